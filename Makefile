@@ -1,0 +1,31 @@
+# `make demo` and `make test` install what is missing, build, and run.
+
+export PATH := $(CURDIR)/.tools/uv/bin:$(PATH)
+LLVM_BIN = $$(scripts/llvm22/bin/llvm-config --bindir)
+
+# bindgen needs libclang, which a conda-forge LLVM keeps off the system's paths.
+WITH_LLVM = LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm22/bin/llvm-config --libdir)}
+
+.PHONY: demo test lint build setup
+
+demo: build
+	$(LLVM_BIN)/opt -load-pass-plugin=target/release/libpebble.so \
+	    -passes='pebble-peephole-dsl<stats>' -S corpus/demo.ll
+
+test: build
+	uv sync --quiet
+	$(WITH_LLVM) Z3=$(CURDIR)/.venv/bin/z3 cargo test --release --locked --quiet
+	uv run lit --succinct --verbose tests
+
+lint: setup
+	cargo fmt --all --check
+	$(WITH_LLVM) cargo clippy --release --locked --all-targets -- --deny warnings
+	uv run ruff check
+	uv run ruff format --check
+	uv run mypy
+
+build: setup
+	$(WITH_LLVM) cargo build --release --locked
+
+setup:
+	@scripts/setup

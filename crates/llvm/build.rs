@@ -1,0 +1,5 @@
+include!("../../scripts/cxx_build.rs");
+
+fn main() {
+    compile_against_llvm("../..", "src/read.cpp", "pebble-read");
+}

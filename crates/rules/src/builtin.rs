@@ -1,0 +1,175 @@
+//! The closed table of functions and facts. Each entry has one meaning, over any domain, which the
+//! matcher evaluates and the prover reasons about.
+
+use pebble_interp::{Bits, Count, Domain, Op, Scalar, semantics};
+
+/// A function of constants, beyond the operations themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    SignedMin,
+    SignedMax,
+    Log2,
+    LowMask,
+    HighMask,
+    IsSignedMin,
+    IsSignedMax,
+    IsLowMask,
+    SignedAddOverflows,
+    UnsignedAddOverflows,
+    /// On constants a fact is an exact test.
+    Fact(Fact),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signature {
+    /// The result takes the width of its context.
+    Any,
+    /// The result is as wide as the argument.
+    Same,
+    /// The arguments have one width, and the result is a condition.
+    Test,
+}
+
+impl Function {
+    pub fn find(name: &str, arity: usize) -> Option<Self> {
+        Some(match (name, arity) {
+            ("SMIN", 0) => Self::SignedMin,
+            ("SMAX", 0) => Self::SignedMax,
+            ("log2", 1) => Self::Log2,
+            ("lowmask", 1) => Self::LowMask,
+            ("highmask", 1) => Self::HighMask,
+            ("smin", 1) => Self::IsSignedMin,
+            ("smax", 1) => Self::IsSignedMax,
+            ("ismask", 1) => Self::IsLowMask,
+            ("sovf", 2) => Self::SignedAddOverflows,
+            ("uovf", 2) => Self::UnsignedAddOverflows,
+            _ => Self::Fact(
+                Fact::find(name, arity)
+                    .filter(|fact| !matches!(fact, Fact::OneUse | Fact::Holds(_)))?,
+            ),
+        })
+    }
+
+    pub fn signature(self) -> Signature {
+        match self {
+            Self::SignedMin | Self::SignedMax | Self::LowMask | Self::HighMask => Signature::Any,
+            Self::Log2 => Signature::Same,
+            _ => Signature::Test,
+        }
+    }
+
+    /// The result at `width`, and the condition under which there is none.
+    #[inline]
+    pub fn apply<D: Domain>(
+        self,
+        d: &D,
+        arguments: &[&D::Word],
+        width: u32,
+    ) -> (D::Word, Option<D::Word>) {
+        let value = match self {
+            Self::SignedMin => d.constant(Bits::signed_min(width)),
+            Self::SignedMax => d.constant(Bits::signed_max(width)),
+            Self::Log2 => {
+                let undefined = d.not(&Fact::PowerOfTwo.property(d, arguments));
+                return (d.count(Count::TrailingZeros, arguments[0]), Some(undefined));
+            }
+            Self::LowMask | Self::HighMask => {
+                let count = d.extend(arguments[0], width.max(d.width(arguments[0])), false);
+                let (ones, amount) =
+                    (d.constant(Bits::all_ones(width)), d.extract(&count, 0, width));
+                let rest = if self == Self::LowMask {
+                    d.shl(&ones, &amount)
+                } else {
+                    d.lshr(&ones, &amount)
+                };
+                return (d.not(&rest), Some(d.ult(&d.like(&count, width.into()), &count)));
+            }
+            Self::IsSignedMin => d.is_signed_min(arguments[0]),
+            Self::IsSignedMax => d.is_signed_min(&d.not(arguments[0])),
+            Self::IsLowMask => {
+                d.is_zero(&d.and(arguments[0], &d.add(arguments[0], &d.like(arguments[0], 1))))
+            }
+            Self::SignedAddOverflows => semantics::wrapped(d, Op::SAddOverflow, arguments, 1),
+            Self::UnsignedAddOverflows => semantics::wrapped(d, Op::UAddOverflow, arguments, 1),
+            Self::Fact(fact) => fact.property(d, arguments),
+        };
+        (value, None)
+    }
+}
+
+/// What an analysis may know of values that are not constants. All arguments have one width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    NonZero,
+    PowerOfTwo,
+    NonNegative,
+    Negative,
+    /// No bit is set in both arguments.
+    NoCommonBits,
+    /// Each bit that is set in the second argument is set in the first.
+    Ones,
+    /// At least as many top bits are equal as the second argument says.
+    SignBits,
+    Holds(Op),
+    /// Neither `undef` nor poison, as LLVM's attribute of that name.
+    NoUndef,
+    /// Not `undef`, but perhaps poison.
+    NotUndef,
+    OneUse,
+}
+
+impl Fact {
+    pub fn find(name: &str, arity: usize) -> Option<Self> {
+        Some(match (name, arity) {
+            ("nonzero", 1) => Self::NonZero,
+            ("pow2", 1) => Self::PowerOfTwo,
+            ("nonneg", 1) => Self::NonNegative,
+            ("negative", 1) => Self::Negative,
+            ("nocommon" | "zeros", 2) => Self::NoCommonBits,
+            ("ones", 2) => Self::Ones,
+            ("signbits", 2) => Self::SignBits,
+            ("noundef", 1) => Self::NoUndef,
+            ("notundef", 1) => Self::NotUndef,
+            ("oneuse", 1) => Self::OneUse,
+            (_, 2) => Self::Holds(Op::from_name(name).filter(|op| op.is_comparison())?),
+            _ => return None,
+        })
+    }
+
+    /// What the fact says of proper values.
+    #[inline]
+    pub fn property<D: Domain>(self, d: &D, words: &[&D::Word]) -> D::Word {
+        let (a, b) = (words[0], words[words.len() - 1]);
+        match self {
+            Self::NonZero => d.is_nonzero(a),
+            Self::PowerOfTwo => {
+                d.and_not(&d.is_zero(&d.and(a, &d.sub(a, &d.like(a, 1)))), &d.is_zero(a))
+            }
+            Self::NonNegative => d.not(&d.is_negative(a)),
+            Self::Negative => d.is_negative(a),
+            Self::NoCommonBits => d.is_zero(&d.and(a, b)),
+            Self::Ones => d.eq(&d.and(a, b), b),
+            Self::SignBits => {
+                let sign = d.extend(&d.is_negative(a), d.width(a), true);
+                let top = d.not(&d.lshr(&d.like(a, -1), b));
+                d.and(
+                    &d.is_zero(&d.and(&d.xor(a, &sign), &top)),
+                    &d.ule(b, &d.like(b, d.width(a).into())),
+                )
+            }
+            Self::Holds(predicate) => semantics::wrapped(d, predicate, words, 1),
+            Self::NoUndef | Self::NotUndef | Self::OneUse => d.bool(true),
+        }
+    }
+
+    /// When an analysis may report the fact. LLVM's analyses say nothing about a value that is poison.
+    pub fn may_be_reported<D: Domain>(self, d: &D, arguments: &[Scalar<D::Word>]) -> D::Word {
+        let poison = d.any(arguments.iter().map(|argument| argument.poison.clone()));
+        let words: Vec<_> = arguments.iter().map(|argument| &argument.bits).collect();
+        if self == Self::NoUndef {
+            d.not(&poison)
+        } else {
+            d.or(&poison, &self.property(d, &words))
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Evaluates constant expressions and conditions: on numbers for the matcher, on terms for the prover.
+
+use pebble_interp::{Bits, Domain, Flag, semantics};
+
+use crate::builtin::Fact;
+use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId, is_idle_cast};
+
+/// An argument of a fact, with its constant expression evaluated.
+pub enum Asked<W> {
+    Value(NodeId),
+    Constant(W),
+}
+
+/// What a rule's pattern has matched.
+pub trait Bindings {
+    type Domain: Domain;
+
+    fn domain(&self) -> &Self::Domain;
+    fn width(&self, id: WidthId) -> u32;
+    fn constant(&self, node: NodeId) -> Word<Self>;
+    fn flag(&self, node: NodeId, flag: Flag) -> Word<Self>;
+    fn is_constant(&self, node: NodeId) -> Word<Self>;
+    fn fact(&self, fact: Fact, arguments: &[Asked<Word<Self>>]) -> Word<Self>;
+}
+
+pub type Word<B> = <<B as Bindings>::Domain as Domain>::Word;
+
+/// Evaluates expressions and gathers the condition under which one of them is undefined.
+pub struct Evaluation<'b, B: Bindings> {
+    bindings: &'b B,
+    undefined: Option<Word<B>>,
+}
+
+impl<'b, B: Bindings> Evaluation<'b, B> {
+    #[inline]
+    pub fn new(bindings: &'b B) -> Self {
+        Self { bindings, undefined: None }
+    }
+
+    #[inline]
+    pub fn is_defined(&self) -> Word<B> {
+        let d = self.bindings.domain();
+        self.undefined.as_ref().map_or_else(|| d.bool(true), |undefined| d.not(undefined))
+    }
+
+    #[inline]
+    fn undefined_if(&mut self, condition: Option<Word<B>>) {
+        let d = self.bindings.domain();
+        if let Some(condition) = condition.filter(|condition| !d.is(condition, false)) {
+            self.undefined = Some(
+                self.undefined
+                    .as_ref()
+                    .map_or(condition.clone(), |before| d.or(before, &condition)),
+            );
+        }
+    }
+
+    #[inline]
+    pub fn value(&mut self, expr: &Expr) -> Word<B> {
+        match expr.formula {
+            Formula::Constant(node) => self.bindings.constant(node),
+            Formula::Literal(value) => self.number(value, expr),
+            Formula::Width(id) => self.number(self.bindings.width(id).into(), expr),
+            _ => self.call(expr),
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, value: i128, expr: &Expr) -> Word<B> {
+        let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
+        if !fits(value, width) {
+            self.undefined = Some(d.bool(true));
+        }
+        d.constant(i64::try_from(value).map_or_else(
+            |_| Bits::from_integer(width, value.into()),
+            |small| Bits::signed(width, small),
+        ))
+    }
+
+    fn call(&mut self, expr: &Expr) -> Word<B> {
+        match expr.formula.arguments() {
+            [] => self.apply(expr, &[]),
+            [a] => {
+                let a = self.value(a);
+                self.apply(expr, &[&a])
+            }
+            [a, b] => {
+                let (a, b) = (self.value(a), self.value(b));
+                self.apply(expr, &[&a, &b])
+            }
+            [a, b, c, ..] => {
+                let (a, b, c) = (self.value(a), self.value(b), self.value(c));
+                self.apply(expr, &[&a, &b, &c])
+            }
+        }
+    }
+
+    fn apply(&mut self, expr: &Expr, arguments: &[&Word<B>]) -> Word<B> {
+        let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
+        let (value, undefined) = match (&expr.formula, arguments) {
+            (Formula::Function(function, _), _) => function.apply(d, arguments, width),
+            (Formula::Operation(op, _), [.., last])
+                if op.accepts(d.width(last), width) || is_idle_cast(*op, d.width(last), width) =>
+            {
+                (
+                    semantics::wrapped(d, *op, arguments, width),
+                    semantics::has_no_value(d, *op, arguments),
+                )
+            }
+            _ => (d.constant(Bits::zero(width)), Some(d.bool(true))),
+        };
+        self.undefined_if(undefined);
+        value
+    }
+}
+
+/// Whether `value` has a signed or an unsigned representation in `width` bits.
+#[inline]
+pub fn fits(value: i128, width: u32) -> bool {
+    width >= 128 || if value < 0 { value >> (width - 1) == -1 } else { value >> width == 0 }
+}
+
+pub fn holds<B: Bindings>(bindings: &B, condition: &Condition) -> Word<B> {
+    let d = bindings.domain();
+    let as_expected = |truth: Word<B>, expected: bool| if expected { truth } else { d.not(&truth) };
+    let mut evaluation = Evaluation::new(bindings);
+    let truth = match condition {
+        Condition::All(parts) | Condition::Any(parts) => {
+            let is_all = matches!(condition, Condition::All(_));
+            let mut truth = d.bool(is_all);
+            for part in parts {
+                let next = holds(bindings, part);
+                if d.is(&next, !is_all) {
+                    return next;
+                }
+                truth = if is_all { d.and(&truth, &next) } else { d.or(&truth, &next) };
+            }
+            return truth;
+        }
+        Condition::Flag { node, flag, expected } => {
+            return as_expected(bindings.flag(*node, *flag), *expected);
+        }
+        Condition::IsConstant { node, expected } => {
+            return as_expected(bindings.is_constant(*node), *expected);
+        }
+        Condition::Defined { expr, expected } => {
+            evaluation.value(expr);
+            return as_expected(evaluation.is_defined(), *expected);
+        }
+        Condition::Test { expr, expected } => as_expected(evaluation.value(expr), *expected),
+        Condition::Fact(fact, arguments) => {
+            let ask = |argument: &Argument| match argument {
+                Argument::Value(node) => Asked::Value(*node),
+                Argument::Constant(expr) => Asked::Constant(evaluation.value(expr)),
+            };
+            let asked: smallvec::SmallVec<[_; 2]> = arguments.iter().map(ask).collect();
+            bindings.fact(*fact, &asked)
+        }
+    };
+    match &evaluation.undefined {
+        Some(undefined) => d.and_not(&truth, undefined),
+        None => truth,
+    }
+}

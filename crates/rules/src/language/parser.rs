@@ -1,0 +1,348 @@
+//! The tokens of one rule to its syntax, by recursive descent.
+
+use super::lexer::{Kind, Token, name_length};
+use super::syntax::{FlagClause, Form, Loop, Syntax, WrittenRule};
+use crate::diagnostic::{Fault, Span};
+
+/// These two bound the depth of every later recursion over a rule.
+const MAX_TOKENS: usize = 1000;
+const MAX_NESTING: usize = 64;
+
+/// From the loosest to the tightest, as in C.
+const PRECEDENCE: [&[&str]; 7] = [
+    &["|", "||"],
+    &["^"],
+    &["&", "&&"],
+    &["==", "!=", "<", "<=", ">", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*"],
+];
+
+pub fn rule<'s>(tokens: &[Token<'s>]) -> Result<WrittenRule<'s>, Fault> {
+    if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
+        return Fault::at(
+            stray.span,
+            format!("unexpected character `{}`", stray.text.escape_debug()),
+        );
+    }
+    if let Some(excess) = tokens.get(MAX_TOKENS) {
+        return Fault::at(excess.span, format!("a rule has at most {MAX_TOKENS} tokens"));
+    }
+    Parser { tokens, position: 0, nesting: 0 }.rule()
+}
+
+/// What a space before `-` means.
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    /// In `(add x -C)` it starts the next operand.
+    Operands,
+    Expression,
+}
+
+struct Parser<'t, 's> {
+    tokens: &'t [Token<'s>],
+    position: usize,
+    nesting: usize,
+}
+
+impl<'s> Parser<'_, 's> {
+    fn rule(&mut self) -> Result<WrittenRule<'s>, Fault> {
+        self.position = name_length(self.tokens);
+        if self.position == 0 {
+            return self.expected("a rule's name, as in `name : (pattern) => result`");
+        }
+        let name = self.span_from(0);
+        self.expect(":", "`:` after the rule's name")?;
+        let mut loops = Vec::new();
+        while self.eat("for") {
+            loops.push(self.for_loop()?);
+        }
+        let pattern = self.primary(Context::Operands)?;
+        self.expect("=>", "`=>` after the pattern")?;
+        let result = self.expression(Context::Operands, 0)?;
+        let mut rule = WrittenRule {
+            name,
+            span: name.to(self.tokens[self.tokens.len() - 1].span),
+            loops,
+            pattern,
+            result,
+            conditions: Vec::new(),
+            flags: Vec::new(),
+            is_ordered: false,
+            is_assumed: false,
+        };
+        while self.peek(0).is_some() {
+            self.clause(&mut rule)?;
+        }
+        Ok(rule)
+    }
+
+    fn clause(&mut self, rule: &mut WrittenRule<'s>) -> Result<(), Fault> {
+        if self.eat("if") {
+            rule.conditions.push(self.expression(Context::Expression, 0)?);
+        } else if self.eat("ordered") {
+            rule.is_ordered = true;
+        } else if self.eat("assumed") {
+            rule.is_assumed = true;
+        } else if self.sees(1, "=") || self.sees(1, "@") {
+            let flag = self.atom("a flag")?;
+            let instruction =
+                self.eat("@").then(|| self.atom("the name of an instruction")).transpose()?;
+            self.expect("=", "`=`")?;
+            rule.flags.push(FlagClause {
+                flag,
+                instruction,
+                value: self.expression(Context::Expression, 0)?,
+            });
+        } else {
+            return self
+                .expected("`if`, `FLAG = …`, `ordered`, `assumed`, or a new rule on a new line");
+        }
+        Ok(())
+    }
+
+    fn for_loop(&mut self) -> Result<Loop<'s>, Fault> {
+        let mut variables = Vec::new();
+        while variables.is_empty() || self.eat(",") {
+            match self.peek(0) {
+                Some(token) if token.kind == Kind::Word => variables.push(token.text),
+                _ => return self.expected("a loop variable"),
+            }
+            self.position += 1;
+        }
+        self.expect("in", "`in`")?;
+        let mut rows = Vec::new();
+        loop {
+            let start = self.position;
+            let row = if self.sees_tuple() {
+                self.arguments()?
+            } else if self.peek(0).is_none()
+                || self.sees(0, "for")
+                || self.sees(0, "(")
+                || self.sees(1, "=")
+            {
+                break;
+            } else {
+                vec![self.prefixed(Context::Operands)?]
+            };
+            if row.len() != variables.len() {
+                let message = format!(
+                    "the loop has {} variable(s), but this gives {}",
+                    variables.len(),
+                    row.len()
+                );
+                return Fault::at(self.span_from(start), message);
+            }
+            rows.push(row);
+        }
+        if rows.is_empty() {
+            self.expected("something to range over")
+        } else {
+            Ok(Loop { variables, rows })
+        }
+    }
+
+    /// Whether a parenthesis opens that holds a comma of its own.
+    fn sees_tuple(&self) -> bool {
+        let mut depth = 0;
+        for token in &self.tokens[self.position..] {
+            match token.text {
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                "," if depth == 1 => return true,
+                _ => {}
+            }
+            if depth <= 0 {
+                break;
+            }
+        }
+        false
+    }
+
+    /// The precedence of the token `ahead` places on, if it is an infix operator there.
+    fn infix_level(&self, context: Context, ahead: usize) -> Option<usize> {
+        let token = self.peek(ahead).filter(|token| token.kind == Kind::Symbol)?;
+        let is_sign = token.text == "-"
+            && !token.is_glued
+            && self.peek(ahead + 1).is_some_and(|next| next.is_glued);
+        if context == Context::Operands && is_sign {
+            return None;
+        }
+        PRECEDENCE.iter().position(|level| level.contains(&token.text))
+    }
+
+    fn expression(&mut self, context: Context, loosest: usize) -> Result<Syntax<'s>, Fault> {
+        let start = self.position;
+        let mut left = self.prefixed(context)?;
+        while let Some(level) = self.infix_level(context, 0).filter(|level| *level >= loosest) {
+            let operator = self.tokens[self.position].text;
+            self.position += 1;
+            let right = self.expression(context, level + 1)?;
+            left = self.finish(start, Form::Infix(operator, Box::new([left, right])));
+        }
+        Ok(left)
+    }
+
+    fn prefixed(&mut self, context: Context) -> Result<Syntax<'s>, Fault> {
+        let start = self.position;
+        if self.nesting == MAX_NESTING {
+            return Fault::at(
+                self.here(),
+                format!("a rule nests at most {MAX_NESTING} levels deep"),
+            );
+        }
+        self.nesting += 1;
+        let parsed = match ["-", "~", "!"].into_iter().find(|operator| self.eat(operator)) {
+            None => self.primary(context)?,
+            Some(operator) => match (operator, self.prefixed(context)?) {
+                ("-", Syntax { form: Form::Number(value), .. }) => {
+                    self.finish(start, Form::Number(-value))
+                }
+                (_, operand) => self.finish(start, Form::Prefix(operator, Box::new(operand))),
+            },
+        };
+        self.nesting -= 1;
+        Ok(parsed)
+    }
+
+    fn primary(&mut self, context: Context) -> Result<Syntax<'s>, Fault> {
+        let start = self.position;
+        let parsed = if self.eat("(") {
+            let inner = if self.sees_instruction() {
+                self.instruction(start)?
+            } else {
+                self.expression(Context::Expression, 0)?
+            };
+            self.expect(")", "`)`")?;
+            self.finish(start, inner.form)
+        } else {
+            let atom = self.atom("a value, a constant or an instruction in parentheses")?;
+            let form = match atom.form {
+                Form::Name(_)
+                    if self.sees(0, "(")
+                        && (context == Context::Expression || self.is_glued(0)) =>
+                {
+                    Form::Call(std::iter::once(atom).chain(self.arguments()?).collect())
+                }
+                Form::Name(_) if self.eat("@") => {
+                    Form::FlagOf(Box::new([atom, self.atom("an instruction's number or name")?]))
+                }
+                Form::Name(name) if context == Context::Operands && self.eat("=") => {
+                    Form::Named(name, Box::new(self.prefixed(context)?))
+                }
+                form => form,
+            };
+            self.finish(start, form)
+        };
+        self.sized(start, parsed)
+    }
+
+    fn sized(&mut self, start: usize, value: Syntax<'s>) -> Result<Syntax<'s>, Fault> {
+        if !self.eat(":") {
+            return Ok(value);
+        }
+        let width = self.atom("a width")?;
+        Ok(self.finish(start, Form::Sized(Box::new([value, width]))))
+    }
+
+    /// After `(`: an instruction is a word and then an operand, where an expression has an operator.
+    fn sees_instruction(&self) -> bool {
+        let starts_operand = |next: &Token<'_>| match next.kind {
+            Kind::Symbol => !next.is_glued && matches!(next.text, "(" | "-" | "~" | "!"),
+            _ => true,
+        };
+        let is_opcode = |first: &Token<'_>| {
+            first.kind == Kind::Word && !first.text.starts_with(char::is_uppercase)
+        };
+        self.peek(0).is_some_and(is_opcode)
+            && self.infix_level(Context::Operands, 1).is_none()
+            && (self.sees(1, ":") || self.peek(1).is_some_and(starts_operand))
+    }
+
+    fn instruction(&mut self, start: usize) -> Result<Syntax<'s>, Fault> {
+        let mut words = vec![self.atom("an opcode")?];
+        let width = self.eat(":").then(|| self.atom("a width")).transpose()?;
+        while self.peek(0).is_some_and(|token| !matches!(token.text, ")" | "=>" | "if" | ",")) {
+            words.push(self.expression(Context::Operands, 0)?);
+        }
+        let instruction = self.finish(start, Form::Instruction(words));
+        Ok(match width {
+            Some(width) => self.finish(start, Form::Sized(Box::new([instruction, width]))),
+            None => instruction,
+        })
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Syntax<'s>>, Fault> {
+        self.expect("(", "`(`")?;
+        let mut arguments = Vec::new();
+        while arguments.is_empty() || self.eat(",") {
+            arguments.push(self.expression(Context::Expression, 0)?);
+        }
+        self.expect(")", "`,` or `)`")?;
+        Ok(arguments)
+    }
+
+    fn atom(&mut self, wanted: &str) -> Result<Syntax<'s>, Fault> {
+        let (form, span) = match self.peek(0) {
+            Some(token) if token.kind == Kind::Word && token.text != "if" => {
+                (Form::Name(token.text), token.span)
+            }
+            Some(token) if token.kind == Kind::Number => (Form::Number(number(token)?), token.span),
+            _ => return self.expected(wanted),
+        };
+        self.position += 1;
+        Ok(Syntax { form, span })
+    }
+
+    fn peek(&self, ahead: usize) -> Option<&Token<'s>> {
+        self.tokens.get(self.position + ahead)
+    }
+
+    fn sees(&self, ahead: usize, text: &str) -> bool {
+        self.peek(ahead).is_some_and(|token| token.text == text)
+    }
+
+    fn is_glued(&self, ahead: usize) -> bool {
+        self.peek(ahead).is_some_and(|token| token.is_glued)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.sees(0, text);
+        self.position += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, text: &str, wanted: &str) -> Result<(), Fault> {
+        if self.eat(text) { Ok(()) } else { self.expected(wanted) }
+    }
+
+    fn expected<T>(&self, wanted: &str) -> Result<T, Fault> {
+        let found = self
+            .peek(0)
+            .map_or("the end of the rule".to_owned(), |token| format!("`{}`", token.text));
+        Fault::at(self.here(), format!("expected {wanted}, found {found}"))
+    }
+
+    fn here(&self) -> Span {
+        self.tokens[self.position.min(self.tokens.len() - 1)].span
+    }
+
+    fn span_from(&self, start: usize) -> Span {
+        self.tokens[start].span.to(self.tokens[self.position - 1].span)
+    }
+
+    fn finish(&self, start: usize, form: Form<'s>) -> Syntax<'s> {
+        Syntax { form, span: self.span_from(start) }
+    }
+}
+
+fn number(token: &Token<'_>) -> Result<i128, Fault> {
+    let digits = token.text.replace('_', "");
+    let parsed = match digits.split_at_checked(2) {
+        Some(("0x", rest)) => i128::from_str_radix(rest, 16),
+        Some(("0b", rest)) => i128::from_str_radix(rest, 2),
+        _ => digits.parse(),
+    };
+    parsed.or_else(|cause| Fault::at(token.span, format!("bad number `{}`: {cause}", token.text)))
+}

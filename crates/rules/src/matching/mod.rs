@@ -1,0 +1,11 @@
+//! Finds the first rule of a table that applies to an instruction, in any IR that is a [`Subject`].
+
+mod analysis;
+mod matcher;
+mod plan;
+mod subject;
+pub(crate) mod tree;
+
+pub use matcher::{Match, Matcher, Outcome};
+pub use plan::Step;
+pub use subject::{Class, KnownBits, Subject};

@@ -1,0 +1,146 @@
+//! Turns a matched rule's result into the steps that build it.
+
+use pebble_interp::{Bits, Flags, Op};
+
+use super::matcher::Matched;
+use super::subject::{Class, Subject};
+use crate::evaluate::{Bindings, Evaluation, holds};
+use crate::rule::{Instruction, Kind, MAX_RESULT_NODES, NodeId, is_idle_cast};
+
+#[derive(Clone, Debug)]
+pub enum Step<V> {
+    Existing(V),
+    /// A splat, where a vector is needed.
+    Constant(Bits),
+    /// The first `op.arity()` operands are indices of earlier steps.
+    Instruction {
+        op: Op,
+        flags: Flags,
+        width: u32,
+        is_vector: bool,
+        operands: [u8; 3],
+    },
+}
+
+pub(super) struct Plan<V> {
+    steps: Vec<Step<V>>,
+}
+
+/// The step of each node that the result makes.
+type Made = [u8; MAX_RESULT_NODES];
+
+impl<V: Copy + Eq> Plan<V> {
+    pub fn new() -> Self {
+        Self { steps: Vec::with_capacity(4 * MAX_RESULT_NODES + 1) }
+    }
+
+    pub fn steps(&self) -> &[Step<V>] {
+        &self.steps
+    }
+
+    /// Fails if the result has an undefined constant, or would not be well typed.
+    #[inline]
+    pub fn draw_up<S: Subject<Value = V>>(&mut self, matched: &Matched<'_, S>) -> bool {
+        let rule = matched.rule;
+        let in_vector = matched.subject.is_vector(matched.found(rule.root).0);
+        let mut made: Made = [0; MAX_RESULT_NODES];
+        self.steps.clear();
+        for (index, (id, node)) in rule.made().enumerate() {
+            let step = match &node.kind {
+                Kind::Instruction(instruction) => {
+                    self.instruction(matched, id, instruction, &made, in_vector)
+                }
+                Kind::Computed(expr) => {
+                    let mut evaluation = Evaluation::new(matched);
+                    let value = evaluation.value(expr);
+                    evaluation.is_defined().is_one().then(|| self.push(Step::Constant(value)))
+                }
+                Kind::Variable | Kind::Constant => None,
+            };
+            let Some(step) = step else { return false };
+            made[index] = step;
+        }
+        let result = self.step_of(matched, rule.result, &made, in_vector);
+        self.steps.truncate(usize::from(result) + 1);
+        !in_vector || self.is_vector(matched.subject, result) != Some(false)
+    }
+
+    #[inline]
+    fn push(&mut self, step: Step<V>) -> u8 {
+        self.steps.push(step);
+        (self.steps.len() - 1) as u8
+    }
+
+    #[inline]
+    fn step_of<S: Subject<Value = V>>(
+        &mut self,
+        matched: &Matched<'_, S>,
+        node: NodeId,
+        made: &Made,
+        in_vector: bool,
+    ) -> u8 {
+        if node > matched.rule.root {
+            return made[node.index() - matched.rule.root.index() - 1];
+        }
+        match matched.found(node) {
+            (_, Class::Constant { .. }) if in_vector => {
+                self.push(Step::Constant(matched.constant(node)))
+            }
+            (value, _) => self.push(Step::Existing(value)),
+        }
+    }
+
+    #[inline]
+    fn instruction<S: Subject<Value = V>>(
+        &mut self,
+        matched: &Matched<'_, S>,
+        id: NodeId,
+        instruction: &Instruction,
+        made: &Made,
+        in_vector: bool,
+    ) -> Option<u8> {
+        let (rule, op) = (matched.rule, instruction.op);
+        let mut operands = [0; 3];
+        for (step, operand) in operands.iter_mut().zip(&instruction.operands) {
+            *step = self.step_of(matched, *operand, made, in_vector);
+        }
+        let width = matched.width(rule.node(id).width);
+        let operand_width = matched.width(rule.node(instruction.operands[op.arity() - 1]).width);
+        if !op.accepts(operand_width, width) {
+            return is_idle_cast(op, operand_width, width).then_some(operands[0]);
+        }
+        let is_vector = in_vector && self.lanes_of(matched.subject, op, &operands[..op.arity()])?;
+        let computed = instruction
+            .computed_flags
+            .iter()
+            .filter(|(_, condition)| holds(matched, condition).is_one());
+        let flags = computed.fold(instruction.flags, |flags, (flag, _)| flags | *flag);
+        Some(self.push(Step::Instruction { op, flags, width, is_vector, operands }))
+    }
+
+    /// `None` for a constant, which can be either.
+    fn is_vector<S: Subject<Value = V>>(&self, subject: &S, step: u8) -> Option<bool> {
+        match &self.steps[usize::from(step)] {
+            Step::Existing(value) => Some(subject.is_vector(*value)),
+            Step::Constant(_) => None,
+            Step::Instruction { is_vector, .. } => Some(*is_vector),
+        }
+    }
+
+    /// Whether an instruction on `operands` is a vector; `None` if they disagree. Scalars get into a
+    /// vector's pattern through the condition of a `select`, and only there may they mix with vectors.
+    fn lanes_of<S: Subject<Value = V>>(
+        &self,
+        subject: &S,
+        op: Op,
+        operands: &[u8],
+    ) -> Option<bool> {
+        let has_scalar_condition =
+            op == Op::Select && self.is_vector(subject, operands[0]) == Some(false);
+        let mut kinds = operands[usize::from(has_scalar_condition)..]
+            .iter()
+            .filter_map(|step| self.is_vector(subject, *step));
+        let first = kinds.next().unwrap_or(true);
+        kinds.all(|kind| kind == first).then_some(first)
+    }
+}

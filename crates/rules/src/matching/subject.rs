@@ -1,0 +1,47 @@
+//! What the matcher needs to know of the code that it rewrites.
+
+use pebble_interp::{Bits, Flag, Op};
+
+/// What a value is, as far as patterns tell values apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Instruction(Op),
+    /// An integer constant or a splat of one, with its low 64 bits.
+    Constant {
+        width: u32,
+        low_word: u64,
+    },
+    Other,
+}
+
+/// The bits that are zero, and those that are one, whenever a value is not poison.
+#[derive(Clone, Debug)]
+pub struct KnownBits {
+    pub zeros: Bits,
+    pub ones: Bits,
+}
+
+/// Integer code. The analyses may always answer that they know nothing.
+pub trait Subject {
+    type Value: Copy + Eq;
+
+    fn classify(&self, value: Self::Value) -> Class;
+    fn operand(&self, instruction: Self::Value, op: Op, index: usize) -> Self::Value;
+    fn has_flag(&self, instruction: Self::Value, op: Op, flag: Flag) -> bool;
+    /// The width of one lane.
+    fn width(&self, value: Self::Value) -> u32;
+    fn is_vector(&self, value: Self::Value) -> bool;
+    /// The whole of a value that is a [`Class::Constant`].
+    fn constant(&self, value: Self::Value) -> Bits;
+    /// Whether the value is a constant of any kind, even one that is not a [`Class::Constant`].
+    fn is_any_constant(&self, value: Self::Value) -> bool;
+
+    fn has_one_use(&self, value: Self::Value) -> bool;
+    fn known_bits(&self, value: Self::Value) -> KnownBits;
+    /// How many top bits are known to be equal; at least one.
+    fn sign_bits(&self, value: Self::Value) -> u32;
+    fn is_nonzero(&self, value: Self::Value) -> bool;
+    fn is_power_of_two(&self, value: Self::Value) -> bool;
+    fn have_no_common_bits(&self, a: Self::Value, b: Self::Value) -> bool;
+    fn is_never_undef(&self, value: Self::Value, nor_poison: bool) -> bool;
+}

@@ -1,0 +1,1 @@
+"""The measurements behind `measure.py`, one module a suite."""

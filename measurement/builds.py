@@ -1,0 +1,51 @@
+"""Builds the manifest's programs: to one module of IR, and from there to a binary."""
+
+import hashlib
+from pathlib import Path
+
+from .manifest import Program
+from .toolchain import MeasurementError, Setup, in_parallel, llvm, run
+
+UNOPTIMIZED = ["-O2", "-Xclang", "-disable-llvm-passes"]
+
+
+def linked_module(setup: Setup, program: Program, options: list[str]) -> Path:
+    """All sources, compiled with `options` and linked. Kept until one of them or an option changes."""
+    flags = [*options, *program.compile_flags]
+    digest = hashlib.sha256(repr(flags).encode())
+    for source in program.sources:
+        digest.update(source.read_bytes())
+    folder = setup.work / f"{program.name}-{digest.hexdigest()[:12]}"
+    module = folder / f"{program.name}.bc"
+    if not module.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        parts = {source: folder / f"{n}.bc" for n, source in enumerate(program.sources)}
+        compile_ = [llvm("clang"), *flags, "-c", "-emit-llvm"]
+        in_parallel(lambda source: run([*compile_, source, "-o", parts[source]]), parts)
+        run([llvm("llvm-link"), *parts.values(), "-o", module])
+    return module
+
+
+def cleaned_module(setup: Setup, program: Program) -> Path:
+    """What the front end makes, in SSA form and without dead code: the input of a peephole pass."""
+    linked = linked_module(setup, program, UNOPTIMIZED)
+    cleaned = linked.with_suffix(".sroa.bc")
+    if not cleaned.exists():
+        run([llvm("opt"), "-passes=sroa,adce", linked, "-o", cleaned])
+    return cleaned
+
+
+def workload_output(program: Program, module: Path) -> str:
+    """What the workload prints on `module`, which is compiled without further optimization."""
+    binary = module.with_suffix(".exe")
+    run([llvm("clang"), *program.compile_flags, module, program.workload, "-lm", "-o", binary])
+    return run([binary]).stdout
+
+
+def require_same_behavior(program: Program, original: Path, rewritten: list[Path]) -> None:
+    expected, *outputs = in_parallel(lambda m: workload_output(program, m), [original, *rewritten])
+    if not expected:
+        raise MeasurementError(f"{program.name}: the workload prints nothing to compare")
+    for module, output in zip(rewritten, outputs, strict=True):
+        if output != expected:
+            raise MeasurementError(f"{module} prints\n{output}instead of\n{expected}")

@@ -1,0 +1,83 @@
+"""The two engines on the corpus: the lab's Part D."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+from .report import Cell, Report
+from .toolchain import INSTCOMBINE, ROOT, MeasurementError, Setup, best_of, llvm, run, wall_ms
+
+PASSES = {
+    "hand-written": "pebble-peephole",
+    "DSL": "pebble-peephole-dsl",
+    "instsimplify": "instsimplify",
+    "instcombine": INSTCOMBINE,
+}
+SOURCES = {
+    "shared driver and editor": ["plugin/driver.rs", "plugin/host/editor.rs"],
+    "hand-written engine, R1–R17": ["plugin/handwritten.rs"],
+    "DSL: the table `base`, R1–R14": ["rules/base.rules"],
+    "DSL: matcher and evaluator": [
+        "plugin/table_engine.rs",
+        "crates/rules/src/matching/*.rs",
+        "crates/rules/src/evaluate.rs",
+        "crates/rules/src/builtin.rs",
+    ],
+    "DSL: lexer, parser and checks": ["crates/rules/src/language/*.rs", "crates/rules/src/rule.rs"],
+}
+
+
+def replica(setup: Setup) -> Path:
+    path = setup.work / "synthetic-x30.ll"
+    path.write_text(run([sys.executable, ROOT / "corpus/make_corpus.py", "--copies=30"]).stdout)
+    return path
+
+
+def measure(setup: Setup, report: Report) -> None:
+    modules = [ROOT / "corpus/programs.ll", ROOT / "corpus/synthetic.ll", replica(setup)]
+    sizes: list[list[Cell]] = []
+    walls: list[list[Cell]] = []
+    for module in modules:
+        after = [setup.instructions(module, passes) for passes in PASSES.values()]
+        sizes.append([module.name, setup.instructions(module), *after])
+        pipelines = {"no-op": "no-op-function", **PASSES}
+        commands = {name: setup.opt(p, module, "-disable-output") for name, p in pipelines.items()}
+        wall = best_of(setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()})
+        walls.append([module.name, wall["no-op"], *(wall[name] - wall["no-op"] for name in PASSES)])
+    report.table("Instructions", ["corpus", "before", *PASSES], sizes)
+    report.table("Wall time beyond a no-op pipeline, ms", ["corpus", "no-op", *PASSES], walls)
+
+    timers = {name: partial(setup.pass_ms, modules[2], passes) for name, passes in PASSES.items()}
+    times = best_of(setup.repeat, dict(timers))
+    ratio = report.ratio("DSL time / hand-written", times["DSL"] / times["hand-written"])
+    header = ["corpus", *PASSES, "DSL / hand-written"]
+    report.table("Time by -time-passes, ms", header, [[modules[2].name, *times.values(), ratio]])
+
+    by_hand, by_table = (
+        setup.applications(modules[1], f"{PASSES[engine]}<stats>") for engine in ("hand-written", "DSL")
+    )
+    if by_hand != by_table:
+        raise MeasurementError(f"the engines disagree: {by_hand} and {by_table}")
+    counts: list[list[Cell]] = [[rule, count] for rule, count in sorted(by_hand.items())]
+    counts.append(["total", by_hand.total()])
+    report.table("Applications on synthetic.ll, the same in both", ["rule", "count"], counts)
+    lines: list[list[Cell]] = [[part, source_lines(files)] for part, files in SOURCES.items()]
+    report.table("Source lines, without blanks and comments", ["part", "lines"], lines)
+    measure_start(setup, report)
+
+
+def measure_start(setup: Setup, report: Report) -> None:
+    empty = setup.work / "empty.ll"
+    empty.write_text("")
+    commands = {
+        "opt alone": [llvm("opt"), "-passes=no-op-function", empty, "-disable-output"],
+        "with `base`": setup.opt(PASSES["DSL"], empty, "-disable-output"),
+    }
+    times = best_of(5 * setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()})
+    report.table("Start of opt on an empty module, ms", list(times), [list(times.values())])
+
+
+def source_lines(patterns: list[str]) -> int:
+    files = [file for pattern in patterns for file in ROOT.glob(pattern)]
+    lines = [line.strip() for file in files for line in file.read_text("utf-8").splitlines()]
+    return sum(1 for line in lines if line and not line.startswith(("//", "# ")))

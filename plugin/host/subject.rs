@@ -1,0 +1,117 @@
+//! LLVM IR and LLVM's analyses, as the rule matcher sees them.
+
+use std::cell::RefCell;
+
+use pebble_interp::{Bits, Flag, Op};
+use pebble_llvm::Value;
+use pebble_rules::matching::{Class, KnownBits, Subject};
+use smallvec::{SmallVec, smallvec};
+
+use super::ffi;
+
+/// The code around one instruction, while nothing changes.
+pub struct Code<'m> {
+    /// Facts hold at this instruction, which is where the result will stand.
+    at: Value<'m>,
+    /// Many rules ask about the same few values.
+    known_bits: RefCell<SmallVec<[(Value<'m>, KnownBits); 4]>>,
+}
+
+impl<'m> Code<'m> {
+    #[inline]
+    pub fn at(instruction: Value<'m>) -> Self {
+        Self { at: instruction, known_bits: RefCell::default() }
+    }
+}
+
+impl<'m> Subject for Code<'m> {
+    type Value = Value<'m>;
+
+    #[inline]
+    fn classify(&self, value: Value<'m>) -> Class {
+        match value.integer_words() {
+            Some((width, words)) => Class::Constant { width, low_word: words[0] },
+            None => value.op().map_or(Class::Other, Class::Instruction),
+        }
+    }
+
+    #[inline]
+    fn operand(&self, instruction: Value<'m>, op: Op, index: usize) -> Value<'m> {
+        instruction.op_operand(op, index)
+    }
+
+    #[inline]
+    fn has_flag(&self, instruction: Value<'m>, op: Op, flag: Flag) -> bool {
+        instruction.has_flag(op, flag)
+    }
+
+    #[inline]
+    fn width(&self, value: Value<'m>) -> u32 {
+        value.ty().integer_width().expect("patterns reach only integers")
+    }
+
+    #[inline]
+    fn is_vector(&self, value: Value<'m>) -> bool {
+        value.ty().is_vector()
+    }
+
+    fn constant(&self, value: Value<'m>) -> Bits {
+        value.integer().expect("the value was classified as a constant")
+    }
+
+    #[inline]
+    fn is_any_constant(&self, value: Value<'m>) -> bool {
+        value.is_constant()
+    }
+
+    #[inline]
+    fn has_one_use(&self, value: Value<'m>) -> bool {
+        value.has_one_use()
+    }
+
+    fn known_bits(&self, value: Value<'m>) -> KnownBits {
+        let mut cache = self.known_bits.borrow_mut();
+        if let Some((_, known)) = cache.iter().find(|(cached, _)| *cached == value) {
+            return known.clone();
+        }
+        let width = self.width(value);
+        let mut zeros: SmallVec<[u64; 1]> = smallvec![0; width.div_ceil(64) as usize];
+        let mut ones = zeros.clone();
+        unsafe {
+            ffi::pebble_known_bits(
+                value.raw(),
+                self.at.raw(),
+                zeros.as_mut_ptr(),
+                ones.as_mut_ptr(),
+            )
+        };
+        let known = KnownBits {
+            zeros: Bits::from_words(width, &zeros),
+            ones: Bits::from_words(width, &ones),
+        };
+        if cache.len() < cache.inline_size() {
+            cache.push((value, known.clone()));
+        }
+        known
+    }
+
+    fn sign_bits(&self, value: Value<'m>) -> u32 {
+        unsafe { ffi::pebble_sign_bits(value.raw(), self.at.raw()) }
+    }
+
+    fn is_nonzero(&self, value: Value<'m>) -> bool {
+        unsafe { ffi::pebble_is_nonzero(value.raw(), self.at.raw()) }
+    }
+
+    fn is_power_of_two(&self, value: Value<'m>) -> bool {
+        unsafe { ffi::pebble_is_power_of_two(value.raw(), self.at.raw()) }
+    }
+
+    fn have_no_common_bits(&self, a: Value<'m>, b: Value<'m>) -> bool {
+        unsafe { ffi::pebble_have_no_common_bits(a.raw(), b.raw(), self.at.raw()) }
+    }
+
+    fn is_never_undef(&self, value: Value<'m>, nor_poison: bool) -> bool {
+        unsafe { ffi::pebble_is_never_undef(value.raw(), self.at.raw(), nor_poison) }
+    }
+}

@@ -1,0 +1,67 @@
+//! `libpebble.so`: registers Pebble's passes with `opt` and `clang`.
+
+mod driver;
+#[path = "adapter/entry.rs"]
+mod entry;
+mod handwritten;
+mod host;
+mod parameters;
+mod passes;
+mod rule_set;
+mod table_engine;
+
+use std::cell::RefCell;
+
+use llvm_plugin::{FunctionPassManager, PassBuilder, PipelineParsing};
+use passes::{INSTRUCTION_COUNT, InstructionCount, Peephole, TABLE_DRIVEN};
+use rule_set::RuleSet;
+
+/// What `pebble-peephole-dsl` runs without `rules=`.
+const PASS_DEFAULT: &str = "base";
+/// What runs inside an `-O` pipeline without `-pebble-rules`.
+const PIPELINE_DEFAULT: &str = "base";
+
+fn register(builder: &mut PassBuilder) {
+    // LLVM offers an element several times while it works out the kind of pipeline.
+    let last_complaint = RefCell::new(String::new());
+    builder.add_function_pipeline_parsing_callback(move |element, manager| {
+        add_function_pass(element, manager).unwrap_or_else(|complaint| {
+            if last_complaint.replace(complaint.clone()) != complaint {
+                passes::print_to_stderr(&format!("error: {complaint}\n"));
+            }
+            PipelineParsing::NotParsed
+        })
+    });
+    builder.add_module_pipeline_parsing_callback(|element, manager| {
+        if element != INSTRUCTION_COUNT {
+            return PipelineParsing::NotParsed;
+        }
+        manager.add_pass(InstructionCount);
+        PipelineParsing::Parsed
+    });
+    builder.add_peephole_ep_callback(|manager, _| {
+        manager
+            .add_pass(Peephole::new(Some(rules_or(host::rules_option(), PIPELINE_DEFAULT)), false));
+    });
+}
+
+fn add_function_pass(
+    element: &str,
+    manager: &mut FunctionPassManager,
+) -> Result<PipelineParsing, String> {
+    if element == INSTRUCTION_COUNT {
+        manager.add_pass(InstructionCount);
+        return Ok(PipelineParsing::Parsed);
+    }
+    let Some((pass, parameters)) = parameters::parse(element) else {
+        return Ok(PipelineParsing::NotParsed);
+    };
+    let parameters = parameters?;
+    let rules = (pass == TABLE_DRIVEN).then(|| rules_or(parameters.rules, PASS_DEFAULT));
+    manager.add_pass(Peephole::new(rules, parameters.stats));
+    Ok(PipelineParsing::Parsed)
+}
+
+fn rules_or(names: Vec<String>, default: &str) -> std::sync::Arc<RuleSet> {
+    RuleSet::get(if names.is_empty() { vec![default.to_owned()] } else { names })
+}

@@ -1,0 +1,124 @@
+//! The passes, as llvm-plugin runs them.
+
+use std::cell::Cell;
+use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use llvm_plugin::inkwell::module::Module;
+use llvm_plugin::inkwell::values::FunctionValue;
+use llvm_plugin::{
+    FunctionAnalysisManager, LlvmFunctionPass, LlvmModulePass, ModuleAnalysisManager,
+    PreservedAnalyses,
+};
+use pebble_llvm::Function;
+
+use crate::driver::{self, Summary};
+use crate::handwritten::Handwritten;
+use crate::host::{self, report};
+use crate::rule_set::RuleSet;
+use crate::table_engine::TableEngine;
+
+pub const HANDWRITTEN: &str = "pebble-peephole";
+pub const TABLE_DRIVEN: &str = "pebble-peephole-dsl";
+pub const INSTRUCTION_COUNT: &str = "print<pebble-icount>";
+
+pub struct Peephole {
+    /// Without rules, the hand-written engine runs.
+    rules: Option<Arc<RuleSet>>,
+    stats: bool,
+    has_warned_of_loop: Cell<bool>,
+}
+
+impl Peephole {
+    pub fn new(rules: Option<Arc<RuleSet>>, stats: bool) -> Self {
+        Self { rules, stats, has_warned_of_loop: Cell::new(false) }
+    }
+
+    fn rewrite(&self, function: Function<'_>) -> bool {
+        let (name, summary) = match &self.rules {
+            None => (HANDWRITTEN, driver::run(function, Handwritten { function }, self.stats)),
+            Some(rules) => match rules.table(function) {
+                Some((table, depth)) => (
+                    TABLE_DRIVEN,
+                    driver::run(function, TableEngine::new(table, depth), self.stats),
+                ),
+                None => return false,
+            },
+        };
+        self.report(name, function, &summary);
+        summary.rewrites > 0
+    }
+
+    fn report(&self, pass: &str, function: Function<'_>, summary: &Summary<'_>) {
+        let mut lines = String::new();
+        for (rule, count) in summary.counts.iter().flatten() {
+            _ = writeln!(lines, "{pass}: @{} {rule} {count}", function.value().name());
+        }
+        print_to_stderr(&lines);
+        if !summary.looping.is_empty() && !self.has_warned_of_loop.replace(true) {
+            let (rules, name) = (summary.looping.join("`, `"), function.value().name());
+            report::warning(
+                function,
+                &format!("pebble: stopped a rewrite loop in @{name} among the rules `{rules}`"),
+            );
+        }
+    }
+}
+
+impl LlvmFunctionPass for Peephole {
+    fn run_pass(
+        &self,
+        function: &mut FunctionValue<'_>,
+        _: &FunctionAnalysisManager,
+    ) -> PreservedAnalyses {
+        let function = host::function(function);
+        // Unwinding into LLVM would abort the compiler without a word.
+        let changed =
+            catch_unwind(AssertUnwindSafe(|| self.rewrite(function))).unwrap_or_else(|_| {
+                report::error(
+                    function,
+                    &format!("pebble: internal error in @{}", function.value().name()),
+                );
+                true
+            });
+        if changed { PreservedAnalyses::None } else { PreservedAnalyses::All }
+    }
+}
+
+/// Runs on a module, so that `optnone` functions count too, and inside `function(…)`.
+pub struct InstructionCount;
+
+impl InstructionCount {
+    fn print(function: Function<'_>) {
+        if function.is_defined() {
+            let count: usize = function.blocks().map(|block| block.instructions().count()).sum();
+            print_to_stderr(&format!("pebble-icount: @{} {count}\n", function.value().name()));
+        }
+    }
+}
+
+impl LlvmModulePass for InstructionCount {
+    fn run_pass(&self, module: &mut Module<'_>, _: &ModuleAnalysisManager) -> PreservedAnalyses {
+        module.get_functions().for_each(|function| Self::print(host::function(&function)));
+        PreservedAnalyses::All
+    }
+}
+
+impl LlvmFunctionPass for InstructionCount {
+    fn run_pass(
+        &self,
+        function: &mut FunctionValue<'_>,
+        _: &FunctionAnalysisManager,
+    ) -> PreservedAnalyses {
+        Self::print(host::function(function));
+        PreservedAnalyses::All
+    }
+}
+
+/// `eprint!` would panic if stderr were closed.
+pub fn print_to_stderr(text: &str) {
+    if !text.is_empty() {
+        _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+    }
+}

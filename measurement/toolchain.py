@@ -88,8 +88,8 @@ class Setup:
         return counts
 
     def pass_ms(self, module: Path, one_pass: str) -> float:
-        """The wall time that `-time-passes` gives the pass, with the analyses that it asks for."""
+        """The wall time that `-time-passes` gives the pass, without the analyses that it asks for."""
         options = ["-disable-output", "-disable-verify", "-time-passes"]
         report = run(self.opt(one_pass, module, *options)).stderr
-        sections = report.split("LLVM IR Parsing")[0]
-        return 1000 * sum(map(float, re.findall(r"(?m)([\d.]+) \(100\.0%\)\s+Total$", sections)))
+        passes = report.split("Pass execution timing report")[1]
+        return 1000 * float(re.findall(r"([\d.]+) \(100\.0%\)\s+Total", passes)[0])

@@ -31,10 +31,15 @@ pub enum Outcome<'m, 'r> {
 
 /// A way to match rules. Rule names live for `'r`.
 pub trait Engine<'m, 'r> {
+    /// What kind of instruction it is, as far as the engine cares.
+    type Kind: Copy;
+
+    /// `None` if no rule starts at such an instruction.
+    fn kind(&self, instruction: Value<'m>, opcode: LLVMOpcode) -> Option<Self::Kind>;
     fn rewrite(
         &mut self,
         instruction: Value<'m>,
-        opcode: LLVMOpcode,
+        kind: Self::Kind,
         editor: &mut Editor<'m>,
     ) -> Outcome<'m, 'r>;
     /// How many instructions deep patterns reach.
@@ -55,8 +60,22 @@ pub fn run<'m, 'r>(
     engine: impl Engine<'m, 'r>,
     count_rules: bool,
 ) -> Summary<'r> {
+    // Layout order is close to memory order, so this scan is cheap and warms the cache for the rest.
+    let mut candidates = Vec::new();
+    let mut in_block = vec![0..0; function.block_number_limit()];
+    for block in function.blocks() {
+        let start = candidates.len();
+        let with_kind = |instruction: Value<'m>| {
+            Some((instruction, engine.kind(instruction, instruction.opcode()?)?))
+        };
+        candidates.extend(block.instructions().filter_map(with_kind));
+        in_block[block.number()] = start..candidates.len();
+    }
+    if candidates.is_empty() {
+        return Summary::default();
+    }
     let blocks = function.reachable_blocks();
-    let mut is_reachable = vec![false; function.block_number_limit()];
+    let mut is_reachable = vec![false; in_block.len()];
     blocks.iter().for_each(|block| is_reachable[block.number()] = true);
     let mut driver = Driver {
         engine,
@@ -68,14 +87,12 @@ pub fn run<'m, 'r>(
         revisits: None,
         summary: Summary { counts: count_rules.then(BTreeMap::new), ..Summary::default() },
     };
-    let mut instructions = Vec::new();
-    let mut size = 0;
     for block in blocks {
-        instructions.extend(block.instructions());
-        size += instructions.len();
-        instructions.drain(..).for_each(|instruction| driver.finish(instruction));
+        for &(instruction, kind) in &candidates[in_block[block.number()].clone()] {
+            driver.finish(instruction, kind);
+        }
     }
-    driver.settle(size);
+    driver.settle(candidates.len());
     driver.summary
 }
 
@@ -114,8 +131,8 @@ impl<'m> Queue<'m> {
 impl<'m, 'r, E: Engine<'m, 'r>> Driver<'m, 'r, E> {
     /// Rewrites `instruction`, and what it becomes, until no rule applies.
     #[inline]
-    fn finish(&mut self, instruction: Value<'m>) {
-        if self.visit(instruction).is_none() {
+    fn finish(&mut self, instruction: Value<'m>, kind: E::Kind) {
+        if self.apply(instruction, kind).is_none() {
             return;
         }
         let mut rewrites = 0;
@@ -159,11 +176,16 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'m, 'r, E> {
         }
     }
 
-    /// Applies the first rule that matches, and names it.
-    #[inline]
     fn visit(&mut self, instruction: Value<'m>) -> Option<&'r str> {
         instruction.block()?;
-        match self.engine.rewrite(instruction, instruction.opcode()?, &mut self.editor) {
+        self.apply(instruction, self.engine.kind(instruction, instruction.opcode()?)?)
+    }
+
+    /// Applies the first rule that matches, and names it.
+    #[inline]
+    fn apply(&mut self, instruction: Value<'m>, kind: E::Kind) -> Option<&'r str> {
+        instruction.block()?;
+        match self.engine.rewrite(instruction, kind, &mut self.editor) {
             Outcome::Rewritten { rule, value } => {
                 self.commit(instruction, value, rule);
                 return Some(rule);

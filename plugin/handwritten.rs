@@ -14,21 +14,36 @@ pub struct Handwritten<'m> {
     pub function: Function<'m>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Operator(Op),
+    Comparison,
+    FloatingPoint(LLVMOpcode),
+}
+
 impl<'m> Engine<'m, 'static> for Handwritten<'m> {
+    type Kind = Kind;
+
+    #[inline]
+    fn kind(&self, instruction: Value<'m>, opcode: LLVMOpcode) -> Option<Kind> {
+        match opcode {
+            LLVMICmp => Some(Kind::Comparison),
+            LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv => Some(Kind::FloatingPoint(opcode)),
+            _ => instruction.op_of(opcode).filter(|op| op.is_operator()).map(Kind::Operator),
+        }
+    }
+
     #[inline]
     fn rewrite(
         &mut self,
         old: Value<'m>,
-        opcode: LLVMOpcode,
+        kind: Kind,
         editor: &mut Editor<'m>,
     ) -> Outcome<'m, 'static> {
-        let rewrite = match opcode {
-            LLVMICmp => Site::new(old, old.predicate(), editor).comparison(),
-            LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv => self.floating_point(old, opcode, editor),
-            _ => old
-                .op_of(opcode)
-                .filter(|op| op.is_operator())
-                .and_then(|op| Site::new(old, op, editor).operator()),
+        let rewrite = match kind {
+            Kind::Operator(op) => Site::new(old, op, editor).operator(),
+            Kind::Comparison => Site::new(old, old.predicate(), editor).comparison(),
+            Kind::FloatingPoint(opcode) => self.floating_point(old, opcode, editor),
         };
         rewrite.map_or(Outcome::Unchanged, |(rule, value)| Outcome::Rewritten { rule, value })
     }

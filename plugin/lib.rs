@@ -49,10 +49,6 @@ fn add_function_pass(
     element: &str,
     manager: &mut FunctionPassManager,
 ) -> Result<PipelineParsing, String> {
-    if element == INSTRUCTION_COUNT {
-        manager.add_pass(InstructionCount);
-        return Ok(PipelineParsing::Parsed);
-    }
     let Some((pass, parameters)) = parameters::parse(element) else {
         return Ok(PipelineParsing::NotParsed);
     };

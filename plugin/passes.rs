@@ -86,11 +86,10 @@ impl LlvmFunctionPass for Peephole {
     }
 }
 
-/// Runs on a module, so that `optnone` functions count too, and inside `function(…)`.
 pub struct InstructionCount;
 
 impl InstructionCount {
-    fn print(function: Function<'_>) {
+    pub fn print(function: Function<'_>) {
         if function.is_defined() {
             let count: usize = function.blocks().map(|block| block.instructions().count()).sum();
             print_to_stderr(&format!("pebble-icount: @{} {count}\n", function.value().name()));
@@ -101,17 +100,6 @@ impl InstructionCount {
 impl LlvmModulePass for InstructionCount {
     fn run_pass(&self, module: &mut Module<'_>, _: &ModuleAnalysisManager) -> PreservedAnalyses {
         module.get_functions().for_each(|function| Self::print(host::function(&function)));
-        PreservedAnalyses::All
-    }
-}
-
-impl LlvmFunctionPass for InstructionCount {
-    fn run_pass(
-        &self,
-        function: &mut FunctionValue<'_>,
-        _: &FunctionAnalysisManager,
-    ) -> PreservedAnalyses {
-        Self::print(host::function(function));
         PreservedAnalyses::All
     }
 }

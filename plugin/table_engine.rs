@@ -1,10 +1,11 @@
 //! The rule-table engine: finds a rule with the decision tree, and builds its result.
 
+use arrayvec::ArrayVec;
 use pebble_interp::Op;
 use pebble_llvm::Value;
 use pebble_llvm::sys::LLVMOpcode;
 use pebble_rules::Table;
-use pebble_rules::matching::{self, Matcher, Step};
+use pebble_rules::matching::{self, MAX_STEPS, Matcher, Step};
 
 use crate::driver::{Engine, Outcome};
 use crate::host::{Code, Editor};
@@ -13,29 +14,28 @@ pub struct TableEngine<'m, 'r> {
     table: &'r Table,
     depth: usize,
     matcher: Matcher<'r, Value<'m>>,
-    /// The value of each step of the current rewrite, once it is made.
-    made: Vec<Option<Value<'m>>>,
 }
 
 impl<'r> TableEngine<'_, 'r> {
     pub fn new(table: &'r Table, depth: usize) -> Self {
-        Self { table, depth, matcher: Matcher::new(table), made: Vec::new() }
+        Self { table, depth, matcher: Matcher::new(table) }
     }
 }
 
 impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
+    type Kind = Op;
+
     #[inline]
-    fn rewrite(
-        &mut self,
-        old: Value<'m>,
-        opcode: LLVMOpcode,
-        editor: &mut Editor<'m>,
-    ) -> Outcome<'m, 'r> {
-        let Some(op) = old.op_of(opcode) else { return Outcome::Unchanged };
+    fn kind(&self, instruction: Value<'m>, opcode: LLVMOpcode) -> Option<Op> {
+        instruction.op_of(opcode).filter(|op| self.table.has_rules_for(*op))
+    }
+
+    #[inline]
+    fn rewrite(&mut self, old: Value<'m>, op: Op, editor: &mut Editor<'m>) -> Outcome<'m, 'r> {
         match self.matcher.find(&Code::at(old), old, op, |_, _| true) {
             matching::Outcome::Matched(found) => Outcome::Rewritten {
                 rule: self.table.rules()[found.rule].name(),
-                value: build(found.steps, old, op, editor, &mut self.made),
+                value: build(found.steps, old, op, editor),
             },
             matching::Outcome::Blocked => Outcome::Blocked,
             matching::Outcome::Unmatched => Outcome::Unchanged,
@@ -52,11 +52,10 @@ fn build<'m>(
     old: Value<'m>,
     old_op: Op,
     editor: &mut Editor<'m>,
-    made: &mut Vec<Option<Value<'m>>>,
 ) -> Value<'m> {
     let last = steps.len() - 1;
     let old_type = old.ty();
-    made.clear();
+    let mut made = ArrayVec::<_, MAX_STEPS>::new();
     for (index, step) in steps.iter().enumerate() {
         let value = match *step {
             Step::Existing(value) => Some(value),

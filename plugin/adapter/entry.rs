@@ -13,7 +13,7 @@ pub struct PassPluginLibraryInfo {
 }
 
 unsafe extern "C" fn register(builder: *mut c_void) {
-    unsafe { crate::host::name_passes(builder) };
+    unsafe { crate::host::register(builder) };
     crate::register(&mut unsafe { llvm_plugin::PassBuilder::from_raw(builder) });
 }
 

@@ -2,10 +2,10 @@
 
 use pebble_interp::{Bits, Flag, Flags, Form, Op, Shape};
 use pebble_llvm::sys::LLVMIntPredicate::*;
-use pebble_llvm::sys::LLVMOpcode::{self, *};
+use pebble_llvm::sys::LLVMOpcode;
 use pebble_llvm::sys::core::*;
 use pebble_llvm::sys::prelude::{LLVMBuilderRef, LLVMValueRef};
-use pebble_llvm::{Function, Type, Value, intrinsic_id};
+use pebble_llvm::{Function, PLAIN_OPCODES, Type, Value, intrinsic_id};
 use smallvec::SmallVec;
 
 use super::ffi;
@@ -212,25 +212,7 @@ fn set_flag(instruction: Value<'_>, flag: Flag, is_set: bool) {
 }
 
 fn opcode(op: Op) -> LLVMOpcode {
-    match op {
-        Op::Add => LLVMAdd,
-        Op::Sub => LLVMSub,
-        Op::Mul => LLVMMul,
-        Op::UDiv => LLVMUDiv,
-        Op::SDiv => LLVMSDiv,
-        Op::URem => LLVMURem,
-        Op::SRem => LLVMSRem,
-        Op::Shl => LLVMShl,
-        Op::LShr => LLVMLShr,
-        Op::AShr => LLVMAShr,
-        Op::And => LLVMAnd,
-        Op::Or => LLVMOr,
-        Op::Xor => LLVMXor,
-        Op::ZExt => LLVMZExt,
-        Op::SExt => LLVMSExt,
-        Op::Trunc => LLVMTrunc,
-        _ => unreachable!("`{op}` is neither a binary operator nor a cast"),
-    }
+    PLAIN_OPCODES.iter().find(|(_, plain)| *plain == op).expect("a binary operator or a cast").0
 }
 
 fn predicate(op: Op) -> pebble_llvm::sys::LLVMIntPredicate {

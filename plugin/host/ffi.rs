@@ -7,6 +7,12 @@ use pebble_llvm::sys::prelude::{LLVMTypeRef, LLVMValueRef};
 unsafe extern "C" {
     pub fn pebble_rules_option(index: usize) -> *const c_char;
     pub fn pebble_name_passes(builder: *mut c_void);
+    pub fn pebble_register_required_pass(
+        builder: *mut c_void,
+        name: *const u8,
+        length: usize,
+        inspect: extern "C" fn(LLVMValueRef),
+    );
     pub fn pebble_diagnose(function: LLVMValueRef, is_error: bool, text: *const u8, length: usize);
     pub fn pebble_wants_remarks(function: LLVMValueRef) -> bool;
     pub fn pebble_remark(at: LLVMValueRef, rule: *const u8, length: usize);

@@ -35,6 +35,18 @@ struct PluginMessage : DiagnosticInfo {
   void print(DiagnosticPrinter &Printer) const override { Printer << Text; }
 };
 
+// LLVM skips llvm-plugin's function passes on optnone functions, but not a required one.
+struct RequiredPass : PassInfoMixin<RequiredPass> {
+  void (*Inspect)(Function *);
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    Inspect(&F);
+    return PreservedAnalyses::all();
+  }
+
+  static bool isRequired() { return true; }
+};
+
 SimplifyQuery queryAt(const Instruction *At) { return {At->getDataLayout(), At}; }
 
 } // namespace
@@ -50,6 +62,17 @@ void pebble_name_passes(PassBuilder *Builder) {
   if (auto *Callbacks = Builder->getPassInstrumentationCallbacks())
     for (const char *Class : {"{anonymous}::Pass<FunctionIR>", "(anonymous namespace)::Pass<FunctionIR>"})
       Callbacks->addClassToPassName(Class, "pebble");
+}
+
+void pebble_register_required_pass(PassBuilder *Builder, const char *Name, size_t Length,
+                                   void (*Inspect)(Function *)) {
+  Builder->registerPipelineParsingCallback(
+      [=](StringRef Element, FunctionPassManager &Manager, ArrayRef<PassBuilder::PipelineElement>) {
+        if (Element != StringRef(Name, Length))
+          return false;
+        Manager.addPass(RequiredPass{{}, Inspect});
+        return true;
+      });
 }
 
 void pebble_diagnose(Function *F, bool IsError, const char *Text, size_t Length) {

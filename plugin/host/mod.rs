@@ -13,6 +13,8 @@ pub use subject::Code;
 use llvm_plugin::inkwell::values::{AsValueRef, FunctionValue};
 use pebble_llvm::Function;
 
+use crate::passes::{INSTRUCTION_COUNT, InstructionCount};
+
 /// Takes only the pointer from llvm-plugin's inkwell, which is too old to read LLVM 22's IR.
 pub fn function<'m>(function: &FunctionValue<'m>) -> Function<'m> {
     unsafe { Function::from_raw(function.as_value_ref().cast()) }
@@ -28,10 +30,22 @@ pub fn rules_option() -> Vec<String> {
         .collect()
 }
 
-/// Makes `-print-after=pebble` work.
+/// Registers what llvm-plugin cannot: a name for `-print-after`, and the instruction count as a
+/// function pass that runs on `optnone` functions too.
 ///
 /// # Safety
 /// `builder` must be an `llvm::PassBuilder`.
-pub unsafe fn name_passes(builder: *mut std::ffi::c_void) {
-    unsafe { ffi::pebble_name_passes(builder) }
+pub unsafe fn register(builder: *mut std::ffi::c_void) {
+    extern "C" fn count(function: pebble_llvm::sys::prelude::LLVMValueRef) {
+        InstructionCount::print(unsafe { Function::from_raw(function) });
+    }
+    unsafe {
+        ffi::pebble_name_passes(builder);
+        ffi::pebble_register_required_pass(
+            builder,
+            INSTRUCTION_COUNT.as_ptr(),
+            INSTRUCTION_COUNT.len(),
+            count,
+        );
+    }
 }

@@ -29,9 +29,12 @@ impl<'m> Subject for Code<'m> {
 
     #[inline]
     fn classify(&self, value: Value<'m>) -> Class {
-        match value.integer_words() {
-            Some((width, words)) => Class::Constant { width, low_word: words[0] },
-            None => value.op().map_or(Class::Other, Class::Instruction),
+        match value.opcode() {
+            Some(opcode) => value.op_of(opcode).map_or(Class::Other, Class::Instruction),
+            None => value.integer_words().map_or(Class::Other, |(width, words)| Class::Constant {
+                width,
+                low_word: words[0],
+            }),
         }
     }
 

@@ -39,7 +39,7 @@ fn sign_extend(value: u64, width: u32) -> i64 {
 
 impl Bits {
     /// The low `width` bits of `value`.
-    #[inline]
+    #[inline(always)]
     pub fn new(width: u32, value: u64) -> Self {
         if width <= 64 {
             Self { width, repr: Repr::Narrow(value & low_mask(width)) }
@@ -48,7 +48,7 @@ impl Bits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn signed(width: u32, value: i64) -> Self {
         if width <= 64 {
             Self::new(width, value as u64)
@@ -70,7 +70,7 @@ impl Bits {
     }
 
     /// From 64-bit words, the least significant first.
-    #[inline]
+    #[inline(always)]
     pub fn from_words(width: u32, words: &[u64]) -> Self {
         match words {
             [word] => Self::new(width, *word),
@@ -91,23 +91,23 @@ impl Bits {
         Self::from_words(width as u32, &words)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bool(value: bool) -> Self {
         Self { width: 1, repr: Repr::Narrow(value.into()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn zero(width: u32) -> Self {
         Self::new(width, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn all_ones(width: u32) -> Self {
         Self::signed(width, -1)
     }
 
     /// 2^`exponent`, for an exponent below the width.
-    #[inline]
+    #[inline(always)]
     pub fn power_of_two(width: u32, exponent: u32) -> Self {
         if width <= 64 {
             Self::new(width, 1 << exponent)
@@ -116,7 +116,7 @@ impl Bits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn signed_min(width: u32) -> Self {
         Self::power_of_two(width, width - 1)
     }
@@ -125,13 +125,13 @@ impl Bits {
         Self::signed_min(width).not()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn width(&self) -> u32 {
         self.width
     }
 
     /// The unsigned value, if it fits.
-    #[inline]
+    #[inline(always)]
     pub fn to_u64(&self) -> Option<u64> {
         match &self.repr {
             Repr::Narrow(value) => Some(*value),
@@ -140,7 +140,7 @@ impl Bits {
     }
 
     /// The signed value, if it fits.
-    #[inline]
+    #[inline(always)]
     pub fn to_i64(&self) -> Option<i64> {
         match &self.repr {
             Repr::Narrow(value) => Some(sign_extend(*value, self.width)),
@@ -149,7 +149,7 @@ impl Bits {
     }
 
     /// The least significant 64 bits.
-    #[inline]
+    #[inline(always)]
     pub fn low_word(&self) -> u64 {
         match &self.repr {
             Repr::Narrow(value) => *value,
@@ -173,7 +173,7 @@ impl Bits {
         self.to_unsigned() - (BigInt::from(u8::from(self.is_negative())) << self.width)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bit(&self, index: u32) -> bool {
         match &self.repr {
             Repr::Narrow(value) => value >> index & 1 == 1,
@@ -181,38 +181,38 @@ impl Bits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_zero(&self) -> bool {
         self.to_u64() == Some(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_one(&self) -> bool {
         self.to_u64() == Some(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_all_ones(&self) -> bool {
         self.to_i64() == Some(-1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_negative(&self) -> bool {
         self.bit(self.width - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_signed_min(&self) -> bool {
         self.count(Count::TrailingZeros) == self.width - 1
     }
 
     /// `k` if this is 2^`k`.
-    #[inline]
+    #[inline(always)]
     pub fn exact_log2(&self) -> Option<u32> {
         (self.count(Count::Ones) == 1).then(|| self.count(Count::TrailingZeros))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, what: Count) -> u32 {
         match (&self.repr, what) {
             (Repr::Narrow(value), Count::Ones) => value.count_ones(),
@@ -226,18 +226,18 @@ impl Bits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn not(&self) -> Self {
         self.binary(Binary::Xor, &Self::all_ones(self.width))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn neg(&self) -> Self {
         Self::zero(self.width).binary(Binary::Sub, self)
     }
 
     /// Bits `low..low + width`.
-    #[inline]
+    #[inline(always)]
     pub fn extract(&self, low: u32, width: u32) -> Self {
         match &self.repr {
             Repr::Narrow(value) => Self::new(width, value >> low),
@@ -245,7 +245,7 @@ impl Bits {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn extend(&self, width: u32, signed: bool) -> Self {
         match (&self.repr, signed) {
             (Repr::Narrow(value), false) => Self::new(width, *value),

@@ -99,68 +99,68 @@ pub trait Domain {
         and And, or Or, xor Xor, eq Eq, ult Ult, slt Slt
     );
 
-    #[inline]
+    #[inline(always)]
     fn bool(&self, value: bool) -> Self::Word {
         self.constant(Bits::bool(value))
     }
 
     /// `value` at the width of `word`.
-    #[inline]
+    #[inline(always)]
     fn like(&self, word: &Self::Word, value: i64) -> Self::Word {
         self.constant(Bits::signed(self.width(word), value))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is(&self, condition: &Self::Word, value: bool) -> bool {
         self.known(condition).is_some_and(|known| known.is_one() == value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn not(&self, word: &Self::Word) -> Self::Word {
         self.xor(word, &self.like(word, -1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn neg(&self, word: &Self::Word) -> Self::Word {
         self.sub(&self.like(word, 0), word)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ne(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
         self.not(&self.eq(a, b))
     }
 
-    #[inline]
+    #[inline(always)]
     fn ule(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
         self.not(&self.ult(b, a))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_zero(&self, word: &Self::Word) -> Self::Word {
         self.eq(word, &self.like(word, 0))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_nonzero(&self, word: &Self::Word) -> Self::Word {
         self.not(&self.is_zero(word))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_negative(&self, word: &Self::Word) -> Self::Word {
         self.extract(word, self.width(word) - 1, 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_signed_min(&self, word: &Self::Word) -> Self::Word {
         self.eq(word, &self.constant(Bits::signed_min(self.width(word))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn implies(&self, premise: &Self::Word, conclusion: &Self::Word) -> Self::Word {
         self.or(&self.not(premise), conclusion)
     }
 
-    #[inline]
+    #[inline(always)]
     fn and_not(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
         self.and(a, &self.not(b))
     }
@@ -174,7 +174,7 @@ pub trait Domain {
     }
 
     /// Extends or truncates to `width`.
-    #[inline]
+    #[inline(always)]
     fn resize(&self, word: &Self::Word, width: u32, signed: bool) -> Self::Word {
         if width < self.width(word) {
             self.extract(word, 0, width)
@@ -211,22 +211,22 @@ impl Domain for Concrete {
         a.binary(op, b)
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&self, what: Count, word: &Bits) -> Bits {
         Bits::new(word.width(), word.count(what).into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose(&self, condition: &Bits, then: &Bits, other: &Bits) -> Bits {
         if condition.is_one() { then } else { other }.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     fn extract(&self, word: &Bits, low: u32, width: u32) -> Bits {
         word.extract(low, width)
     }
 
-    #[inline]
+    #[inline(always)]
     fn extend(&self, word: &Bits, width: u32, signed: bool) -> Bits {
         word.extend(width, signed)
     }

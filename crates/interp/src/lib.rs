@@ -1,11 +1,15 @@
 //! A small integer IR and its meaning: values, poison, undefined behavior and freeze.
 //!
 //! [`semantics`] states each operation once, over any [`Domain`]. [`Concrete`] makes that a scalar
-//! interpreter, and [`Graph`] makes it terms, which a solver takes or SIMD lanes evaluate.
+//! interpreter, and [`Graph`] makes it terms, which a solver takes or [`lanes`] evaluates.
+//! [`machine`] executes whole functions of the [`ir`].
 
 mod bits;
 mod domain;
 mod graph;
+pub mod ir;
+pub mod lanes;
+pub mod machine;
 mod op;
 pub mod sample;
 pub mod semantics;

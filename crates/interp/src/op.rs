@@ -50,7 +50,7 @@ impl fmt::Display for Flag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// This many operands, all as wide as the result.
-    Uniform(usize),
+    Uniform(u8),
     /// Two operands of one width, and a result of one bit.
     Test,
     /// A condition of one bit, and two arms as wide as the result.
@@ -59,6 +59,17 @@ pub enum Shape {
     Narrow,
     /// Two operands of one width, and a result of at least two bits.
     ThreeWay,
+}
+
+impl Shape {
+    const fn arity(self) -> u8 {
+        match self {
+            Shape::Uniform(arity) => arity,
+            Shape::Test | Shape::ThreeWay => 2,
+            Shape::Select => 3,
+            Shape::Widen | Shape::Narrow => 1,
+        }
+    }
 }
 
 /// How an operation is written in LLVM IR.
@@ -80,6 +91,7 @@ macro_rules! operations {
 
         impl Op {
             pub const ALL: &[Op] = &[$(Op::$op),*];
+            const ARITIES: &[u8] = &[$({ use Shape::*; $shape }.arity()),*];
 
             pub fn name(self) -> &'static str {
                 match self { $(Op::$op => $name),* }
@@ -176,12 +188,7 @@ operations! {
 impl Op {
     #[inline]
     pub fn arity(self) -> usize {
-        match self.shape() {
-            Shape::Uniform(arity) => arity,
-            Shape::Test | Shape::ThreeWay => 2,
-            Shape::Select => 3,
-            Shape::Widen | Shape::Narrow => 1,
-        }
+        Self::ARITIES[self as usize].into()
     }
 
     /// Whether this is one of the 13 binary operators.

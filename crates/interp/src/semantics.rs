@@ -133,6 +133,7 @@ fn shifts_too_far<D: Domain>(d: &D, op: Op, words: &[&D::Word]) -> Option<D::Wor
 }
 
 /// The bits of the result, at `width`, where it is neither poison nor undefined behavior.
+#[inline]
 pub fn wrapped<D: Domain>(d: &D, op: Op, words: &[&D::Word], width: u32) -> D::Word {
     let (a, b) = (words[0], words[words.len().min(2) - 1]);
     let overflows =

@@ -4,9 +4,9 @@ use std::ffi::c_uint;
 use std::iter;
 use std::marker::PhantomData;
 
-use crate::Value;
 use crate::sys::core::*;
 use crate::sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
+use crate::{Type, Value};
 
 unsafe extern "C" {
     fn pebble_block_number(block: LLVMBasicBlockRef) -> c_uint;
@@ -20,6 +20,10 @@ impl<'m> Block<'m> {
     #[inline]
     pub(crate) unsafe fn from_nullable(raw: LLVMBasicBlockRef) -> Option<Self> {
         (!raw.is_null()).then_some(Self(raw, PhantomData))
+    }
+
+    pub fn value(self) -> Value<'m> {
+        unsafe { Value::from_raw(LLVMBasicBlockAsValue(self.0)) }
     }
 
     /// Unique in its function, and below [`Function::block_number_limit`].
@@ -58,6 +62,23 @@ impl<'m> Function<'m> {
 
     pub fn value(self) -> Value<'m> {
         self.0
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Value<'m>> + use<'m> {
+        let count = unsafe { LLVMCountParams(self.0.raw()) };
+        (0..count).map(move |index| unsafe { Value::from_raw(LLVMGetParam(self.0.raw(), index)) })
+    }
+
+    pub fn result_type(self) -> Type<'m> {
+        unsafe { Type::from_raw(LLVMGetReturnType(LLVMGlobalGetValueType(self.0.raw()))) }
+    }
+
+    pub fn is_variadic(self) -> bool {
+        unsafe { LLVMIsFunctionVarArg(LLVMGlobalGetValueType(self.0.raw())) != 0 }
+    }
+
+    pub fn calling_convention(self) -> u32 {
+        unsafe { LLVMGetFunctionCallConv(self.0.raw()) }
     }
 
     pub fn is_defined(self) -> bool {

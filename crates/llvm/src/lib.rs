@@ -4,13 +4,18 @@
 #![allow(unsafe_code)]
 
 mod block;
+mod describe;
+mod details;
+mod module;
 mod operation;
 mod ty;
 mod value;
 
 pub use block::{Block, Function};
+pub use describe::{Attributes, Describer};
 pub use inkwell::llvm_sys as sys;
-pub use operation::intrinsic_id;
+pub use module::{Module, version};
+pub use operation::{PLAIN_OPCODES, intrinsic_id};
 pub use ty::Type;
 pub use value::Value;
 

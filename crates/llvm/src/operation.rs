@@ -14,6 +14,37 @@ pub fn intrinsic_id(op: Op) -> u32 {
     op.intrinsic_name().map_or(0, look_up)
 }
 
+/// The operations that an opcode alone identifies.
+pub const PLAIN_OPCODES: [(LLVMOpcode, Op); 16] = [
+    (LLVMAdd, Op::Add),
+    (LLVMSub, Op::Sub),
+    (LLVMMul, Op::Mul),
+    (LLVMUDiv, Op::UDiv),
+    (LLVMSDiv, Op::SDiv),
+    (LLVMURem, Op::URem),
+    (LLVMSRem, Op::SRem),
+    (LLVMShl, Op::Shl),
+    (LLVMLShr, Op::LShr),
+    (LLVMAShr, Op::AShr),
+    (LLVMAnd, Op::And),
+    (LLVMOr, Op::Or),
+    (LLVMXor, Op::Xor),
+    (LLVMZExt, Op::ZExt),
+    (LLVMSExt, Op::SExt),
+    (LLVMTrunc, Op::Trunc),
+];
+
+/// A table, since a jump on the opcode is mispredicted about every other time.
+const BY_OPCODE: [Option<Op>; 64] = {
+    let mut table = [None; 64];
+    let mut index = 0;
+    while index < PLAIN_OPCODES.len() {
+        table[PLAIN_OPCODES[index].0 as usize] = Some(PLAIN_OPCODES[index].1);
+        index += 1;
+    }
+    table
+};
+
 /// Indexed by LLVM's intrinsic number. A `with.overflow` intrinsic maps to one of its two fields.
 static INTRINSICS: Lazy<Vec<Option<Op>>> = Lazy::new(|| {
     let mut table = Vec::new();
@@ -33,25 +64,13 @@ impl Value<'_> {
     }
 
     /// [`Self::op`] for an instruction whose opcode is at hand.
-    #[inline]
+    #[inline(always)]
     pub fn op_of(self, opcode: LLVMOpcode) -> Option<Op> {
+        BY_OPCODE.get(opcode as usize).copied().flatten().or_else(|| self.op_by_operands(opcode))
+    }
+
+    fn op_by_operands(self, opcode: LLVMOpcode) -> Option<Op> {
         Some(match opcode {
-            LLVMAdd => Op::Add,
-            LLVMSub => Op::Sub,
-            LLVMMul => Op::Mul,
-            LLVMUDiv => Op::UDiv,
-            LLVMSDiv => Op::SDiv,
-            LLVMURem => Op::URem,
-            LLVMSRem => Op::SRem,
-            LLVMShl => Op::Shl,
-            LLVMLShr => Op::LShr,
-            LLVMAShr => Op::AShr,
-            LLVMAnd => Op::And,
-            LLVMOr => Op::Or,
-            LLVMXor => Op::Xor,
-            LLVMZExt => Op::ZExt,
-            LLVMSExt => Op::SExt,
-            LLVMTrunc => Op::Trunc,
             LLVMICmp if self.operand(0).ty().integer_width().is_some() => self.predicate(),
             LLVMSelect if self.ty().integer_width().is_some() => Op::Select,
             LLVMFreeze if self.ty().integer_width().is_some() => Op::Freeze,

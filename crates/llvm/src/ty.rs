@@ -40,6 +40,25 @@ impl Type<'_> {
         if self.is_vector() { unsafe { Self::from_raw(LLVMGetElementType(self.0)) } } else { self }
     }
 
+    /// The number of lanes of a vector that is not scalable.
+    pub fn fixed_lanes(self) -> Option<u32> {
+        (self.kind() == LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.0) })
+    }
+
+    /// The two fields of a structure that has two.
+    pub fn pair(self) -> Option<[Self; 2]> {
+        let is_pair = self.kind() == LLVMStructTypeKind
+            && unsafe { LLVMCountStructElementTypes(self.0) } == 2;
+        is_pair.then(|| {
+            [0, 1].map(|field| unsafe { Self::from_raw(LLVMStructGetTypeAtIndex(self.0, field)) })
+        })
+    }
+
+    /// Whether this is a pointer into the default address space.
+    pub fn is_plain_pointer(self) -> bool {
+        self.kind() == LLVMPointerTypeKind && unsafe { LLVMGetPointerAddressSpace(self.0) } == 0
+    }
+
     /// The width of an integer, or of the lanes of a vector of integers.
     #[inline]
     pub fn integer_width(self) -> Option<u32> {

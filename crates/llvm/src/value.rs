@@ -15,6 +15,9 @@ use crate::{Block, Type};
 
 unsafe extern "C" {
     fn pebble_integer_words(value: LLVMValueRef, width: *mut c_uint) -> *const u64;
+    /// It gives zero for other values, which llvm-sys's enum cannot hold.
+    #[link_name = "LLVMGetInstructionOpcode"]
+    fn opcode_number(value: LLVMValueRef) -> c_uint;
 }
 
 /// A value that is not freed during `'m`.
@@ -48,19 +51,20 @@ impl<'m> Value<'m> {
 
     /// The name without its sigil or quotes; empty if there is none.
     pub fn name(self) -> Cow<'m, str> {
+        String::from_utf8_lossy(self.name_bytes())
+    }
+
+    pub fn name_bytes(self) -> &'m [u8] {
         let mut length = 0;
         let start = unsafe { LLVMGetValueName2(self.raw(), &mut length) };
-        match length {
-            0 => Cow::Borrowed(""),
-            _ => String::from_utf8_lossy(unsafe { slice::from_raw_parts(start.cast(), length) }),
-        }
+        if length == 0 { &[] } else { unsafe { slice::from_raw_parts(start.cast(), length) } }
     }
 
     /// `None` for a value that is not an instruction.
     #[inline]
     pub fn opcode(self) -> Option<LLVMOpcode> {
-        let instruction = unsafe { LLVMIsAInstruction(self.raw()) };
-        (!instruction.is_null()).then(|| unsafe { LLVMGetInstructionOpcode(instruction) })
+        let number = unsafe { opcode_number(self.raw()) };
+        (number != 0).then(|| unsafe { std::mem::transmute::<c_uint, LLVMOpcode>(number) })
     }
 
     /// Whether this is a constant of any kind: `undef`, globals and constant expressions too.

@@ -120,23 +120,14 @@ pub fn fits(value: i128, width: u32) -> bool {
     width >= 128 || if value < 0 { value >> (width - 1) == -1 } else { value >> width == 0 }
 }
 
+#[inline(always)]
 pub fn holds<B: Bindings>(bindings: &B, condition: &Condition) -> Word<B> {
     let d = bindings.domain();
     let as_expected = |truth: Word<B>, expected: bool| if expected { truth } else { d.not(&truth) };
     let mut evaluation = Evaluation::new(bindings);
     let truth = match condition {
-        Condition::All(parts) | Condition::Any(parts) => {
-            let is_all = matches!(condition, Condition::All(_));
-            let mut truth = d.bool(is_all);
-            for part in parts {
-                let next = holds(bindings, part);
-                if d.is(&next, !is_all) {
-                    return next;
-                }
-                truth = if is_all { d.and(&truth, &next) } else { d.or(&truth, &next) };
-            }
-            return truth;
-        }
+        Condition::All(parts) => return junction(bindings, parts, true),
+        Condition::Any(parts) => return junction(bindings, parts, false),
         Condition::Flag { node, flag, expected } => {
             return as_expected(bindings.flag(*node, *flag), *expected);
         }
@@ -161,4 +152,18 @@ pub fn holds<B: Bindings>(bindings: &B, condition: &Condition) -> Word<B> {
         Some(undefined) => d.and_not(&truth, undefined),
         None => truth,
     }
+}
+
+/// Whether all of `parts` hold, or any. It stops at the first part that decides.
+fn junction<B: Bindings>(bindings: &B, parts: &[Condition], is_all: bool) -> Word<B> {
+    let d = bindings.domain();
+    let mut truth = d.bool(is_all);
+    for part in parts {
+        let next = holds(bindings, part);
+        if d.is(&next, !is_all) {
+            return next;
+        }
+        truth = if is_all { d.and(&truth, &next) } else { d.or(&truth, &next) };
+    }
+    truth
 }

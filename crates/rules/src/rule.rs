@@ -11,7 +11,7 @@ use crate::builtin::{Fact, Function};
 use crate::diagnostic::{Place, Span};
 
 pub const MAX_PATTERN_INSTRUCTIONS: usize = 16;
-pub const MAX_RESULT_NODES: usize = 32;
+pub const MAX_RESULT_NODES: usize = 16;
 
 /// An index into [`Rule::nodes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -195,12 +195,14 @@ impl Condition {
         }
     }
 
+    #[inline]
     pub fn is_trivial(&self) -> bool {
         matches!(self, Self::All(parts) if parts.is_empty())
     }
 }
 
 impl Rule {
+    #[inline]
     pub fn name(&self) -> &str {
         &self.origin.name
     }

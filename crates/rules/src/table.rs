@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use pebble_interp::Op;
+
 use crate::diagnostic::{Diagnostic, Source};
 use crate::matching::tree::Tree;
 use crate::rule::Rule;
@@ -83,6 +85,11 @@ impl Table {
     #[inline]
     pub fn is_built_in(&self, index: usize) -> bool {
         self.is_built_in[index]
+    }
+
+    #[inline]
+    pub fn has_rules_for(&self, op: Op) -> bool {
+        self.tree.start(op).is_some()
     }
 
     /// How many instructions deep the deepest pattern is.

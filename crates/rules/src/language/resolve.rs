@@ -120,7 +120,13 @@ impl<'r, 's> Resolver<'r, 's> {
             );
             return Fault::at(syntax.span, message);
         }
-        for (index, node) in self.nodes.iter().enumerate() {
+        // The matcher has a constant's width at hand, so constants go first.
+        for (index, node) in self
+            .nodes
+            .iter()
+            .enumerate()
+            .sorted_by_key(|(_, node)| !matches!(node.kind, Kind::Constant))
+        {
             self.widths.bind(node.width, NodeId(index as u16));
         }
         for (id, syntax) in std::mem::take(&mut self.postponed) {

@@ -2,11 +2,12 @@
 
 use std::cell::Cell;
 
+use arrayvec::ArrayVec;
 use pebble_interp::{Bits, Concrete, Flag, Op};
 
 use super::analysis::{Known, is_known};
 use super::plan::{Plan, Step};
-use super::subject::{Class, Subject};
+use super::subject::{Class, Key, Subject};
 use super::tree::{self, BranchId, MAX_REGISTERS, Priority, Register};
 use crate::builtin::Fact;
 use crate::evaluate::{Asked, Bindings, Evaluation, holds};
@@ -27,12 +28,20 @@ pub struct Match<'m, V> {
     pub steps: &'m [Step<V>],
 }
 
-/// Matches one table over and over, in buffers that it keeps.
+/// Matches one table over and over.
 pub struct Matcher<'t, V> {
     table: &'t Table,
-    registers: Vec<(V, Class)>,
-    best: Plan<V>,
-    attempt: Plan<V>,
+    registers: ArrayVec<Found<V>, MAX_REGISTERS>,
+    /// The best rule's, and the one being tried.
+    plans: [Plan<V>; 2],
+    best_plan: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Found<V> {
+    value: V,
+    class: Class,
+    key: Key,
 }
 
 /// One search for the best rule.
@@ -44,13 +53,9 @@ struct Search<'a, S, G> {
 }
 
 impl<'t, V: Copy + Eq> Matcher<'t, V> {
+    #[inline]
     pub fn new(table: &'t Table) -> Self {
-        Self {
-            table,
-            registers: Vec::with_capacity(MAX_REGISTERS),
-            best: Plan::new(),
-            attempt: Plan::new(),
-        }
+        Self { table, registers: ArrayVec::new(), plans: [Plan::new(), Plan::new()], best_plan: 0 }
     }
 
     /// Finds the first rule that applies to `root`, an instruction that computes `op`. `admits` has
@@ -62,30 +67,42 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         G: FnMut(usize, &mut dyn Iterator<Item = u32>) -> bool,
     {
         let tree = self.table.tree();
-        let Some(start) = tree.branches[0].switches.first().and_then(|switch| switch.on_opcode(op))
-        else {
+        let Some(start) = tree.start(op) else {
             return Outcome::Unmatched;
         };
         let mut search =
             Search { subject, admits, best: Priority::MAX, is_blocked: Cell::new(false) };
         self.registers.clear();
-        self.registers.push((root, Class::Instruction(op)));
+        self.registers.push(Found { value: root, class: Class::Instruction(op), key: 0 });
         self.load_operands(subject, root, op);
-        self.visit(&mut search, start);
-        match tree.variants.get(search.best as usize) {
-            Some(variant) => {
-                Outcome::Matched(Match { rule: variant.rule as usize, steps: self.best.steps() })
+        let may_match = match &self.registers[1..] {
+            [a, b] => {
+                (a.key & start.keys[0] | b.key & start.keys[1] != 0)
+                    | (a.value == b.value)
+                    | start.accepts_all
             }
+            _ => true,
+        };
+        if !may_match {
+            return Outcome::Unmatched;
+        }
+        self.visit(&mut search, start.branch);
+        match tree.variants.get(search.best as usize) {
+            Some(variant) => Outcome::Matched(Match {
+                rule: variant.rule as usize,
+                steps: self.plans[self.best_plan].steps(),
+            }),
             None if search.is_blocked.get() => Outcome::Blocked,
             None => Outcome::Unmatched,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_operands<S: Subject<Value = V>>(&mut self, subject: &S, instruction: V, op: Op) {
         for index in 0..op.arity() {
             let operand = subject.operand(instruction, op, index);
-            self.registers.push((operand, subject.classify(operand)));
+            let class = subject.classify(operand);
+            self.registers.push(Found { value: operand, class, key: class.key() });
         }
     }
 
@@ -101,13 +118,14 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
             branches[*next as usize].best < search.best
         };
         for switch in &branch.switches {
-            let (value, class) = self.registers[usize::from(switch.register)];
+            let Found { value, class, key } = self.registers[usize::from(switch.register)];
             for &(other, next) in &switch.same_as {
-                if self.registers[usize::from(other)].0 == value && may_win(search, &next) {
+                if self.registers[usize::from(other)].value == value && may_win(search, &next) {
                     self.visit(search, next);
                 }
             }
             match class {
+                _ if key & switch.keys == 0 => {}
                 Class::Instruction(op) => {
                     if let Some(next) = switch.on_opcode(op).filter(|next| may_win(search, next)) {
                         let loaded = self.registers.len();
@@ -139,7 +157,7 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         for &priority in &branch.accepted {
             if priority < search.best && self.applies(search, priority) {
                 search.best = priority;
-                std::mem::swap(&mut self.best, &mut self.attempt);
+                self.best_plan ^= 1;
             }
         }
     }
@@ -157,11 +175,10 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
             map: &variant.registers,
             registers: &self.registers,
             is_blocked: &search.is_blocked,
-            last_width: Cell::new(None),
         };
-        matched.fits_pattern()
+        (!variant.has_more_tests || matched.fits_pattern())
             && (rule.condition.is_trivial() || holds(&matched, &rule.condition).is_one())
-            && self.attempt.draw_up(&matched)
+            && self.plans[self.best_plan ^ 1].draw_up(&matched)
             && (search.admits)(
                 variant.rule as usize,
                 &mut rule.width_variables().map(|node| matched.width_of(node)),
@@ -189,27 +206,22 @@ pub(super) struct Matched<'a, S: Subject> {
     pub subject: &'a S,
     pub rule: &'a Rule,
     map: &'a [Register],
-    registers: &'a [(S::Value, Class)],
+    registers: &'a [Found<S::Value>],
     is_blocked: &'a Cell<bool>,
-    /// Most rules have one width, and ask for it often.
-    last_width: Cell<Option<(NodeId, u32)>>,
 }
 
 impl<S: Subject> Matched<'_, S> {
     #[inline]
     pub fn found(&self, node: NodeId) -> (S::Value, Class) {
-        self.registers[usize::from(self.map[node.index()])]
+        let found = &self.registers[usize::from(self.map[node.index()])];
+        (found.value, found.class)
     }
 
     #[inline]
     fn width_of(&self, node: NodeId) -> u32 {
-        match self.last_width.get() {
-            Some((last, width)) if last == node => width,
-            _ => {
-                let width = self.subject.width(self.found(node).0);
-                self.last_width.set(Some((node, width)));
-                width
-            }
+        match self.found(node) {
+            (_, Class::Constant { width, .. }) => width,
+            (value, _) => self.subject.width(value),
         }
     }
 

@@ -7,5 +7,5 @@ mod subject;
 pub(crate) mod tree;
 
 pub use matcher::{Match, Matcher, Outcome};
-pub use plan::Step;
+pub use plan::{MAX_STEPS, Step};
 pub use subject::{Class, KnownBits, Subject};

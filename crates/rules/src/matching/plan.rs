@@ -1,11 +1,15 @@
 //! Turns a matched rule's result into the steps that build it.
 
+use arrayvec::ArrayVec;
 use pebble_interp::{Bits, Flags, Op};
 
 use super::matcher::Matched;
 use super::subject::{Class, Subject};
 use crate::evaluate::{Bindings, Evaluation, holds};
 use crate::rule::{Instruction, Kind, MAX_RESULT_NODES, NodeId, is_idle_cast};
+
+/// Each node of a result, and the values that it takes from the pattern.
+pub const MAX_STEPS: usize = 4 * MAX_RESULT_NODES + 1;
 
 #[derive(Clone, Debug)]
 pub enum Step<V> {
@@ -23,7 +27,7 @@ pub enum Step<V> {
 }
 
 pub(super) struct Plan<V> {
-    steps: Vec<Step<V>>,
+    steps: ArrayVec<Step<V>, MAX_STEPS>,
 }
 
 /// The step of each node that the result makes.
@@ -31,7 +35,7 @@ type Made = [u8; MAX_RESULT_NODES];
 
 impl<V: Copy + Eq> Plan<V> {
     pub fn new() -> Self {
-        Self { steps: Vec::with_capacity(4 * MAX_RESULT_NODES + 1) }
+        Self { steps: ArrayVec::new() }
     }
 
     pub fn steps(&self) -> &[Step<V>] {

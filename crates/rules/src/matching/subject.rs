@@ -1,6 +1,6 @@
 //! What the matcher needs to know of the code that it rewrites.
 
-use pebble_interp::{Bits, Flag, Op};
+use pebble_interp::{Bits, Flag, Op, low_mask};
 
 /// What a value is, as far as patterns tell values apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,32 @@ pub enum Class {
     },
     Other,
 }
+
+/// One bit, which tells opcodes apart and the commonest constants from the others.
+pub type Key = u64;
+
+impl Class {
+    pub(super) const ZERO: Key = 1 << 60;
+    pub(super) const ONE_OR_ALL_ONES: Key = 1 << 61;
+    pub(super) const OTHER_CONSTANT: Key = 1 << 62;
+    pub(super) const ANY_CONSTANT: Key = Self::ZERO | Self::ONE_OR_ALL_ONES | Self::OTHER_CONSTANT;
+
+    #[inline]
+    pub(super) fn key(self) -> Key {
+        match self {
+            Self::Instruction(op) => 1 << op as u32,
+            Self::Constant { width: 65.., .. } => Self::ANY_CONSTANT,
+            Self::Constant { low_word: 0, .. } => Self::ZERO,
+            Self::Constant { width, low_word } if low_word == 1 || low_word == low_mask(width) => {
+                Self::ONE_OR_ALL_ONES
+            }
+            Self::Constant { .. } => Self::OTHER_CONSTANT,
+            Self::Other => 0,
+        }
+    }
+}
+
+const _: () = assert!(1 << Op::ALL.len() <= Class::ZERO, "a key has a bit for each opcode");
 
 /// The bits that are zero, and those that are one, whenever a value is not poison.
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@
 use pebble_interp::Op;
 use smallvec::SmallVec;
 
+use super::subject::{Class, Key};
 use crate::rule::{Formula, Kind, MAX_PATTERN_INSTRUCTIONS, NodeId, Rule};
 
 pub const MAX_REGISTERS: usize = 1 + 3 * MAX_PATTERN_INSTRUCTIONS;
@@ -20,6 +21,8 @@ pub type Priority = u32;
 #[derive(Debug)]
 pub struct Variant {
     pub rule: u32,
+    /// Whether the pattern demands more than the tree tests.
+    pub has_more_tests: bool,
     /// Where each node of the pattern is found.
     pub registers: SmallVec<[Register; 16]>,
 }
@@ -36,8 +39,9 @@ pub enum Test {
 #[derive(Debug, Default)]
 pub struct Switch {
     pub register: Register,
-    /// A bit for each opcode that has an entry in `by_opcode`, which is in opcode order.
-    opcodes: u64,
+    /// The keys of the values that may pass one of the tests, other than `same_as`.
+    pub keys: Key,
+    /// In opcode order, as in `keys`.
     by_opcode: Vec<BranchId>,
     pub constant: Option<BranchId>,
     /// In ascending order.
@@ -54,22 +58,34 @@ pub struct Branch {
     pub switches: Vec<Switch>,
 }
 
+/// A branch of the root, with a summary that turns most instructions away without a walk.
+#[derive(Debug)]
+pub struct Start {
+    pub branch: BranchId,
+    /// The keys that the switches on the first two operands react to.
+    pub keys: [Key; 2],
+    /// Whether some rule asks nothing of any operand.
+    pub accepts_all: bool,
+}
+
 #[derive(Debug)]
 pub struct Tree {
     /// The first is the root.
     pub branches: Vec<Branch>,
     pub variants: Vec<Variant>,
+    /// The root's branch for each opcode.
+    starts: Vec<Option<Start>>,
 }
 
 impl Switch {
     #[inline]
     pub fn on_opcode(&self, op: Op) -> Option<BranchId> {
-        (self.opcodes >> op as u32 & 1 == 1).then(|| self.by_opcode[self.opcode_rank(op)])
+        (self.keys >> op as u32 & 1 == 1).then(|| self.by_opcode[self.opcode_rank(op)])
     }
 
     #[inline]
     fn opcode_rank(&self, op: Op) -> usize {
-        (self.opcodes & ((1 << op as u32) - 1)).count_ones() as usize
+        (self.keys & ((1 << op as u32) - 1)).count_ones() as usize
     }
 
     #[inline]
@@ -85,17 +101,25 @@ impl Switch {
         match test {
             Test::Opcode(op) => self.on_opcode(op).unwrap_or_else(|| {
                 self.by_opcode.insert(self.opcode_rank(op), fresh);
-                self.opcodes |= 1 << op as u32;
+                self.keys |= Class::Instruction(op).key();
                 fresh
             }),
-            Test::Constant => *self.constant.get_or_insert(fresh),
-            Test::Literal(value) => follow_sorted(&mut self.literals, value, fresh),
+            Test::Constant => {
+                self.keys |= Class::ANY_CONSTANT;
+                *self.constant.get_or_insert(fresh)
+            }
+            Test::Literal(value) => {
+                self.keys |= match value {
+                    0 => Class::ZERO,
+                    1 | -1 => Class::ONE_OR_ALL_ONES,
+                    _ => Class::ONE_OR_ALL_ONES | Class::OTHER_CONSTANT,
+                };
+                follow_sorted(&mut self.literals, value, fresh)
+            }
             Test::SameAs(register) => follow_sorted(&mut self.same_as, register, fresh),
         }
     }
 }
-
-const _: () = assert!(Op::ALL.len() <= u64::BITS as usize, "`Switch::opcodes` has a bit for each");
 
 fn follow_sorted<K: Ord + Copy>(
     edges: &mut Vec<(K, BranchId)>,
@@ -111,14 +135,40 @@ fn follow_sorted<K: Ord + Copy>(
 
 impl Tree {
     pub fn new(rules: &[Rule]) -> Self {
-        let mut tree = Self { branches: vec![Branch::new(0)], variants: Vec::new() };
+        let mut tree =
+            Self { branches: vec![Branch::new(0)], variants: Vec::new(), starts: Vec::new() };
         for (index, rule) in rules.iter().enumerate() {
+            let has_more_tests = !rule.sized.is_empty()
+                || rule.pattern().any(|(_, node)| match &node.kind {
+                    Kind::Instruction(instruction) => !instruction.flags.is_empty(),
+                    Kind::Computed(_) => literal(&node.kind).is_none(),
+                    Kind::Variable | Kind::Constant => false,
+                });
             for swapped in swap_sets(rule) {
                 let (tests, registers) = linearize(rule, swapped);
-                tree.insert(&tests, Variant { rule: index as u32, registers });
+                tree.insert(&tests, Variant { rule: index as u32, has_more_tests, registers });
             }
         }
+        tree.starts = Op::ALL.iter().map(|op| tree.summarize(*op)).collect();
         tree
+    }
+
+    #[inline]
+    pub fn start(&self, op: Op) -> Option<&Start> {
+        self.starts[op as usize].as_ref()
+    }
+
+    fn summarize(&self, op: Op) -> Option<Start> {
+        let id = self.branches[0].switches.first()?.on_opcode(op)?;
+        let branch = &self.branches[id as usize];
+        let keys = [1, 2].map(|register| {
+            branch
+                .switches
+                .iter()
+                .find(|switch| switch.register == register)
+                .map_or(0, |switch| switch.keys)
+        });
+        Some(Start { branch: id, keys, accepts_all: !branch.accepted.is_empty() })
     }
 
     fn insert(&mut self, tests: &[(Register, Test)], variant: Variant) {

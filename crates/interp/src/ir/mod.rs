@@ -1,0 +1,209 @@
+//! Functions: blocks of instructions on integers, vectors and pointers.
+
+mod instruction;
+mod print;
+mod ty;
+
+pub use instruction::{
+    AddressStep, Constant, Constraints, Effect, Instruction, Kind, Lane, Opaque, Operand, Wrap, X86,
+};
+pub use ty::{Type, pointer};
+
+use std::ops::Range;
+
+/// An index into [`Function::blocks`].
+pub type BlockId = usize;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// As LLVM writes it, with its `@`. So are all other names, with their `%`.
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+    pub result_constraints: Constraints,
+    /// Those of the reachable blocks, block after block.
+    pub instructions: Vec<Instruction>,
+    /// The reachable ones in reverse postorder: only the edges that close a loop go backwards.
+    pub blocks: Vec<Block>,
+    /// Whether the text has blocks besides those.
+    pub has_unreachable_blocks: bool,
+    /// What the interpreter has no meaning for in the function's signature and attributes.
+    pub unmodelled: Vec<String>,
+    /// Attributes that matter only to loops, calls and callers, such as `mustprogress`.
+    pub promises: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: Type,
+    pub constraints: Constraints,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub name: String,
+    /// Where the block stands in the text, among the reachable ones.
+    pub position: usize,
+    pub instructions: Range<usize>,
+    pub exit: Exit,
+    /// What the exit carries that matters only to a loop, such as `!llvm.loop`.
+    pub promises: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Exit {
+    Return(Option<Operand>),
+    Jump(BlockId),
+    /// A conditional `br` too, with one case.
+    Switch {
+        value: Operand,
+        cases: Vec<(crate::Bits, BlockId)>,
+        default: BlockId,
+    },
+    Unreachable,
+}
+
+impl Exit {
+    pub fn operand(&self) -> Option<&Operand> {
+        match self {
+            Self::Return(value) => value.as_ref(),
+            Self::Switch { value, .. } => Some(value),
+            Self::Jump(_) | Self::Unreachable => None,
+        }
+    }
+
+    pub fn successors(&self) -> Vec<BlockId> {
+        match self {
+            Self::Jump(next) => vec![*next],
+            Self::Switch { cases, default, .. } => {
+                cases.iter().map(|case| case.1).chain([*default]).collect()
+            }
+            Self::Return(_) | Self::Unreachable => Vec::new(),
+        }
+    }
+}
+
+impl Parameter {
+    pub fn new(name: impl Into<String>, ty: Type) -> Self {
+        Self { name: name.into(), ty, constraints: Constraints::default() }
+    }
+}
+
+impl Function {
+    /// A function of one block that returns `result`.
+    pub fn straight_line(
+        name: &str,
+        parameters: Vec<Parameter>,
+        instructions: Vec<Instruction>,
+        result: Operand,
+    ) -> Self {
+        let mut function = Self {
+            name: name.to_owned(),
+            parameters,
+            result: Type::Void,
+            result_constraints: Constraints::default(),
+            blocks: vec![Block {
+                name: "%entry".to_owned(),
+                position: 0,
+                instructions: 0..instructions.len(),
+                exit: Exit::Return(Some(result.clone())),
+                promises: Vec::new(),
+            }],
+            instructions,
+            has_unreachable_blocks: false,
+            unmodelled: Vec::new(),
+            promises: Vec::new(),
+        };
+        function.result = function.type_of(&result).clone();
+        function
+    }
+
+    pub fn type_of<'f>(&'f self, operand: &'f Operand) -> &'f Type {
+        match operand {
+            Operand::Parameter(index) => &self.parameters[*index].ty,
+            Operand::Instruction(index) => &self.instructions[*index].ty,
+            Operand::Constant(constant) => &constant.ty,
+        }
+    }
+
+    /// What the phi at `index` takes when control comes from `predecessor`.
+    pub fn incoming(&self, index: usize, predecessor: BlockId) -> &Operand {
+        let instruction = &self.instructions[index];
+        let Kind::Phi(blocks) = &instruction.kind else { unreachable!("not a phi") };
+        &instruction.operands[blocks
+            .iter()
+            .position(|block| *block == predecessor)
+            .expect("a phi covers each predecessor")]
+    }
+
+    /// The operands of every instruction and exit.
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        let of_exits = self.blocks.iter().filter_map(|block| block.exit.operand());
+        self.instructions.iter().flat_map(|instruction| &instruction.operands).chain(of_exits)
+    }
+
+    /// The types of the parameters, the result and every operand and instruction.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        let parameters = self.parameters.iter().map(|parameter| &parameter.ty);
+        let values = self.instructions.iter().map(|instruction| &instruction.ty);
+        parameters
+            .chain([&self.result])
+            .chain(values)
+            .chain(self.operands().map(|operand| self.type_of(operand)))
+    }
+
+    pub fn has_same_signature(&self, other: &Self) -> bool {
+        let types = |function: &Self| {
+            function.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>()
+        };
+        self.result == other.result && types(self) == types(other)
+    }
+
+    /// The first block at which a loop starts.
+    pub fn first_loop(&self) -> Option<&Block> {
+        let back_edges = self.blocks.iter().enumerate().flat_map(|(id, block)| {
+            block.exit.successors().into_iter().filter(move |successor| *successor <= id)
+        });
+        back_edges.min().map(|head| &self.blocks[head])
+    }
+
+    /// The first thing that the interpreter has no meaning for, by name. Metadata for which
+    /// `is_inert` holds is let through.
+    pub fn first_unmodelled(&self, is_inert: impl Fn(&str) -> bool) -> Option<String> {
+        let in_instruction = |instruction: &Instruction| {
+            let data = match instruction.kind {
+                Kind::Store { .. } => self.type_of(&instruction.operands[0]),
+                _ => &instruction.ty,
+            };
+            match &instruction.kind {
+                Kind::Opaque(opaque) => {
+                    let types = instruction.operands.iter().map(|operand| self.type_of(operand));
+                    let cause = types
+                        .chain([data])
+                        .find_map(Type::unmodelled)
+                        .map(|ty| format!(" with {ty}"));
+                    Some(opaque.name.clone() + &cause.unwrap_or_default())
+                }
+                Kind::Load { .. } | Kind::Store { .. } if data.bytes().is_none() => {
+                    Some(format!("a memory access of type `{data}`"))
+                }
+                _ => instruction.metadata.iter().find(|text| !is_inert(text)).map(|text| {
+                    format!("the metadata `{}`", text.split(' ').next().unwrap_or_default())
+                }),
+            }
+        };
+        let in_operand = |operand: &Operand| match operand {
+            Operand::Constant(constant) => constant.lanes.iter().find_map(|lane| match lane {
+                Lane::Undef => Some("`undef`".to_owned()),
+                Lane::Opaque(text) => Some(format!("the constant `{text}`")),
+                Lane::Bits(_) | Lane::Poison => None,
+            }),
+            _ => None,
+        };
+        (self.instructions.iter().find_map(in_instruction))
+            .or_else(|| self.types().find_map(Type::unmodelled))
+            .or_else(|| self.operands().find_map(in_operand))
+            .or_else(|| self.unmodelled.first().cloned())
+    }
+}

@@ -1,0 +1,239 @@
+//! A function's signature, blocks and exits.
+
+use std::sync::Arc;
+
+use pebble_interp::Bits;
+use pebble_interp::ir::{
+    Block, BlockId, Effect, Exit, Function, Instruction, Kind, Opaque, Operand, Parameter, Type,
+};
+use pebble_llvm::sys::LLVMOpcode::{LLVMBr, LLVMRet, LLVMSwitch, LLVMUnreachable};
+use pebble_llvm::{Attributes, Describer, Value};
+use rustc_hash::FxHashMap;
+
+use crate::operand::Target;
+use crate::{attributes, names};
+
+pub struct Lifter<'m> {
+    pub target: Target,
+    pub describer: Describer,
+    /// Parameters and instructions from the start, and constants once they are met.
+    operands: FxHashMap<Value<'m>, Operand>,
+    pub names: FxHashMap<Value<'m>, String>,
+    /// By LLVM's block number; `None` for unreachable blocks.
+    block_ids: Vec<Option<BlockId>>,
+}
+
+pub fn lift(source: pebble_llvm::Function<'_>, name: String, target: Target) -> Function {
+    let order = source.reachable_blocks();
+    let mut lifter = Lifter {
+        target,
+        describer: Describer::default(),
+        operands: source.parameters().zip((0..).map(Operand::Parameter)).collect(),
+        names: local_names(source),
+        block_ids: vec![None; source.block_number_limit()],
+    };
+    // Phis use instructions further on, so all are numbered first.
+    let mut count = 0;
+    for (id, block) in order.iter().enumerate() {
+        lifter.block_ids[block.number()] = Some(id);
+        for instruction in
+            block.instructions().filter(|instruction| !is_modelled_exit(*instruction))
+        {
+            lifter.operands.insert(instruction, Operand::Instruction(count));
+            count += 1;
+        }
+        count +=
+            usize::from(block.instructions().last().is_some_and(|exit| !is_modelled_exit(exit)));
+    }
+    let mut instructions = Vec::with_capacity(count);
+    let mut blocks: Vec<Block> =
+        order.iter().map(|block| lifter.block(*block, &mut instructions)).collect();
+    for (position, id) in source.blocks().filter_map(|block| lifter.block_id(block)).enumerate() {
+        blocks[id].position = position;
+    }
+    let mut function = Function {
+        name,
+        parameters: Vec::new(),
+        result: target.ty(source.result_type()),
+        result_constraints: Default::default(),
+        instructions,
+        has_unreachable_blocks: source.blocks().count() > blocks.len(),
+        blocks,
+        unmodelled: Vec::new(),
+        promises: Vec::new(),
+    };
+    lifter.signature(source, &mut function);
+    function
+}
+
+fn local_names(function: pebble_llvm::Function<'_>) -> FxHashMap<Value<'_>, String> {
+    let in_blocks = function
+        .blocks()
+        .flat_map(|block| std::iter::once(block.value()).chain(block.instructions()));
+    let has_result =
+        |value: &Value<'_>| value.ty().kind() != pebble_llvm::sys::LLVMTypeKind::LLVMVoidTypeKind;
+    let mut unnamed = 0..;
+    function
+        .parameters()
+        .chain(in_blocks)
+        .filter(has_result)
+        .map(|value| (value, names::written('%', value, &mut unnamed)))
+        .collect()
+}
+
+fn is_modelled_exit(instruction: Value<'_>) -> bool {
+    match instruction.opcode() {
+        Some(LLVMSwitch) => instruction
+            .operand(0)
+            .ty()
+            .integer_width()
+            .is_some_and(|width| width <= Type::MAX_WIDTH),
+        opcode => matches!(opcode, Some(LLVMRet | LLVMBr | LLVMUnreachable)),
+    }
+}
+
+impl<'m> Lifter<'m> {
+    pub fn block_id(&self, block: pebble_llvm::Block<'m>) -> Option<BlockId> {
+        self.block_ids[block.number()]
+    }
+
+    pub fn operand(&mut self, value: Value<'m>) -> Operand {
+        let lift = || Operand::Constant(Arc::new(self.target.constant(value, &mut self.describer)));
+        self.operands.entry(value).or_insert_with(lift).clone()
+    }
+
+    fn block(
+        &mut self,
+        source: pebble_llvm::Block<'m>,
+        instructions: &mut Vec<Instruction>,
+    ) -> Block {
+        let start = instructions.len();
+        let successors: Vec<BlockId> =
+            source.successors().filter_map(|block| self.block_id(block)).collect();
+        let mut exit = None;
+        let mut promises = Vec::new();
+        for instruction in source.instructions() {
+            if is_modelled_exit(instruction) {
+                promises = attributes::of_metadata(
+                    self.describer.metadata(instruction),
+                    &Type::Void,
+                    &mut Default::default(),
+                );
+                exit = Some(self.exit(instruction, &successors));
+            } else {
+                instructions.push(self.instruction(instruction));
+            }
+        }
+        let exit = exit.unwrap_or_else(|| opaque_exit(&successors, instructions));
+        let name = self.names.remove(&source.value()).unwrap_or_default();
+        Block { name, position: 0, instructions: start..instructions.len(), exit, promises }
+    }
+
+    fn exit(&mut self, source: Value<'m>, successors: &[BlockId]) -> Exit {
+        match (source.opcode(), successors) {
+            (Some(LLVMRet), _) => {
+                Exit::Return(source.operands().next().map(|value| self.operand(value)))
+            }
+            (Some(LLVMBr), &[next]) => Exit::Jump(next),
+            (Some(LLVMBr), &[then, default]) => Exit::Switch {
+                value: self.operand(source.operand(0)),
+                cases: vec![(Bits::bool(true), then)],
+                default,
+            },
+            (_, &[default, ref targets @ ..]) => {
+                let cases = (1..).zip(targets).filter_map(|(index, target)| {
+                    Some((source.case_value(index).integer()?, *target))
+                });
+                Exit::Switch {
+                    value: self.operand(source.operand(0)),
+                    cases: cases.collect(),
+                    default,
+                }
+            }
+            _ => Exit::Unreachable,
+        }
+    }
+
+    fn signature(&mut self, source: pebble_llvm::Function<'m>, function: &mut Function) {
+        let holder = source.value();
+        let mut denied_access = 0;
+        for text in holder.attributes(Attributes::Function) {
+            let denied = attributes::denied_by_memory_attribute(&text);
+            denied_access |= denied.unwrap_or(0);
+            if denied.is_some() || attributes::is_kept_by_modelled_code(&text) {
+                function.promises.push(text);
+            } else if !attributes::is_harmless_on_function(&text) {
+                function.unmodelled.push(format!("the function attribute `{text}`"));
+            }
+        }
+        function.promises.push(format!("calling convention {}", source.calling_convention()));
+        function
+            .unmodelled
+            .extend(source.is_variadic().then(|| "a variable argument list".to_owned()));
+
+        function.parameters = source
+            .parameters()
+            .map(|parameter| {
+                Parameter::new(
+                    self.names.remove(&parameter).unwrap_or_default(),
+                    self.target.ty(parameter.ty()),
+                )
+            })
+            .collect();
+        let keeps_pointers = !may_leak_pointers(function);
+        let mut sort = |left: Vec<String>, place: &str| {
+            for text in left {
+                let is_kept = matches!(text.as_str(), "zeroext" | "signext" | "inreg" | "nofree")
+                    || (text.starts_with("captures(") && keeps_pointers);
+                match is_kept {
+                    true => function.promises.push(format!("{text} on {place}")),
+                    false => function.unmodelled.push(format!("the attribute `{text}` on {place}")),
+                }
+            }
+        };
+        let (constraints, left) =
+            attributes::of_value(holder.attributes(Attributes::Result), &function.result);
+        function.result_constraints = constraints;
+        sort(left, "the result");
+        for (index, parameter) in function.parameters.iter_mut().enumerate() {
+            let (mut constraints, mut left) = attributes::of_value(
+                holder.attributes(Attributes::Parameter(index)),
+                &parameter.ty,
+            );
+            if parameter.ty == Type::Pointer {
+                attributes::take_object_attributes(&mut left, &mut constraints);
+                constraints.denied_access |= denied_access;
+            }
+            sort(left, &format!("parameter {}", index + 1));
+            parameter.constraints = constraints;
+        }
+    }
+}
+
+/// Whether a modelled function may let an address out, which `captures` would forbid.
+fn may_leak_pointers(function: &Function) -> bool {
+    let compares_pointers = |instruction: &Instruction| {
+        instruction.op().is_some_and(|(op, _)| op.is_comparison())
+            && *function.type_of(&instruction.operands[0]) == Type::Pointer
+    };
+    function.result == Type::Pointer
+        || function.instructions.iter().any(|instruction| {
+            instruction.kind == Kind::PointerToInt || compares_pointers(instruction)
+        })
+}
+
+/// After an opaque terminator such as `invoke`, a second opaque instruction says which way it went.
+fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> Exit {
+    let opaque = Opaque {
+        name: "the choice of a successor".to_owned(),
+        key: "successor".into(),
+        effect: Effect::Any,
+    };
+    let mut choice =
+        Instruction::new("%successor", Type::Int(32), Kind::Opaque(opaque), Vec::new());
+    choice.constraints.noundef = true;
+    instructions.push(choice);
+    let Some((&default, others)) = successors.split_first() else { return Exit::Unreachable };
+    let cases = (1..).zip(others).map(|(index, target)| (Bits::new(32, index), *target)).collect();
+    Exit::Switch { value: Operand::Instruction(instructions.len() - 1), cases, default }
+}

@@ -1,0 +1,63 @@
+//! Decides refinement between two functions without loops, at any width.
+
+pub mod advice;
+mod limits;
+mod memory;
+mod query;
+pub(crate) mod replay;
+mod shrink;
+pub mod width;
+
+pub use limits::refusal;
+pub use shrink::shrink;
+
+use pebble_interp::ir::Function;
+use query::Query;
+
+use crate::{Budget, Exhausted, Verdict, solver};
+
+const OUT_OF_BUDGET: &str = "the solver ran out of time or memory";
+
+/// Whether `target` refines `source` on all inputs, which may be poison but not `undef`.
+/// The two have the same signature.
+pub fn check(source: &Function, target: &Function, budget: &Budget) -> Verdict {
+    if let Some(refusal) = refusal(source).or_else(|| refusal(target)) {
+        return Verdict::Unsupported(refusal);
+    }
+    let decide = || {
+        let query = Query::new(source, target, budget)?;
+        let answer = query.solve(budget)?;
+        let Some(model) = answer.model else { return Ok(Verdict::Valid(answer.method)) };
+        Ok(match replay::counterexample(source, target, &query.inputs(&query.simplest(model, budget)), u64::MAX) {
+            Some(counterexample) => Verdict::Invalid(answer.method, Box::new(counterexample)),
+            None => Verdict::Unknown("internal error: the solver's counterexample does not replay on the interpreter".to_owned()),
+        })
+    };
+    decide().unwrap_or_else(|Exhausted| Verdict::Unknown(OUT_OF_BUDGET.to_owned()))
+}
+
+/// Like [`check`] on functions that [`refusal`] lets through, but without a counterexample.
+pub fn refines(source: &Function, target: &Function, budget: &Budget) -> Result<bool, Exhausted> {
+    Ok(Query::new(source, target, budget)?.solve(budget)?.model.is_none())
+}
+
+/// The query in SMT-LIB 2: `unsat` means that `target` refines `source`.
+pub fn smt2(source: &Function, target: &Function, budget: &Budget) -> Result<String, Exhausted> {
+    let query = Query::new(source, target, budget)?;
+    let describe = |variable| {
+        let mut scalars = source
+            .parameters
+            .iter()
+            .zip(&query.arguments)
+            .flat_map(|(parameter, value)| value.iter().map(move |scalar| (parameter, scalar)));
+        let (parameter, scalar) =
+            scalars.find(|(_, scalar)| scalar.bits == variable || scalar.poison == variable)?;
+        Some(format!(
+            "{}{}",
+            parameter.name,
+            if scalar.bits == variable { "" } else { " is poison" }
+        ))
+    };
+    let script = solver::smt2::script(&query.graph, query.goal(), &query.source_choices, describe);
+    Ok(format!("; unsat means that {} refines {}\n{script}", target.name, source.name))
+}

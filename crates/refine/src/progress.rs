@@ -1,0 +1,10 @@
+//! How long work tells its caller how far it is.
+
+/// `()` ignores it.
+pub trait Progress: Sync {
+    /// A stage of `total` units begins.
+    fn start(&self, _stage: &str, _total: u64) {}
+    fn advance(&self, _units: u64) {}
+}
+
+impl Progress for () {}

@@ -1,0 +1,38 @@
+"""lit's configuration. Run `uv run lit tests` after `cargo build --release`."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+root = Path(__file__).resolve().parent.parent
+build = Path(lit_config.params.get("build", root / "target/release"))
+llvm = Path(
+    subprocess.check_output([root / "scripts/llvm22/bin/llvm-config", "--prefix"], text=True).strip()
+)
+
+config.name = "pebble"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".c", ".test", ".rules"]
+config.excludes = ["Inputs", "support"]
+config.test_exec_root = str(root / "build/lit")
+
+path = [build, llvm / "bin", llvm / "libexec/llvm", os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, path))
+for name in ["HOME", "CARGO_HOME", "RUSTUP_HOME", "LLVM_CONFIG", "SSL_CERT_FILE"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+config.environment["PEBBLE_CACHE"] = str(root / "build/lit/cache")
+
+plugin = shlex.quote(str(build / "libpebble.so"))
+python = shlex.quote(sys.executable)
+config.substitutions += [
+    ("%opt", f"opt -load-pass-plugin={plugin}"),
+    ("%plugin", plugin),
+    ("%root", shlex.quote(str(root))),
+    ("%support", f"{python} {shlex.quote(str(root / 'tests/support'))}"),
+    ("%python", python),
+]

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from measurement import engines, manifest, programs
+from measurement import engines, lab, manifest, pairs, programs
 from measurement.report import Report
 from measurement.toolchain import ROOT, MeasurementError, Setup
 
@@ -18,6 +18,8 @@ def main() -> None:
     parser.add_argument("--repeat", type=int, default=7, help="take the best of this many timings")
     parser.add_argument("--manifest", type=Path, default=ROOT / "corpus/manifest.toml")
     parser.add_argument("--program", action="append", help="only this program; may repeat")
+    parser.add_argument("--pairs", type=Path)
+    parser.add_argument("--alive-tv", type=Path)
     options = parser.parse_args()
     setup = Setup(options.build.resolve(), options.work.resolve(), options.repeat)
 
@@ -27,6 +29,9 @@ def main() -> None:
     suites: dict[str, Callable[[Report], None]] = {
         "engines": lambda report: engines.measure(setup, report),
         "programs": lambda report: programs.measure(setup, chosen(), report),
+        "lab": lambda report: lab.measure(setup, report),
+        "pairs": lambda report: pairs.measure(setup, options.pairs, options.alive_tv, report),
+        "lab-pairs": lambda report: pairs.measure_lab(setup, options.pairs, report),
         "behavior": lambda report: programs.check(setup, chosen(), report),
     }
     setup.work.mkdir(parents=True, exist_ok=True)

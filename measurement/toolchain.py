@@ -1,5 +1,6 @@
 """Finds and runs LLVM's tools and Pebble's."""
 
+import os
 import re
 import subprocess
 import time
@@ -8,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from os import cpu_count
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,16 +30,43 @@ def run(command: Command, accept: Iterable[int] = (0,)) -> subprocess.CompletedP
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     except OSError as cause:
         raise MeasurementError(f"cannot run {command[0]}: {cause.strerror}") from cause
-    if done.returncode not in accept:
-        words = " ".join(map(str, command))
-        raise MeasurementError(f"`{words}` exited with {done.returncode}:\n{done.stderr[-2000:]}")
+    require_status(command, done.returncode, accept, done.stderr)
     return done
+
+
+def require_status(command: Command, status: int, accept: Iterable[int], stderr: str) -> None:
+    if status not in accept:
+        words = " ".join(map(str, command))
+        raise MeasurementError(f"`{words}` exited with {status}:\n{stderr[-2000:]}")
 
 
 def wall_ms(command: Command, accept: Iterable[int] = (0,)) -> float:
     start = time.perf_counter()
     run(command, accept)
     return (time.perf_counter() - start) * 1000
+
+
+@dataclass(frozen=True)
+class Usage:
+    stdout: str
+    stderr: str
+    milliseconds: float
+    mebibytes: float
+
+
+def peak_usage(command: Command, accept: Iterable[int] = (0,)) -> Usage:
+    """Runs the command, and measures its time and its largest resident size."""
+    with TemporaryFile("w+") as stdout, TemporaryFile("w+") as stderr:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=stdout, stderr=stderr)
+        _, status, usage = os.wait4(process.pid, 0)
+        milliseconds = (time.perf_counter() - start) * 1000
+        process.returncode = os.waitstatus_to_exitcode(status)
+        stdout.seek(0)
+        stderr.seek(0)
+        measured = Usage(stdout.read(), stderr.read(), milliseconds, usage.ru_maxrss / 1024)
+    require_status(command, process.returncode, accept, measured.stderr)
+    return measured
 
 
 def best_of(repeat: int, timers: dict[str, Callable[[], float]]) -> dict[str, float]:
@@ -48,7 +76,7 @@ def best_of(repeat: int, timers: dict[str, Callable[[], float]]) -> dict[str, fl
 
 
 def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    with ThreadPoolExecutor(cpu_count()) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(job, items))
 
 

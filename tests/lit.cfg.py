@@ -17,7 +17,7 @@ llvm = Path(
 config.name = "pebble"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".c", ".test", ".rules"]
-config.excludes = ["Inputs", "support"]
+config.excludes = ["Inputs", "support", "properties"]
 config.test_exec_root = str(root / "build/lit")
 
 path = [build, llvm / "bin", llvm / "libexec/llvm", os.environ["PATH"]]
@@ -33,6 +33,7 @@ config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={plugin}"),
     ("%plugin", plugin),
     ("%root", shlex.quote(str(root))),
+    ("%exits", f"{python} {shlex.quote(str(root / 'tests/support/status.py'))}"),
     ("%support", f"{python} {shlex.quote(str(root / 'tests/support'))}"),
     ("%python", python),
 ]

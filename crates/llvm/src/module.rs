@@ -7,6 +7,7 @@ use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::values::AsValueRef;
 
 use crate::Function;
+use crate::sys::ir_reader::LLVMParseIRInContext2;
 use crate::sys::prelude::LLVMModuleRef;
 
 unsafe extern "C" {
@@ -36,15 +37,24 @@ impl Module<'_> {
             let arguments = [c"pebble".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
             crate::sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr());
         });
-        let mut terminated = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).to_vec();
-        terminated.push(0);
-        let context = Context::create();
-        let buffer = MemoryBuffer::create_from_memory_range_copy(&terminated, name);
-        let text =
-            |message: inkwell::support::LLVMString| message.to_string_lossy().trim_end().to_owned();
-        let module = context.create_module_from_ir(buffer).map_err(text)?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let (context, buffer) =
+            (Context::create(), MemoryBuffer::create_from_memory_range_copy(bytes, name));
+        // inkwell's own wrapper of this call leaks the buffer.
+        let module = unsafe {
+            let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
+            if LLVMParseIRInContext2(context.raw(), buffer.as_mut_ptr(), &mut module, &mut message)
+                != 0
+            {
+                return Err(crate::take_message(message).trim_end().to_owned());
+            }
+            inkwell::module::Module::new(module)
+        };
         module.verify().map_err(|faults| {
-            format!("{name}: error: the module is not valid IR: {}", text(faults))
+            format!(
+                "{name}: error: the module is not valid IR: {}",
+                faults.to_string_lossy().trim_end()
+            )
         })?;
         Ok(read(&Module(module)))
     }

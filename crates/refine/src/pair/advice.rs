@@ -6,7 +6,7 @@ use pebble_interp::{Flag, Flags, Op};
 
 use super::query::Query;
 use super::refines;
-use crate::{Budget, solver};
+use crate::{Budget, Reason, solver};
 
 /// Advice is not worth more than this for each question that it asks.
 const WORK_PER_QUESTION: u64 = 100 * Budget::WORK_PER_MILLISECOND;
@@ -60,7 +60,20 @@ fn possible_flags(function: &Function) -> impl Iterator<Item = (usize, Flag, boo
 }
 
 /// A flag or attribute of the target without which it refines the source, as "`nsw` from %sum".
-pub fn mending_drop(source: &Function, target: &Function, budget: &Budget) -> Option<String> {
+pub fn mending_drop(
+    source: &Function,
+    target: &Function,
+    reason: Reason,
+    budget: &Budget,
+) -> Option<String> {
+    // Flags only make poison, which turns into a wrong value only through a `freeze`.
+    let freezes = target
+        .instructions
+        .iter()
+        .any(|instruction| matches!(instruction.kind, Kind::Op(Op::Freeze, _)));
+    if reason == Reason::Value && !freezes {
+        return None;
+    }
     let without_flag =
         possible_flags(target).filter(|(_, _, is_set)| *is_set).map(|(index, flag, _)| {
             let mut mended = target.clone();

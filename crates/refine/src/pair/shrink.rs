@@ -45,12 +45,25 @@ pub fn shrink(
         // A second pass takes what later variables have made possible.
         for variable in variables.iter().chain(&variables) {
             while let Some(old) = model.get(variable).cloned() {
-                let is_better =
-                    |smaller: Bits| model.insert(*variable, smaller).is_some() && holds(&model);
-                if !smaller_than(&old).any(is_better) {
-                    model.insert(*variable, old);
-                    break;
-                }
+                // Variables that are equal often have to be, so they move together too.
+                let equal = variables
+                    .iter()
+                    .filter(|other| model.get(other) == Some(&old))
+                    .copied()
+                    .collect_vec();
+                let groups = [&equal[..], std::slice::from_ref(variable)].into_iter().dedup();
+                let mut attempts = smaller_than(&old)
+                    .cartesian_product(groups)
+                    .take_while(|_| !budget.is_exhausted())
+                    .map(|(smaller, group)| {
+                        model
+                            .clone()
+                            .into_iter()
+                            .chain(group.iter().map(|member| (*member, smaller.clone())))
+                            .collect()
+                    });
+                let Some(better) = attempts.find(&holds) else { break };
+                model = better;
             }
         }
     });

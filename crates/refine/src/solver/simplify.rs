@@ -1,5 +1,5 @@
 //! Word-level simplification: a domain that builds a simpler term with the same value for all inputs.
-//! A wrong rule here is a false proof, so `tests/simplify.rs` compares each with plain evaluation.
+//! A wrong rule here is a false proof, so `tests/properties/simplifier.rs` compares each with plain evaluation.
 
 use std::cell::RefCell;
 use std::time::Instant;

@@ -188,8 +188,8 @@ fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Re
                 "the source is poison or undefined behavior on every input, so anything refines it";
             add("warning", warning.into(), format!("warning: {warning}"));
         }
-        Verdict::Invalid(..) => {
-            if let Some(drop) = advice::mending_drop(source, target, budget) {
+        Verdict::Invalid(_, found) => {
+            if let Some(drop) = advice::mending_drop(source, target, found.reason, budget) {
                 add(
                     "hint",
                     format!("drop {drop}").into(),

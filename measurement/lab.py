@@ -1,0 +1,36 @@
+"""The lab's checker and superoptimizer, beside their naive versions."""
+
+import json
+from functools import partial
+
+from .report import Cell, Report
+from .toolchain import ROOT, MeasurementError, Setup, best_of, llvm, peak_usage, run, wall_ms
+
+INPUTS = ROOT / "corpus/lab"
+
+
+def measure(setup: Setup, report: Report) -> None:
+    check = [setup.build / "ch13-rewrite-check", INPUTS / "two-bytes.ll"]
+    timers = {"check": partial(wall_ms, check), "opt": partial(wall_ms, [llvm("opt"), "--version"])}
+    start = best_of(5 * setup.repeat, dict(timers))
+    example = ["cargo", "run", "--quiet", "--release", "--manifest-path", str(ROOT / "Cargo.toml")]
+    files = [INPUTS / "three-bytes.ll", INPUTS / "one-argument.ll"]
+    inside = json.loads(run([*example, "--example", "lab_speed", "--", *files]).stdout)
+    comparisons = [
+        ("two i8 arguments, whole process", start["check"], "opt --version", start["opt"]),
+        ("2^24 inputs, one thread", inside["lanes"], "scalar interpreter", inside["scalar"]),
+        ("all programs of length 3", inside["search"], "naive enumerator", inside["naive"]),
+    ]
+    rows: list[list[Cell]] = [
+        [job, ours, peer, theirs, report.ratio(f"{peer} time / {job}", theirs / ours)]
+        for job, ours, peer, theirs in comparisons
+    ]
+    report.table("The lab's tools", ["job", "ms", "beside", "its ms", "faster by"], rows)
+
+    searches: list[list[Cell]] = []
+    for name in ["one-argument.ll", "two-arguments.ll"]:
+        usage = peak_usage([setup.build / "ch13-superopt", "--max-len=4", INPUTS / name], accept=[1])
+        if "nothing of length <= 4" not in usage.stdout:
+            raise MeasurementError(f"{name}: {usage.stdout}")
+        searches.append([name, usage.milliseconds, usage.mebibytes])
+    report.table("Ruling out every program of length 4", ["source", "ms", "peak MiB"], searches)

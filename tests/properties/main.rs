@@ -1,0 +1,10 @@
+//! Seeded property tests, and tests against outsiders: LLVM's folder, `lli` and Z3.
+
+mod lab;
+mod lanes;
+mod naive;
+mod outsiders;
+mod pairs;
+mod semantics;
+mod simplifier;
+mod support;

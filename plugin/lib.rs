@@ -9,6 +9,7 @@ mod parameters;
 mod passes;
 mod rule_set;
 mod table_engine;
+mod timing;
 
 use std::cell::RefCell;
 
@@ -19,12 +20,16 @@ use rule_set::RuleSet;
 /// What `pebble-peephole-dsl` runs without `rules=`.
 const PASS_DEFAULT: &str = "base";
 /// What runs inside an `-O` pipeline without `-pebble-rules`.
-const PIPELINE_DEFAULT: &str = "base";
+const PIPELINE_DEFAULT: &str = "missed";
 
 fn register(builder: &mut PassBuilder) {
+    // The builder keeps this callback, and so the report, until the compilation is over.
+    let timing = timing::Report;
     // LLVM offers an element several times while it works out the kind of pipeline.
     let last_complaint = RefCell::new(String::new());
     builder.add_function_pipeline_parsing_callback(move |element, manager| {
+        let _ = &timing;
+        timing::start_if_asked();
         add_function_pass(element, manager).unwrap_or_else(|complaint| {
             if last_complaint.replace(complaint.clone()) != complaint {
                 passes::print_to_stderr(&format!("error: {complaint}\n"));
@@ -40,6 +45,7 @@ fn register(builder: &mut PassBuilder) {
         PipelineParsing::Parsed
     });
     builder.add_peephole_ep_callback(|manager, _| {
+        timing::start_if_asked();
         manager
             .add_pass(Peephole::new(Some(rules_or(host::rules_option(), PIPELINE_DEFAULT)), false));
     });

@@ -12,6 +12,7 @@ use llvm_plugin::{
     PreservedAnalyses,
 };
 use pebble_llvm::Function;
+use pebble_refine::phases::Phase;
 
 use crate::driver::{self, Summary};
 use crate::handwritten::Handwritten;
@@ -38,13 +39,10 @@ impl Peephole {
     fn rewrite(&self, function: Function<'_>) -> bool {
         let (name, summary) = match &self.rules {
             None => (HANDWRITTEN, driver::run(function, Handwritten { function }, self.stats)),
-            Some(rules) => match rules.table(function) {
-                Some((table, depth)) => (
-                    TABLE_DRIVEN,
-                    driver::run(function, TableEngine::new(table, depth), self.stats),
-                ),
-                None => return false,
-            },
+            Some(rules) if rules.is_usable(function) => {
+                (TABLE_DRIVEN, driver::run(function, TableEngine::new(rules, function), self.stats))
+            }
+            Some(_) => return false,
         };
         self.report(name, function, &summary);
         summary.rewrites > 0
@@ -75,13 +73,14 @@ impl LlvmFunctionPass for Peephole {
         let function = host::function(function);
         // Unwinding into LLVM would abort the compiler without a word.
         let changed =
-            catch_unwind(AssertUnwindSafe(|| self.rewrite(function))).unwrap_or_else(|_| {
-                report::error(
-                    function,
-                    &format!("pebble: internal error in @{}", function.value().name()),
-                );
-                true
-            });
+            catch_unwind(AssertUnwindSafe(|| Phase::Rewriting.measure(|| self.rewrite(function))))
+                .unwrap_or_else(|_| {
+                    report::error(
+                        function,
+                        &format!("pebble: internal error in @{}", function.value().name()),
+                    );
+                    true
+                });
         if changed { PreservedAnalyses::None } else { PreservedAnalyses::All }
     }
 }

@@ -2,23 +2,24 @@
 
 use arrayvec::ArrayVec;
 use pebble_interp::Op;
-use pebble_llvm::Value;
 use pebble_llvm::sys::LLVMOpcode;
-use pebble_rules::Table;
+use pebble_llvm::{Function, Value};
+
 use pebble_rules::matching::{self, MAX_STEPS, Matcher, Step};
 
 use crate::driver::{Engine, Outcome};
 use crate::host::{Code, Editor};
+use crate::rule_set::RuleSet;
 
 pub struct TableEngine<'m, 'r> {
-    table: &'r Table,
-    depth: usize,
+    rules: &'r RuleSet,
+    function: Function<'m>,
     matcher: Matcher<'r, Value<'m>>,
 }
 
-impl<'r> TableEngine<'_, 'r> {
-    pub fn new(table: &'r Table, depth: usize) -> Self {
-        Self { table, depth, matcher: Matcher::new(table) }
+impl<'m, 'r> TableEngine<'m, 'r> {
+    pub fn new(rules: &'r RuleSet, function: Function<'m>) -> Self {
+        Self { rules, function, matcher: Matcher::new(&rules.table) }
     }
 }
 
@@ -27,14 +28,16 @@ impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
 
     #[inline]
     fn kind(&self, instruction: Value<'m>, opcode: LLVMOpcode) -> Option<Op> {
-        instruction.op_of(opcode).filter(|op| self.table.has_rules_for(*op))
+        instruction.op_of(opcode).filter(|op| self.rules.table.has_rules_for(*op))
     }
 
     #[inline]
     fn rewrite(&mut self, old: Value<'m>, op: Op, editor: &mut Editor<'m>) -> Outcome<'m, 'r> {
-        match self.matcher.find(&Code::at(old), old, op, |_, _| true) {
+        match self.matcher.find(&Code::at(old), old, op, |rule, widths| {
+            self.rules.admits(rule, widths, self.function)
+        }) {
             matching::Outcome::Matched(found) => Outcome::Rewritten {
-                rule: self.table.rules()[found.rule].name(),
+                rule: self.rules.table.rules()[found.rule].name(),
                 value: build(found.steps, old, op, editor),
             },
             matching::Outcome::Blocked => Outcome::Blocked,
@@ -43,7 +46,7 @@ impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
     }
 
     fn depth(&self) -> usize {
-        self.depth
+        self.rules.depth
     }
 }
 

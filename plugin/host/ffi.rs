@@ -6,6 +6,7 @@ use pebble_llvm::sys::prelude::{LLVMTypeRef, LLVMValueRef};
 
 unsafe extern "C" {
     pub fn pebble_rules_option(index: usize) -> *const c_char;
+    pub fn pebble_time_phases_option() -> bool;
     pub fn pebble_name_passes(builder: *mut c_void);
     pub fn pebble_register_required_pass(
         builder: *mut c_void,

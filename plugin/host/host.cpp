@@ -21,6 +21,8 @@ cl::list<std::string>
     RuleTables("pebble-rules", cl::value_desc("file or table"),
                cl::desc("Rules for Pebble to run at the peephole extension point; may repeat"));
 
+cl::opt<bool> TimePhases("pebble-time-phases", cl::desc("Print where Pebble's time went"));
+
 struct PluginMessage : DiagnosticInfo {
   StringRef Text;
 
@@ -56,6 +58,8 @@ extern "C" {
 const char *pebble_rules_option(size_t Index) {
   return Index < RuleTables.size() ? RuleTables[Index].c_str() : nullptr;
 }
+
+bool pebble_time_phases_option() { return TimePhases; }
 
 // llvm-plugin gives all function passes one C++ class, so they share one name in -print-after.
 void pebble_name_passes(PassBuilder *Builder) {

@@ -49,3 +49,7 @@ pub unsafe fn register(builder: *mut std::ffi::c_void) {
         );
     }
 }
+
+pub fn time_phases_option() -> bool {
+    unsafe { ffi::pebble_time_phases_option() }
+}

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use pebble_interp::{Bits, Flag, Op};
 use pebble_llvm::Value;
-use pebble_rules::matching::{Class, KnownBits, Subject};
+use pebble_rules::Fact;
+use pebble_rules::matching::{Analyses, Class, Known, KnownBits, Subject, analysis};
 use smallvec::{SmallVec, smallvec};
 
 use super::ffi;
@@ -67,6 +68,17 @@ impl<'m> Subject for Code<'m> {
         value.is_constant()
     }
 
+    fn is_known(
+        &self,
+        fact: Fact,
+        first: &Known<'_, Value<'m>>,
+        last: &Known<'_, Value<'m>>,
+    ) -> bool {
+        analysis::is_known(self, fact, first, last)
+    }
+}
+
+impl<'m> Analyses for Code<'m> {
     #[inline]
     fn has_one_use(&self, value: Value<'m>) -> bool {
         value.has_one_use()

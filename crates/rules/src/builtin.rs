@@ -98,7 +98,7 @@ impl Function {
 }
 
 /// What an analysis may know of values that are not constants. All arguments have one width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
     NonZero,
     PowerOfTwo,
@@ -142,9 +142,11 @@ impl Fact {
         let (a, b) = (words[0], words[words.len() - 1]);
         match self {
             Self::NonZero => d.is_nonzero(a),
-            Self::PowerOfTwo => {
-                d.and_not(&d.is_zero(&d.and(a, &d.sub(a, &d.like(a, 1)))), &d.is_zero(a))
-            }
+            // In this form, a split on the exponent tells the solver the value.
+            Self::PowerOfTwo => d.and(
+                &d.eq(a, &d.shl(&d.like(a, 1), &d.count(Count::TrailingZeros, a))),
+                &d.is_nonzero(a),
+            ),
             Self::NonNegative => d.not(&d.is_negative(a)),
             Self::Negative => d.is_negative(a),
             Self::NoCommonBits => d.is_zero(&d.and(a, b)),

@@ -6,6 +6,7 @@ use crate::builtin::Fact;
 use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId, is_idle_cast};
 
 /// An argument of a fact, with its constant expression evaluated.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Asked<W> {
     Value(NodeId),
     Constant(W),

@@ -1,13 +1,19 @@
 //! The rule language: text is parsed into a [`Table`], whose decision tree the [`matching`] walks.
+//! [`proof`] decides one rule at one width, and [`check`] a whole table.
 
 mod builtin;
+pub mod check;
+pub mod dag;
 mod diagnostic;
 mod evaluate;
+pub mod infer;
 mod language;
 pub mod matching;
-mod rule;
+pub mod proof;
+pub mod rule;
 mod table;
 
+pub use builtin::Fact;
 pub use diagnostic::{Diagnostic, Place, Source, Span};
 pub use rule::{Origin, Rule};
 pub use table::{Table, built_in_names};

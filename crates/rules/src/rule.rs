@@ -48,6 +48,8 @@ pub struct Origin {
     pub name: String,
     pub place: Place,
     pub name_place: Place,
+    /// The lists that it ranges over.
+    pub lists: Vec<Span>,
     /// Commuted forms do not match.
     pub is_ordered: bool,
     /// It may fire where the solver cannot decide it.
@@ -148,6 +150,17 @@ pub enum Argument {
     Constant(Expr),
 }
 
+impl Origin {
+    /// The rule with the lists that it needs.
+    pub fn standalone_text(&self) -> String {
+        self.lists
+            .iter()
+            .chain([&self.place.span])
+            .map(|span| &self.place.source.text[span.start..span.end])
+            .join("\n")
+    }
+}
+
 impl Node {
     #[inline]
     pub fn instruction(&self) -> Option<&Instruction> {
@@ -199,6 +212,13 @@ impl Condition {
     pub fn is_trivial(&self) -> bool {
         matches!(self, Self::All(parts) if parts.is_empty())
     }
+
+    pub fn atoms(&self) -> Vec<&Self> {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::atoms).collect(),
+            atom => vec![atom],
+        }
+    }
 }
 
 impl Rule {
@@ -222,6 +242,26 @@ impl Rule {
     pub fn made(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
         (self.root.0 + 1..self.nodes.len() as u16)
             .map(|index| (NodeId(index), self.node(NodeId(index))))
+    }
+
+    /// The atoms that hold whenever the rule applies.
+    pub fn demands(&self) -> &[Condition] {
+        match &self.condition {
+            Condition::All(parts) => parts,
+            only => std::slice::from_ref(only),
+        }
+    }
+
+    /// A node's name, or else its text.
+    pub fn text_of(&self, id: NodeId) -> &str {
+        let Node { name, span, .. } = self.node(id);
+        name.as_deref().unwrap_or(&self.origin.place.source.text[span.start..span.end])
+    }
+
+    /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
+    pub fn numbered_instructions(&self) -> Vec<NodeId> {
+        let instructions = self.pattern().filter(|(_, node)| node.instruction().is_some());
+        instructions.sorted_by_key(|(_, node)| node.span.start).map(|(id, _)| id).collect()
     }
 
     /// The nodes whose widths determine all others.

@@ -1,5 +1,6 @@
 //! Rule tables: the built-in ones and users' files, joined in priority order.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,7 +17,25 @@ macro_rules! files {
 }
 
 /// Each table's name, and the names and texts of its files.
-const BUILT_IN: &[(&str, &[(&str, &str)])] = &[("base", files!["base.rules"])];
+const BUILT_IN: &[(&str, &[(&str, &str)])] = &[
+    ("base", files!["base.rules"]),
+    (
+        "extended",
+        files![
+            "base.rules",
+            "extended/constants.rules",
+            "extended/casts.rules",
+            "extended/compare.rules",
+            "extended/compare-pairs.rules",
+            "extended/logic.rules",
+            "extended/shifts.rules",
+            "extended/arithmetic.rules",
+            "extended/select.rules",
+            "extended/minmax.rules"
+        ],
+    ),
+    ("missed", files!["missed.rules"]),
+];
 
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     BUILT_IN.iter().map(|(name, _)| *name)
@@ -33,6 +52,11 @@ pub struct Table {
 impl Table {
     /// Loads built-in tables by name and files by path. An earlier one has priority.
     pub fn load(names: &[impl AsRef<str>]) -> Result<Self, Vec<Diagnostic>> {
+        faultless(Self::load_what_parses(names))
+    }
+
+    /// Like [`Self::load`], but gives the well-formed rules beside the faults.
+    pub fn load_what_parses(names: &[impl AsRef<str>]) -> (Self, Vec<Diagnostic>) {
         let mut sources = Vec::new();
         for name in names.iter().map(AsRef::as_ref) {
             match BUILT_IN.iter().find(|(known, _)| *known == name) {
@@ -52,28 +76,42 @@ impl Table {
     /// assert_eq!(Table::parse(source).unwrap().rules().len(), 2);
     /// ```
     pub fn parse(source: Arc<Source>) -> Result<Self, Vec<Diagnostic>> {
-        Self::from_sources(vec![Ok((source, false))])
+        faultless(Self::from_sources(vec![Ok((source, false))]))
     }
 
     fn from_sources(
         sources: Vec<Result<(Arc<Source>, bool), Diagnostic>>,
-    ) -> Result<Self, Vec<Diagnostic>> {
+    ) -> (Self, Vec<Diagnostic>) {
         let (mut rules, mut is_built_in, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for source in sources {
-            let parse = |(source, built_in)| Ok((crate::language::parse(&source)?, built_in));
-            match source.map_err(|fault| vec![fault]).and_then(parse) {
-                Ok((parsed, built_in)) => {
+            match source {
+                Ok((source, built_in)) => {
+                    let (parsed, found) = crate::language::parse(&source);
                     rules.extend(parsed);
+                    faults.extend(found);
                     is_built_in.resize(rules.len(), built_in);
                 }
-                Err(found) => faults.extend(found),
+                Err(unreadable) => faults.push(unreadable),
             }
         }
-        if faults.is_empty() {
-            Ok(Self { tree: Tree::new(&rules), rules, is_built_in })
-        } else {
-            Err(faults)
-        }
+        (Self { tree: Tree::new(&rules), rules, is_built_in }, faults)
+    }
+
+    pub(crate) fn of_rule(rule: &Rule) -> Self {
+        let rules = vec![rule.clone()];
+        Self { tree: Tree::new(&rules), rules, is_built_in: vec![false] }
+    }
+
+    /// For each rule as it is written, the indices of its instances.
+    pub fn written_rules(&self) -> Vec<Range<usize>> {
+        let mut start = 0;
+        let instances = self.rules.chunk_by(|a, b| Arc::ptr_eq(&a.origin, &b.origin));
+        instances
+            .map(|instances| {
+                start += instances.len();
+                start - instances.len()..start
+            })
+            .collect()
     }
 
     #[inline]
@@ -114,6 +152,10 @@ impl Table {
     pub(crate) fn tree(&self) -> &Tree {
         &self.tree
     }
+}
+
+fn faultless((table, faults): (Table, Vec<Diagnostic>)) -> Result<Table, Vec<Diagnostic>> {
+    if faults.is_empty() { Ok(table) } else { Err(faults) }
 }
 
 fn read_file(path: &Path) -> Result<Arc<Source>, Diagnostic> {

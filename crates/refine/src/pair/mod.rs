@@ -4,7 +4,7 @@ pub mod advice;
 mod limits;
 mod memory;
 mod query;
-pub(crate) mod replay;
+pub mod replay;
 mod shrink;
 pub mod width;
 

@@ -9,6 +9,7 @@ mod circuit;
 mod facts;
 mod lemmas;
 mod polynomial;
+mod sample;
 mod sat;
 mod search;
 mod simplify;
@@ -17,6 +18,7 @@ mod split;
 
 pub use choices::solve_for_all;
 pub use lemmas::lemmas;
+pub use sample::sample_models;
 pub use simplify::Simplifier;
 
 use pebble_interp::{Assignment, Domain, Graph, Term};

@@ -86,39 +86,50 @@ pub fn exhaustively(
 }
 
 fn test(graph: &Graph, goal: Term, budget: &Budget) -> Result<Option<Assignment>, Exhausted> {
-    let variables = graph.variables(&[goal]);
-    let mut rng = Rng::with_seed(13);
-    let Some(program) = compile(graph, &variables, goal) else {
+    Ok(tested_models(graph, goal, &graph.variables(&[goal]), 1, &mut Rng::with_seed(13), budget)?
+        .pop())
+}
+
+/// Tests a batch of values of `variables` for every few models `wanted`, and gives at most that many.
+pub fn tested_models(
+    graph: &Graph,
+    goal: Term,
+    variables: &[Term],
+    wanted: usize,
+    rng: &mut Rng,
+    budget: &Budget,
+) -> Result<Vec<Assignment>, Exhausted> {
+    let mut models = Vec::new();
+    let Some(program) = compile(graph, variables, goal) else {
         for _ in 0..WIDE_TESTS {
             let model = variables
                 .iter()
-                .map(|variable| {
-                    (*variable, draws(&mut rng, graph.width(variable), variables.len())())
-                })
+                .map(|variable| (*variable, draws(rng, graph.width(variable), variables.len())()))
                 .collect();
             let values = graph.evaluate(&[goal], &model);
             budget.spend(values.len() as u64 / 8)?;
-            if values[&goal].is_one() {
-                return Ok(Some(model));
-            }
+            models.extend((values[&goal].is_one() && models.len() < wanted).then_some(model));
         }
-        return Ok(None);
+        return Ok(models);
     };
     let mut batch = Batch::new(&program);
-    for (input, width) in program.input_widths().iter().enumerate() {
-        let mut draw = draws(&mut rng, *width, variables.len());
-        batch.fill(input, |lane| if lane < TESTS { draw().low_word() } else { 0 });
+    for _ in 0..wanted.div_ceil(TESTS / 8) {
+        for (input, width) in program.input_widths().iter().enumerate() {
+            let mut draw = draws(rng, *width, variables.len());
+            batch.fill(input, |lane| if lane < TESTS { draw().low_word() } else { 0 });
+        }
+        batch.run(TESTS);
+        budget.spend(variables.len() as u64 * 4 + program.cost() * TESTS as u64 / COST_PER_WORK)?;
+        let model = |lane| {
+            assignment(graph, variables, (0..variables.len()).map(|input| batch.input(input, lane)))
+        };
+        models.extend(batch.nonzero_lanes(0, TESTS).map(model).take(wanted - models.len()));
     }
-    batch.run(TESTS);
-    budget.spend(variables.len() as u64 * 4 + program.cost() * TESTS as u64 / COST_PER_WORK)?;
-    let model = |lane| {
-        assignment(graph, &variables, (0..variables.len()).map(|input| batch.input(input, lane)))
-    };
-    Ok(batch.nonzero_lanes(0, TESTS).next().map(model))
+    Ok(models)
 }
 
 /// Most variables of one bit say that an input is poison, which hides the rest, so they are mostly zero.
-fn draws(rng: &mut Rng, width: u32, variables: usize) -> impl FnMut() -> Bits {
+pub fn draws(rng: &mut Rng, width: u32, variables: usize) -> impl FnMut() -> Bits {
     let edges = edge_values(width);
     move || match width {
         1 => Bits::bool(rng.usize(..variables.max(4)) == 0),

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_interp::Op;
+use rustc_hash::FxHashMap;
 
 use super::resolve::Resolver;
-use super::syntax::{Form, Loop, Syntax, WrittenRule};
-use crate::diagnostic::{Fault, Place, Source};
+use super::syntax::{Form, List, Loop, Row, Syntax, WrittenRule};
+use crate::diagnostic::{Fault, Place, Source, Span};
 use crate::rule::{Origin, Rule};
 
 const MAX_INSTANCES: usize = 4096;
@@ -15,15 +16,19 @@ const MAX_INSTANCES: usize = 4096;
 /// What each loop variable stands for in one instance.
 pub type Instance<'s> = [(&'s str, Syntax<'s>)];
 
-pub fn instances(written: &WrittenRule<'_>, source: &Arc<Source>) -> Result<Vec<Rule>, Fault> {
+pub fn instances<'s>(written: &WrittenRule<'s>, lists: &Lists<'s>) -> Result<Vec<Rule>, Fault> {
+    let source = lists.source;
+    let used =
+        written.loops.iter().flat_map(|each| &each.rows).filter_map(|row| lists.named_by(row));
     let origin = Arc::new(Origin {
-        name: source.text[written.name.start..written.name.end].to_owned(),
+        name: lists.text(written.name).to_owned(),
+        lists: used.map(|list| list.span).unique().collect(),
         place: Place { source: source.clone(), span: written.span },
         name_place: Place { source: source.clone(), span: written.name },
         is_ordered: written.is_ordered,
         is_assumed: written.is_assumed,
     });
-    let loops: Vec<_> = written.loops.iter().map(rows).collect();
+    let loops: Vec<_> = written.loops.iter().map(|each| lists.rows(each)).try_collect()?;
     if loops.iter().fold(1, |count, rows| rows.len().saturating_mul(count)) > MAX_INSTANCES {
         return Fault::at(
             written.name,
@@ -36,6 +41,7 @@ pub fn instances(written: &WrittenRule<'_>, source: &Arc<Source>) -> Result<Vec<
     for choice in loops.iter().multi_cartesian_product() {
         let instance: Vec<_> = choice.into_iter().flatten().cloned().collect();
         let (rule, foreign) = Resolver::resolve(written, &instance, origin.clone())?;
+        super::undef::check(&rule)?;
         match &mut always_foreign {
             Some(faults) => {
                 faults.retain(|fault| foreign.iter().any(|other| other.span == fault.span))
@@ -47,20 +53,71 @@ pub fn instances(written: &WrittenRule<'_>, source: &Arc<Source>) -> Result<Vec<
     always_foreign.into_iter().flatten().next().map_or(Ok(rules), Err)
 }
 
-fn rows<'s>(written: &Loop<'s>) -> Vec<Vec<(&'s str, Syntax<'s>)>> {
-    let mut rows = Vec::new();
-    for row in &written.rows {
-        match (row.as_slice(), row[0].name().and_then(group)) {
-            ([item], Some(members)) => rows.extend(members.into_iter().map(|op| {
-                vec![(
-                    written.variables[0],
-                    Syntax { form: Form::Name(op.name()), span: item.span },
-                )]
-            })),
-            _ => rows.push(written.variables.iter().copied().zip(row.iter().cloned()).collect()),
+/// The lists that a file has defined so far.
+pub struct Lists<'s> {
+    source: &'s Arc<Source>,
+    defined: FxHashMap<&'s str, List<'s>>,
+}
+
+impl<'s> Lists<'s> {
+    pub fn new(source: &'s Arc<Source>) -> Self {
+        Self { source, defined: FxHashMap::default() }
+    }
+
+    fn text(&self, span: Span) -> &'s str {
+        &self.source.text[span.start..span.end]
+    }
+
+    pub fn define(&mut self, list: List<'s>) -> Result<(), Fault> {
+        let (name, span) = (self.text(list.name), list.name);
+        let is_taken = group(name).is_some()
+            || Op::from_name(name).is_some()
+            || self.defined.insert(name, list).is_some();
+        if is_taken {
+            Fault::at(span, format!("`{name}` is the name of a list or an opcode already"))
+        } else {
+            Ok(())
         }
     }
-    rows
+
+    fn named_by(&self, row: &Row<'s>) -> Option<&List<'s>> {
+        self.defined.get(row.items.iter().exactly_one().ok()?.name()?)
+    }
+
+    fn rows(&self, written: &Loop<'s>) -> Result<Vec<Vec<(&'s str, Syntax<'s>)>>, Fault> {
+        let mut rows = Vec::new();
+        for row in written
+            .rows
+            .iter()
+            .flat_map(|row| self.named_by(row).map_or(std::slice::from_ref(row), |list| &list.rows))
+        {
+            if row.items.len() != written.variables.len() {
+                return Fault::at(
+                    row.span,
+                    format!(
+                        "the loop has {} variable(s), but this gives {}",
+                        written.variables.len(),
+                        row.items.len()
+                    ),
+                );
+            }
+            match (row.items.as_slice(), row.items[0].name().and_then(group)) {
+                ([item], Some(members)) => rows.extend(members.into_iter().map(|op| {
+                    vec![(
+                        written.variables[0],
+                        Syntax { form: Form::Name(op.name()), span: item.span },
+                    )]
+                })),
+                _ => rows.push(
+                    written.variables.iter().copied().zip(row.items.iter().cloned()).collect(),
+                ),
+            }
+            if rows.len() > MAX_INSTANCES {
+                break;
+            }
+        }
+        Ok(rows)
+    }
 }
 
 fn group(name: &str) -> Option<Vec<Op>> {

@@ -6,24 +6,31 @@ mod lexer;
 mod parser;
 mod resolve;
 mod syntax;
+mod undef;
 mod widths;
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Fault, Place, Source};
 use crate::rule::Rule;
+use syntax::Entry;
 
 /// After this many faults the text is probably not a rule file at all.
 const MAX_FAULTS: usize = 100;
 /// Each instance of a `for` loop counts.
 const MAX_RULES: usize = 200_000;
 
-/// The rules of `source` in order, one for each instance of a `for` loop, or all its faults.
-pub fn parse(source: &Arc<Source>) -> Result<Vec<Rule>, Vec<Diagnostic>> {
+/// The rules of `source` in order, one for each instance of a `for` loop, and the faults of the others.
+pub fn parse(source: &Arc<Source>) -> (Vec<Rule>, Vec<Diagnostic>) {
     let mut rules = Vec::new();
     let mut faults = Vec::new();
+    let mut lists = expand::Lists::new(source);
     for tokens in lexer::split_rules(&lexer::tokens(&source.text)) {
-        match parser::rule(tokens).and_then(|written| expand::instances(&written, source)) {
+        let expanded = parser::entry(tokens).and_then(|entry| match entry {
+            Entry::List(list) => lists.define(list).map(|()| Vec::new()),
+            Entry::Rule(written) => expand::instances(&written, &lists),
+        });
+        match expanded {
             Ok(instances) => rules.extend(instances),
             Err(fault) => faults.push(fault),
         }
@@ -38,5 +45,5 @@ pub fn parse(source: &Arc<Source>) -> Result<Vec<Rule>, Vec<Diagnostic>> {
     let locate = |Fault { message, span }| {
         Diagnostic::new(message).at(&Place { source: source.clone(), span }, "")
     };
-    if faults.is_empty() { Ok(rules) } else { Err(faults.into_iter().map(locate).collect()) }
+    (rules, faults.into_iter().map(locate).collect())
 }

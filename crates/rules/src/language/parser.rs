@@ -1,7 +1,7 @@
 //! The tokens of one rule to its syntax, by recursive descent.
 
 use super::lexer::{Kind, Token, name_length};
-use super::syntax::{FlagClause, Form, Loop, Syntax, WrittenRule};
+use super::syntax::{Entry, FlagClause, Form, List, Loop, Row, Syntax, WrittenRule};
 use crate::diagnostic::{Fault, Span};
 
 /// These two bound the depth of every later recursion over a rule.
@@ -19,7 +19,7 @@ const PRECEDENCE: [&[&str]; 7] = [
     &["*"],
 ];
 
-pub fn rule<'s>(tokens: &[Token<'s>]) -> Result<WrittenRule<'s>, Fault> {
+pub fn entry<'s>(tokens: &[Token<'s>]) -> Result<Entry<'s>, Fault> {
     if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
         return Fault::at(
             stray.span,
@@ -29,7 +29,7 @@ pub fn rule<'s>(tokens: &[Token<'s>]) -> Result<WrittenRule<'s>, Fault> {
     if let Some(excess) = tokens.get(MAX_TOKENS) {
         return Fault::at(excess.span, format!("a rule has at most {MAX_TOKENS} tokens"));
     }
-    Parser { tokens, position: 0, nesting: 0 }.rule()
+    Parser { tokens, position: 0, nesting: 0 }.entry()
 }
 
 /// What a space before `-` means.
@@ -47,13 +47,20 @@ struct Parser<'t, 's> {
 }
 
 impl<'s> Parser<'_, 's> {
-    fn rule(&mut self) -> Result<WrittenRule<'s>, Fault> {
+    fn entry(&mut self) -> Result<Entry<'s>, Fault> {
         self.position = name_length(self.tokens);
         if self.position == 0 {
             return self.expected("a rule's name, as in `name : (pattern) => result`");
         }
         let name = self.span_from(0);
         self.expect(":", "`:` after the rule's name")?;
+        if self.eat("list") {
+            let rows = self.rows()?;
+            return match self.peek(0) {
+                None => Ok(Entry::List(List { name, span: self.span_from(0), rows })),
+                Some(_) => self.expected("the end of the list"),
+            };
+        }
         let mut loops = Vec::new();
         while self.eat("for") {
             loops.push(self.for_loop()?);
@@ -75,7 +82,7 @@ impl<'s> Parser<'_, 's> {
         while self.peek(0).is_some() {
             self.clause(&mut rule)?;
         }
-        Ok(rule)
+        Ok(Entry::Rule(Box::new(rule)))
     }
 
     fn clause(&mut self, rule: &mut WrittenRule<'s>) -> Result<(), Fault> {
@@ -112,10 +119,14 @@ impl<'s> Parser<'_, 's> {
             self.position += 1;
         }
         self.expect("in", "`in`")?;
+        Ok(Loop { variables, rows: self.rows()? })
+    }
+
+    fn rows(&mut self) -> Result<Vec<Row<'s>>, Fault> {
         let mut rows = Vec::new();
         loop {
             let start = self.position;
-            let row = if self.sees_tuple() {
+            let items = if self.sees_tuple() {
                 self.arguments()?
             } else if self.peek(0).is_none()
                 || self.sees(0, "for")
@@ -126,21 +137,9 @@ impl<'s> Parser<'_, 's> {
             } else {
                 vec![self.prefixed(Context::Operands)?]
             };
-            if row.len() != variables.len() {
-                let message = format!(
-                    "the loop has {} variable(s), but this gives {}",
-                    variables.len(),
-                    row.len()
-                );
-                return Fault::at(self.span_from(start), message);
-            }
-            rows.push(row);
+            rows.push(Row { items, span: self.span_from(start) });
         }
-        if rows.is_empty() {
-            self.expected("something to range over")
-        } else {
-            Ok(Loop { variables, rows })
-        }
+        if rows.is_empty() { self.expected("something to range over") } else { Ok(rows) }
     }
 
     /// Whether a parenthesis opens that holds a comma of its own.

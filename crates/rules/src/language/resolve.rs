@@ -17,7 +17,17 @@ use crate::rule::{MAX_PATTERN_INSTRUCTIONS, MAX_RESULT_NODES};
 
 /// Each doubles the number of forms that the pattern matches.
 const MAX_COMMUTING: usize = 10;
+/// Each multiplies the number of proofs.
+const MAX_WIDTH_VARIABLES: usize = 3;
 const MAX_WRITTEN_WIDTH: i128 = 1024;
+/// Short-circuit `and` and `or`, which LLVM writes as `select`: whether it is `or`, and whether the
+/// second operand is the condition.
+const LOGICAL: [(&str, bool, bool); 4] = [
+    ("land", false, false),
+    ("land.rev", false, true),
+    ("lor", true, false),
+    ("lor.rev", true, true),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -27,6 +37,8 @@ enum Side {
 
 pub struct Resolver<'r, 's> {
     instance: &'r Instance<'s>,
+    /// Where the pattern starts, after the loops.
+    body_start: usize,
     pub(super) nodes: Vec<Node>,
     pub(super) widths: Widths,
     names: Vec<(&'s str, NodeId)>,
@@ -51,6 +63,7 @@ impl<'r, 's> Resolver<'r, 's> {
     ) -> Result<(Rule, Vec<Fault>), Fault> {
         let mut resolver = Self {
             instance,
+            body_start: written.pattern.span.start,
             nodes: Vec::with_capacity(8),
             widths: Widths::default(),
             names: Vec::new(),
@@ -129,6 +142,14 @@ impl<'r, 's> Resolver<'r, 's> {
         {
             self.widths.bind(node.width, NodeId(index as u16));
         }
+        if self.widths.variable_count() > MAX_WIDTH_VARIABLES {
+            return Fault::at(
+                syntax.span,
+                format!(
+                    "a pattern has at most {MAX_WIDTH_VARIABLES} independent widths: name equal ones alike, as in `x:N`"
+                ),
+            );
+        }
         for (id, syntax) in std::mem::take(&mut self.postponed) {
             let expr = self.word(syntax)?;
             self.widths.unify(expr.width, self.nodes[id.index()].width, syntax.span)?;
@@ -166,9 +187,7 @@ impl<'r, 's> Resolver<'r, 's> {
             .name()
             .and_then(|name| self.instance.iter().find(|(variable, _)| *variable == name));
         // One step, and only for what the rule's body says, so `for x in -x` cannot recur.
-        let is_loop_item =
-            self.instance.last().is_some_and(|(_, last)| syntax.span.start < last.span.end);
-        bound.filter(|_| !is_loop_item).map_or(syntax, |(_, value)| value)
+        bound.filter(|_| syntax.span.start >= self.body_start).map_or(syntax, |(_, value)| value)
     }
 
     pub(super) fn named(&self, name: &str) -> Option<NodeId> {
@@ -260,14 +279,22 @@ impl<'r, 's> Resolver<'r, 's> {
         let flag_count =
             words[1..].iter().take_while(|word| self.flag_named(word).is_some()).count();
         let (flag_words, rest) = words[1..].split_at(flag_count);
-        let (op, operand_words) = match (self.substituted(&words[0]).name(), rest) {
+        let opcode = self.substituted(&words[0]).name();
+        let logical = LOGICAL.iter().find(|(name, ..)| Some(*name) == opcode);
+        let (op, operand_words) = match (opcode, rest) {
             (Some("icmp"), [predicate, operands @ ..]) => (self.predicate(predicate)?, operands),
+            _ if logical.is_some() => (Op::Select, rest),
             _ => (self.op(&words[0])?, rest),
         };
-        if operand_words.len() != op.arity() {
+        let arity = if logical.is_some() { 2 } else { op.arity() };
+        if operand_words.len() != arity {
             return Fault::at(
                 span,
-                format!("`{op}` takes {} operand(s), not {}", op.arity(), operand_words.len()),
+                format!(
+                    "`{}` takes {arity} operand(s), not {}",
+                    opcode.unwrap_or_default(),
+                    operand_words.len()
+                ),
             );
         }
         let mut flags = Flags::new();
@@ -284,13 +311,26 @@ impl<'r, 's> Resolver<'r, 's> {
             }
             self.instructions.push(NodeId(0));
         }
-        let operands: SmallVec<[NodeId; 3]> =
+        let mut operands: SmallVec<[NodeId; 3]> =
             operand_words.iter().map(|word| self.node(word, side)).try_collect()?;
-        let operand_widths: SmallVec<[_; 3]> = operands
-            .iter()
-            .zip(operand_words)
-            .map(|(id, word)| (self.nodes[id.index()].width, word.span))
-            .collect();
+        let mut spans: SmallVec<[Span; 3]> = operand_words.iter().map(|word| word.span).collect();
+        if let Some(&(_, is_or, is_reversed)) = logical {
+            if is_reversed {
+                operands.reverse();
+                spans.reverse();
+            }
+            let width = self.widths.fixed(1);
+            let truth = self.push(
+                Kind::Computed(Expr { formula: Formula::Literal(is_or.into()), width, span }),
+                width,
+                span,
+            );
+            self.sized.extend((side == Side::Pattern).then_some(truth));
+            operands.insert(2 - usize::from(is_or), truth);
+            spans.insert(2 - usize::from(is_or), span);
+        }
+        let operand_widths: SmallVec<[_; 3]> =
+            operands.iter().map(|id| self.nodes[id.index()].width).zip(spans).collect();
         let width = self.widths.apply(op, &operand_widths)?;
         let id = self.push(
             Kind::Instruction(Instruction { op, operands, flags, computed_flags: Vec::new() }),
@@ -318,7 +358,8 @@ impl<'r, 's> Resolver<'r, 's> {
             Form::Name(name) => Op::from_name(name),
             Form::Call(words) if words.len() == 2 => {
                 let inner = self.predicate(&words[1])?;
-                match words[0].name() {
+                match self.substituted(&words[0]).name() {
+                    Some("same") => Some(inner),
                     Some("swapped") => inner.swapped(),
                     Some("inverse") => inner.inverse(),
                     Some("signed") => inner.with_signedness(true),
@@ -328,7 +369,7 @@ impl<'r, 's> Resolver<'r, 's> {
             }
             _ => None,
         };
-        let message = "expected a predicate such as `ult`, or `swapped`, `inverse`, `signed` or `unsigned` of one";
+        let message = "expected a predicate such as `ult`, or `same`, `swapped`, `inverse`, `signed` or `unsigned` of one";
         found.filter(|op| op.is_comparison()).map_or_else(|| Fault::at(syntax.span, message), Ok)
     }
 

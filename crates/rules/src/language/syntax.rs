@@ -39,8 +39,27 @@ impl<'s> Syntax<'s> {
 #[derive(Debug)]
 pub struct Loop<'s> {
     pub variables: Vec<&'s str>,
-    /// Each as long as `variables`.
-    pub rows: Vec<Vec<Syntax<'s>>>,
+    pub rows: Vec<Row<'s>>,
+}
+
+/// `(and,or)`, or a single item, which may name a list.
+#[derive(Clone, Debug)]
+pub struct Row<'s> {
+    pub items: Vec<Syntax<'s>>,
+    pub span: Span,
+}
+
+/// `duals : list (and,or) (or,and)`.
+#[derive(Debug)]
+pub struct List<'s> {
+    pub name: Span,
+    pub span: Span,
+    pub rows: Vec<Row<'s>>,
+}
+
+pub enum Entry<'s> {
+    List(List<'s>),
+    Rule(Box<WrittenRule<'s>>),
 }
 
 /// `nsw = …` or `nsw@t = …`.

@@ -99,6 +99,10 @@ impl Widths {
         })
     }
 
+    pub fn variable_count(&self) -> usize {
+        self.classes.iter().filter(|class| matches!(class, Class::Known(Width::Of(_)))).count()
+    }
+
     /// The final meaning of every id.
     pub fn finish(&self) -> Vec<Width> {
         let ids = (0..self.classes.len()).map(|index| WidthId(index as u16));

@@ -2,16 +2,11 @@
 
 use pebble_interp::{Binary, Bits, Concrete, Count, Op, semantics};
 
-use super::subject::{KnownBits, Subject};
+use super::subject::{Analyses, Known, KnownBits};
 use crate::builtin::Fact;
 
-pub enum Known<'a, V> {
-    Value(V),
-    Constant(&'a Bits),
-}
-
-/// Whether `fact` is known of `first` and `last`, which are the same if it has one argument.
-pub fn is_known<S: Subject>(
+/// An implementation of [`super::Subject::is_known`].
+pub fn is_known<S: Analyses>(
     subject: &S,
     fact: Fact,
     first: &Known<'_, S::Value>,

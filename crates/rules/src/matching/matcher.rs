@@ -5,9 +5,8 @@ use std::cell::Cell;
 use arrayvec::ArrayVec;
 use pebble_interp::{Bits, Concrete, Flag, Op};
 
-use super::analysis::{Known, is_known};
 use super::plan::{Plan, Step};
-use super::subject::{Class, Key, Subject};
+use super::subject::{Class, Key, Known, Subject};
 use super::tree::{self, BranchId, MAX_REGISTERS, Priority, Register};
 use crate::builtin::Fact;
 use crate::evaluate::{Asked, Bindings, Evaluation, holds};
@@ -284,7 +283,7 @@ impl<S: Subject> Bindings for Matched<'_, S> {
             Asked::Value(node) => Known::Value(self.found(*node).0),
             Asked::Constant(constant) => Known::Constant(constant),
         });
-        let known = is_known(self.subject, fact, &first, &last);
+        let known = self.subject.is_known(fact, &first, &last);
         self.is_blocked.set(self.is_blocked.get() || !known);
         Bits::bool(known)
     }

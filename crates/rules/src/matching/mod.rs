@@ -1,6 +1,6 @@
 //! Finds the first rule of a table that applies to an instruction, in any IR that is a [`Subject`].
 
-mod analysis;
+pub mod analysis;
 mod matcher;
 mod plan;
 mod subject;
@@ -8,4 +8,4 @@ pub(crate) mod tree;
 
 pub use matcher::{Match, Matcher, Outcome};
 pub use plan::{MAX_STEPS, Step};
-pub use subject::{Class, KnownBits, Subject};
+pub use subject::{Analyses, Class, Known, KnownBits, Subject};

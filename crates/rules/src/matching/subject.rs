@@ -2,6 +2,8 @@
 
 use pebble_interp::{Bits, Flag, Op, low_mask};
 
+use crate::builtin::Fact;
+
 /// What a value is, as far as patterns tell values apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -47,7 +49,13 @@ pub struct KnownBits {
     pub ones: Bits,
 }
 
-/// Integer code. The analyses may always answer that they know nothing.
+/// An argument of a fact.
+pub enum Known<'a, V> {
+    Value(V),
+    Constant(&'a Bits),
+}
+
+/// Integer code.
 pub trait Subject {
     type Value: Copy + Eq;
 
@@ -62,6 +70,17 @@ pub trait Subject {
     /// Whether the value is a constant of any kind, even one that is not a [`Class::Constant`].
     fn is_any_constant(&self, value: Self::Value) -> bool;
 
+    /// Whether `fact` is known of `first` and `last`, which are the same if it has one argument.
+    fn is_known(
+        &self,
+        fact: Fact,
+        first: &Known<'_, Self::Value>,
+        last: &Known<'_, Self::Value>,
+    ) -> bool;
+}
+
+/// What [`super::analysis::is_known`] derives facts from. Each may answer that it knows nothing.
+pub trait Analyses: Subject {
     fn has_one_use(&self, value: Self::Value) -> bool;
     fn known_bits(&self, value: Self::Value) -> KnownBits;
     /// How many top bits are known to be equal; at least one.

@@ -20,6 +20,12 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub timeout: Duration,
     #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    #[command(flatten)]
     pub jobs: Jobs,
     /// Print one JSON object a line, and nothing else, on stdout
     #[arg(long)]
@@ -102,7 +108,7 @@ struct Ledger {
 
 /// Examines each item and prints the findings, which are of `noun`s. Gives the exit code.
 pub fn run<T: Sync>(
-    options: &Options,
+    options: &Output,
     noun: &str,
     items: &[T],
     examine: impl Fn(&T) -> Vec<Finding> + Sync,

@@ -2,6 +2,8 @@
 
 mod batch;
 mod check;
+mod generalize;
+mod rules;
 
 use std::process::ExitCode;
 
@@ -22,6 +24,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    #[command(subcommand)]
+    Rules(rules::Command),
 }
 
 fn version() -> String {
@@ -35,6 +39,7 @@ fn main() -> ExitCode {
     }
     let status = match arguments.command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Rules(command) => rules::run(&command),
     };
     if arguments.time_phases {
         let named = [

@@ -1,0 +1,301 @@
+//! Learns a condition that makes a wrong rule right, from examples on which it is right and wrong.
+
+use itertools::Itertools;
+use pebble_interp::{Assignment, Bits, Concrete, Domain, Flag, Scalar};
+use pebble_refine::{Budget, solver};
+
+use super::{WORK_PER_PROOF, candidates, is_right, parsed};
+use crate::builtin::Fact;
+use crate::evaluate::{Asked, Bindings, holds};
+use crate::proof::Widths;
+use crate::proof::encoding::Encoding;
+use crate::rule::{Kind, NodeId, Rule, WidthId};
+
+const MAX_ATOMS: usize = 4;
+const MAX_ROUNDS: usize = 16;
+const EXAMPLES: usize = 600;
+/// Of the atoms that rule out most wrong examples for the right ones they lose, this many are followed up.
+const BEAM: usize = 24;
+
+/// Constants at one choice of widths, which the condition has to admit.
+pub struct Example {
+    pub widths: Widths,
+    pub constants: Vec<(String, Bits)>,
+}
+
+/// What the pattern of one instance matched.
+struct Sample {
+    instance: usize,
+    widths: Widths,
+    values: Vec<Scalar<Bits>>,
+    flags: Vec<pebble_interp::Flags>,
+}
+
+struct Atom {
+    text: String,
+    asks_analysis: bool,
+    /// The rule with this as its whole condition.
+    instances: Vec<Rule>,
+    /// Whether it holds on each right example, and on each wrong one, as bits.
+    on_right: Vec<u64>,
+    on_wrong: Vec<u64>,
+}
+
+/// Up to `count` conditions, each of which makes the rule in `text` right. Those that need no analysis come
+/// first, and then those that admit most. With `required`, only conditions on constants that admit it.
+pub fn conditions(
+    text: &str,
+    required: Option<&Example>,
+    count: usize,
+    budget: &Budget,
+) -> Vec<String> {
+    let Some(instances) = parsed(text) else { return Vec::new() };
+    // Demanding the pattern's flags makes them variables, so that examples differ in them.
+    let every_flag = candidates::atoms(&instances[0])
+        .into_iter()
+        .filter(|(atom, _)| atom.contains('@'))
+        .map(|(atom, _)| format!("{atom} | "))
+        .join("");
+    let Some(varied) = parsed(&format!("{text}  if {every_flag}true")) else { return Vec::new() };
+    let required = required.map(|example| Sample::of_example(&instances[0], example));
+    let atom = |(atom, asks_analysis): (String, bool)| {
+        let instances = parsed(&format!("{text}  if {atom}"))?;
+        let is_admitted = required
+            .as_ref()
+            .is_none_or(|sample| !asks_analysis && !atom.contains('@') && sample.meets(&instances));
+        is_admitted.then(|| Atom {
+            text: atom,
+            asks_analysis,
+            instances,
+            on_right: Vec::new(),
+            on_wrong: Vec::new(),
+        })
+    };
+    let mut atoms = candidates::atoms(&instances[0]).into_iter().filter_map(atom).collect_vec();
+    let (right, mut wrong) = (samples(&varied, true, budget), samples(&varied, false, budget));
+    atoms.iter_mut().for_each(|atom| atom.on_right = truths(&atom.instances, &right));
+
+    let (mut found, mut rejected): (Vec<String>, Vec<String>) = Default::default();
+    for _ in 0..MAX_ROUNDS {
+        atoms.iter_mut().for_each(|atom| atom.on_wrong = truths(&atom.instances, &wrong));
+        let is_new =
+            |condition: &String| !rejected.contains(condition) && !found.contains(condition);
+        let Some(condition) = separating(&atoms)
+            .into_iter()
+            .find(is_new)
+            .filter(|_| found.len() < count && !budget.is_exhausted())
+        else {
+            break;
+        };
+        let guarded = format!("{text}  if {condition}  if {every_flag}true");
+        let refuting = parsed(&guarded)
+            .map(|instances| counterexamples(&instances, budget))
+            .unwrap_or_default();
+        if refuting.is_empty() && is_right(&format!("{text}  if {condition}")) {
+            // The next suggestion should be another idea, not this one narrowed.
+            atoms.retain(|atom| {
+                !condition.split(" & ").any(|part| part == atom.text)
+                    && !condition.contains(&atom.text)
+            });
+            found.push(condition);
+        } else if refuting.is_empty() {
+            rejected.push(condition);
+        }
+        wrong.extend(refuting);
+    }
+    found
+}
+
+fn truths(instances: &[Rule], samples: &[Sample]) -> Vec<u64> {
+    samples
+        .chunks(64)
+        .map(|chunk| {
+            chunk
+                .iter()
+                .rev()
+                .fold(0, |bits, sample| bits << 1 | u64::from(sample.meets(instances)))
+        })
+        .collect()
+}
+
+/// Conjunctions that are false on all wrong examples, the best first.
+fn separating(atoms: &[Atom]) -> Vec<String> {
+    let both = |a: &[u64], b: &[u64]| a.iter().zip(b).map(|(a, b)| a & b).collect_vec();
+    let ones = |bits: &[u64]| bits.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+    let distinct = atoms.iter().unique_by(|atom| (&atom.on_right, &atom.on_wrong)).collect_vec();
+    let Some(any) = distinct.first() else { return Vec::new() };
+    let mut beam = vec![(
+        Vec::<&Atom>::new(),
+        vec![u64::MAX; any.on_right.len()],
+        vec![u64::MAX; any.on_wrong.len()],
+    )];
+    let mut complete = Vec::new();
+    for _ in 0..MAX_ATOMS {
+        let grown = beam.iter().cartesian_product(&distinct).filter_map(
+            |((chosen, right, wrong), atom)| {
+                let (kept, left) = (both(right, &atom.on_right), both(wrong, &atom.on_wrong));
+                (left != *wrong && ones(&kept) > 0)
+                    .then(|| ([&chosen[..], &[*atom]].concat(), kept, left))
+            },
+        );
+        let (done, open): (Vec<_>, Vec<_>) = grown.partition(|(_, _, wrong)| ones(wrong) == 0);
+        complete.extend(done);
+        let by_promise = open
+            .into_iter()
+            .sorted_by_key(|(_, right, wrong)| (ones(wrong) + 1) * (1 << 30) / ones(right).pow(2));
+        beam = by_promise
+            .unique_by(|(_, right, wrong)| (right.clone(), wrong.clone()))
+            .take(BEAM)
+            .collect();
+    }
+    // Each further atom has to pay for itself, and an analysis may well fail where its fact is true.
+    let worth = |chosen: &[&Atom], right: &[u64]| {
+        chosen.iter().fold(ones(right) << 16, |worth, atom| {
+            worth * if atom.asks_analysis { 2 } else { 3 } / 4
+        })
+    };
+    let ranked =
+        complete.iter().sorted_by_key(|(chosen, right, _)| std::cmp::Reverse(worth(chosen, right)));
+    ranked.map(|(chosen, ..)| chosen.iter().map(|atom| &atom.text).join(" & ")).collect()
+}
+
+/// Examples at small widths, where special constants are common.
+fn samples(instances: &[Rule], are_right: bool, budget: &Budget) -> Vec<Sample> {
+    let settings = instances.iter().enumerate().flat_map(|(index, rule)| {
+        let mut all = Widths::all(rule, &[3, 4, 6]);
+        all.extend(Widths::standard(rule).into_iter().take(1));
+        all.into_iter().map(move |widths| (index, widths))
+    });
+    let settings = settings.collect_vec();
+    let at = |(index, widths): &(usize, Widths)| {
+        let encoding = Encoding::new(&instances[*index], widths);
+        let (g, is_wrong) = (&encoding.graph, encoding.graph.any(encoding.faults()));
+        let goal = if are_right { g.and_not(&encoding.matters(), &is_wrong) } else { is_wrong };
+        let everything = encoding
+            .values
+            .iter()
+            .map(|value| value.bits)
+            .chain(encoding.settings())
+            .chain([goal])
+            .collect_vec();
+        let models = budget.share(WORK_PER_PROOF, |part| {
+            solver::sample_models(
+                g,
+                goal,
+                &g.variables(&everything),
+                EXAMPLES.div_ceil(settings.len()),
+                part,
+            )
+        });
+        models.iter().map(|model| Sample::of_model(&encoding, *index, model)).collect_vec()
+    };
+    settings.iter().flat_map(at).collect()
+}
+
+/// A few examples on which a rule is wrong, at whatever standard width there are some.
+fn counterexamples(instances: &[Rule], budget: &Budget) -> Vec<Sample> {
+    let settings = instances.iter().enumerate().flat_map(|(index, rule)| {
+        Widths::standard(rule).into_iter().map(move |widths| (index, widths))
+    });
+    let at = |(index, widths): (usize, Widths)| {
+        let encoding = Encoding::new(&instances[index], &widths);
+        let (g, goal) = (&encoding.graph, encoding.graph.any(encoding.faults()));
+        let models = budget.share(WORK_PER_PROOF / 10, |part| {
+            solver::sample_models(g, goal, &g.variables(&[goal]), 8, part)
+        });
+        models.iter().map(|model| Sample::of_model(&encoding, index, model)).collect_vec()
+    };
+    settings
+        .sorted_by_key(|(_, widths)| widths.0.iter().max().copied())
+        .map(at)
+        .filter(|found| !found.is_empty())
+        .take(3)
+        .flatten()
+        .collect()
+}
+
+impl Sample {
+    fn of_model(encoding: &Encoding<'_>, instance: usize, model: &Assignment) -> Self {
+        let values = encoding.evaluate(model);
+        let scalar = |value: &Scalar<_>| Scalar {
+            bits: values[&value.bits].clone(),
+            poison: values[&value.poison].clone(),
+        };
+        let set = |flags: &Vec<(Flag, _)>| {
+            flags.iter().filter(|(_, when)| values[when].is_one()).map(|(flag, _)| *flag).collect()
+        };
+        Self {
+            instance,
+            widths: encoding.widths.clone(),
+            values: encoding.values.iter().map(scalar).collect(),
+            flags: encoding.flags.iter().map(set).collect(),
+        }
+    }
+
+    fn of_example(rule: &Rule, example: &Example) -> Self {
+        let encoding = Encoding::new(rule, &example.widths);
+        let constants = rule
+            .pattern()
+            .filter(|(_, node)| matches!(node.kind, Kind::Constant))
+            .filter_map(|(id, _)| {
+                Some((
+                    encoding.values[id.index()].bits,
+                    example.constants.iter().find(|(name, _)| name == rule.text_of(id))?.1.clone(),
+                ))
+            });
+        Self::of_model(&encoding, 0, &constants.collect())
+    }
+
+    fn meets(&self, instances: &[Rule]) -> bool {
+        holds(&(self, &instances[self.instance]), &instances[self.instance].condition).is_one()
+    }
+}
+
+impl Example {
+    /// The value of each constant that the result of `rule` makes, if it has one.
+    pub fn result_constants(&self, rule: &Rule) -> Vec<Option<Bits>> {
+        let sample = Sample::of_example(rule, self);
+        let value = |expr| {
+            let bindings = (&sample, rule);
+            let mut evaluation = crate::evaluate::Evaluation::new(&bindings);
+            Some(evaluation.value(expr)).filter(|_| evaluation.is_defined().is_one())
+        };
+        rule.made()
+            .filter_map(|(_, node)| {
+                if let Kind::Computed(expr) = &node.kind { Some(value(expr)) } else { None }
+            })
+            .collect()
+    }
+}
+
+impl Bindings for (&Sample, &Rule) {
+    type Domain = Concrete;
+
+    fn domain(&self) -> &Concrete {
+        &Concrete
+    }
+
+    fn width(&self, id: WidthId) -> u32 {
+        self.0.widths.get(self.1, id)
+    }
+
+    fn constant(&self, node: NodeId) -> Bits {
+        self.0.values[node.index()].bits.clone()
+    }
+
+    fn flag(&self, node: NodeId, flag: Flag) -> Bits {
+        Bits::bool(self.0.flags[node.index()].contains(flag))
+    }
+
+    fn is_constant(&self, node: NodeId) -> Bits {
+        Bits::bool(matches!(self.1.node(node).kind, Kind::Constant | Kind::Computed(_)))
+    }
+
+    fn fact(&self, fact: Fact, arguments: &[Asked<Bits>]) -> Bits {
+        let scalar = |argument: &Asked<Bits>| match argument {
+            Asked::Value(node) => self.0.values[node.index()].clone(),
+            Asked::Constant(bits) => Scalar::defined(&Concrete, bits.clone()),
+        };
+        fact.may_be_reported(&Concrete, &arguments.iter().map(scalar).collect_vec())
+    }
+}

@@ -1,0 +1,84 @@
+//! Suggests clauses for a rule. A suggestion is text, and is proved as part of the rule before it is made.
+
+mod candidates;
+mod condition;
+
+pub use candidates::constant_expressions;
+pub use condition::{Example, conditions};
+
+use itertools::Itertools;
+use pebble_interp::Flag;
+use pebble_refine::Budget;
+
+use crate::check::prove_everywhere;
+use crate::diagnostic::Source;
+use crate::language;
+use crate::rule::Rule;
+
+/// Many candidates are tried, so each proof gets little.
+const WORK_PER_PROOF: u64 = 250 * Budget::WORK_PER_MILLISECOND;
+
+/// The instances of the one rule in `text`, if it is well formed.
+pub fn parsed(text: &str) -> Option<Vec<Rule>> {
+    let (instances, faults) = language::parse(&Source::new("suggestion", text));
+    (faults.is_empty() && !instances.is_empty()).then_some(instances)
+}
+
+/// Whether the rule in `text` is proved at all standard widths, or is `assumed` and not refuted.
+pub fn is_right(text: &str) -> bool {
+    parsed(text).is_some_and(|instances| {
+        let is_assumed = instances[0].origin.is_assumed;
+        let proofs = prove_everywhere(&instances, |_| Budget::of_work(WORK_PER_PROOF), !is_assumed);
+        proofs.are_complete()
+            || (is_assumed && proofs.refutation.is_none() && !proofs.proved.is_empty())
+    })
+}
+
+/// Clauses such as `nsw = nsw@0` that the right rule in `text` can take, all together.
+pub fn flags(text: &str) -> Vec<String> {
+    let Some(instances) = parsed(text) else { return Vec::new() };
+    let unset = |rule: &Rule| {
+        let made = rule.made().filter_map(|(id, node)| {
+            let place =
+                if id == rule.result { String::new() } else { format!("@{}", node.name.as_ref()?) };
+            let instruction = node.instruction()?;
+            let open = instruction
+                .computed_flags
+                .iter()
+                .fold(instruction.op.flags() - instruction.flags, |open, (flag, _)| open - *flag);
+            Some(open.iter().map(move |flag| format!("{flag}{place}")))
+        });
+        made.flatten().collect_vec()
+    };
+    let readable = |rule: &Rule| {
+        let numbered = rule
+            .numbered_instructions()
+            .into_iter()
+            .enumerate()
+            .filter_map(|(number, id)| Some((number, rule.node(id).instruction()?)));
+        numbered
+            .flat_map(|(number, instruction)| {
+                (instruction.op.flags() - instruction.flags)
+                    .iter()
+                    .map(move |flag: Flag| format!("{flag}@{number}"))
+            })
+            .collect_vec()
+    };
+    let sources = instances.iter().flat_map(readable).unique().collect_vec();
+    let edge_cases = ["", " & !smin(C)", " & !sovf(C1,C2)"];
+    let premises = (1..=3)
+        .flat_map(|count| sources.iter().combinations(count))
+        .map(|flags| flags.into_iter().join(" & "));
+    let premises = ["true".to_owned()]
+        .into_iter()
+        .chain(premises.cartesian_product(edge_cases).map(|(flags, edge)| flags + edge))
+        .collect_vec();
+    let mut clauses: Vec<String> = Vec::new();
+    for target in instances.iter().flat_map(unset).unique() {
+        let mut options = premises.iter().map(|premise| format!("{target} = {premise}"));
+        clauses.extend(
+            options.find(|clause| is_right(&format!("{text}  {}  {clause}", clauses.join("  ")))),
+        );
+    }
+    clauses
+}

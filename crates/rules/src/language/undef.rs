@@ -1,0 +1,86 @@
+//! Keeps a rule that is proved for proper values and poison right for `undef` too.
+//!
+//! Each use of `undef` may see another value. If the result uses a value once, the pattern's uses
+//! can all see what that use sees, and the proof carries over. Two uses may disagree in a way that
+//! the pattern cannot. And what the pattern froze must not come out unfrozen.
+
+use pebble_interp::Op;
+
+use crate::builtin::Fact;
+use crate::diagnostic::Fault;
+use crate::rule::{Argument, Condition, Kind, NodeId, Rule};
+
+/// How the result reaches a node.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    all: u32,
+    /// Those not through one of the pattern's own freezes.
+    anew: u32,
+    /// Those through no freeze at all.
+    unfrozen: u32,
+}
+
+pub fn check(rule: &Rule) -> Result<(), Fault> {
+    let is_freeze = |id: NodeId| {
+        rule.node(id).instruction().is_some_and(|instruction| instruction.op == Op::Freeze)
+    };
+    let is_never_undef = |id: NodeId| {
+        let vouches = |condition: &Condition| matches!(condition, Condition::Fact(Fact::NoUndef | Fact::NotUndef, of) if matches!(of[0], Argument::Value(value) if value == id));
+        rule.demands().iter().any(vouches)
+    };
+    let mut uses = vec![Uses::default(); rule.nodes.len()];
+    // The innermost freeze of the pattern above each node.
+    let mut frozen_by: Vec<Option<NodeId>> = vec![None; rule.nodes.len()];
+    uses[rule.result.index()] = Uses { all: 1, anew: 1, unfrozen: 1 };
+    for (id, node) in rule.pattern().chain(rule.made()).rev() {
+        let own = uses[id.index()];
+        if is_never_undef(id) {
+            continue;
+        }
+        let passed = match is_freeze(id) {
+            true => Uses {
+                all: own.all.min(1),
+                anew: if id > rule.root { own.anew.min(1) } else { 0 },
+                unfrozen: 0,
+            },
+            false => own,
+        };
+        let freezer =
+            if is_freeze(id) && id <= rule.root { Some(id) } else { frozen_by[id.index()] };
+        for operand in node.operands() {
+            let total = &mut uses[operand.index()];
+            total.all = total.all.saturating_add(passed.all);
+            total.anew = total.anew.saturating_add(passed.anew);
+            total.unfrozen = total.unfrozen.saturating_add(passed.unfrozen);
+            frozen_by[operand.index()] =
+                frozen_by[operand.index()].into_iter().chain(freezer).min();
+        }
+        let fault = match frozen_by[id.index()] {
+            _ if !matches!(node.kind, Kind::Variable) => continue,
+            _ if own.all > 1 => {
+                "uses it more than once, and each use may see another value: freeze it once"
+            }
+            Some(freeze) if freeze == rule.root && own.unfrozen > 0 => {
+                "drops the pattern's `freeze` of it: freeze it"
+            }
+            Some(freeze) if freeze != rule.root && own.anew > 0 => {
+                "bypasses the pattern's `freeze` of it: use that one"
+            }
+            _ => continue,
+        };
+        let name = rule.text_of(id);
+        let span = if rule.result > rule.root {
+            rule.node(rule.result).span
+        } else {
+            rule.origin.name_place.span
+        };
+        return Fault::at(
+            span,
+            format!(
+                "`{name}` may be undef, and the result of `{}` {fault}, or add `if notundef({name})`",
+                rule.name()
+            ),
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! Proves one rule at one choice of widths, for all constants, flags and inputs.
+
+pub mod cache;
+pub(crate) mod encoding;
+mod refutation;
+mod widths;
+
+pub use refutation::Refutation;
+pub(crate) use refutation::instantiate;
+pub use widths::{STANDARD_WIDTHS, Widths};
+
+use encoding::Encoding;
+use pebble_interp::ir::Function;
+use pebble_interp::{Assignment, Domain};
+use pebble_refine::{Budget, Exhausted, pair, solver};
+
+use crate::diagnostic::Diagnostic;
+use crate::rule::Rule;
+
+/// About two seconds. It counts work, so that a build is the same on every machine.
+const WORK: u64 = 2000 * Budget::WORK_PER_MILLISECOND;
+/// A rule is marked `assumed` because the solver is known not to finish.
+const WORK_IF_ASSUMED: u64 = WORK / 16;
+/// For this many choices of constants, an undecided rule is tested and given to the solver again.
+const SAMPLES: usize = 16;
+
+#[derive(Debug)]
+pub enum Proof {
+    Proved,
+    /// The pattern and the condition never hold together at these widths.
+    Vacuous,
+    /// Random tests found nothing either.
+    Undecided,
+    Refuted(Box<Refutation>),
+}
+
+pub fn default_budget(rule: &Rule) -> Budget {
+    Budget::of_work(if rule.origin.is_assumed { WORK_IF_ASSUMED } else { WORK })
+}
+
+pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
+    let encoding = Encoding::new(rule, widths);
+    let (g, faults) = (&encoding.graph, encoding.faults());
+    let refuted = |model: Assignment| {
+        let small = pair::shrink(g, g.any(faults), &[], model, &Budget::of_work(WORK));
+        Refutation::new(&encoding, &small)
+            .map_or(Proof::Undecided, |found| Proof::Refuted(Box::new(found)))
+    };
+    match solver::solve_any(g, &faults, budget).map(|answer| answer.model) {
+        Ok(Some(model)) => refuted(model),
+        Ok(None) if solver::refutes(g, encoding.applies, &Budget::of_work(WORK_IF_ASSUMED)) => {
+            Proof::Vacuous
+        }
+        Ok(None) => Proof::Proved,
+        Err(Exhausted) => {
+            let budget = Budget::of_work(WORK_IF_ASSUMED);
+            let samples =
+                solver::sample_models(g, encoding.applies, &encoding.settings(), SAMPLES, &budget);
+            let test = |sample: Assignment| {
+                let given = encoding
+                    .settings()
+                    .into_iter()
+                    .map(|setting| (setting, g.constant(g.value(setting, &sample))));
+                let goal = g.translate(g, &[g.any(faults)], given.collect(), |input| input)
+                    [&g.any(faults)];
+                let model = budget
+                    .share(WORK_IF_ASSUMED / SAMPLES as u64, |part| solver::solve(g, goal, part))
+                    .ok()?
+                    .model?;
+                Some(model.into_iter().chain(sample).collect())
+            };
+            samples.into_iter().find_map(test).map_or(Proof::Undecided, refuted)
+        }
+    }
+}
+
+/// The warning for a rule that [`prove`] left undecided.
+pub fn undecided(rule: &Rule, widths: &Widths) -> Diagnostic {
+    Diagnostic::new(format!(
+        "rule {rule} could not be decided at {}, so it does not fire there",
+        widths.describe(rule)
+    ))
+    .at(&rule.origin.name_place, "")
+    .note("if you are sure of it, add the word `assumed` to the rule")
+}
+
+/// One instance of the rule as `@src` and `@tgt`, if it applies at `widths`.
+pub fn example(rule: &Rule, widths: &Widths) -> Option<[Function; 2]> {
+    let encoding = Encoding::new(rule, widths);
+    let models = solver::sample_models(
+        &encoding.graph,
+        encoding.applies,
+        &encoding.settings(),
+        1,
+        &Budget::of_work(WORK),
+    );
+    Some(refutation::functions(&encoding, models.first()?).0)
+}

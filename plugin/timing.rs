@@ -1,0 +1,33 @@
+//! `-pebble-time-phases`.
+
+use pebble_refine::phases::{self, Phase};
+
+use crate::host;
+use crate::passes::print_to_stderr;
+
+/// Options may be parsed after the plugin registers, so this waits until a pass is made.
+pub fn start_if_asked() {
+    if host::time_phases_option() {
+        phases::enable();
+    }
+}
+
+/// Prints the phases when it is dropped.
+pub struct Report;
+
+impl Drop for Report {
+    fn drop(&mut self) {
+        let [loading, proving, in_passes] =
+            [Phase::Loading, Phase::Proving, Phase::Rewriting].map(Phase::take_milliseconds);
+        if loading + in_passes > 0.0 {
+            let named = [
+                ("loading rules", loading),
+                ("proving", proving),
+                ("matching and rewriting", in_passes - proving),
+            ];
+            print_to_stderr(
+                &named.map(|(name, milliseconds)| phases::line(name, milliseconds)).concat(),
+            );
+        }
+    }
+}

@@ -3,6 +3,7 @@
 include!("../scripts/llvm_build.rs");
 
 fn main() {
+    println!("cargo::rustc-env=PEBBLE_LLVM_BIN={}", llvm_config("..", &["--bindir"]));
     let libraries = llvm_config("..", &["--libdir"]);
     println!("cargo::rustc-link-search=native={libraries}");
     for library in

@@ -38,9 +38,23 @@ impl<'m> Lifter<'m> {
         if matches!(kind, Kind::Phi(_)) && source.fast_math_flags() != 0 {
             metadata.push(format!("fast-math {}", source.fast_math_flags()));
         }
+        let guesses = if matches!((&kind, &ty), (Kind::Phi(_), Type::Int(..=64))) {
+            source.guesses()
+        } else {
+            Vec::new()
+        };
         let operands = operands.into_iter().map(|operand| self.operand(operand)).collect();
         let name = self.names.remove(&source).unwrap_or_default();
-        Instruction { name, ty, kind, operands, constraints, operand_constraints, metadata }
+        Instruction {
+            name,
+            ty,
+            kind,
+            operands,
+            constraints,
+            operand_constraints,
+            metadata,
+            guesses,
+        }
     }
 
     /// The constraints on a call's result and arguments, and the attributes that are left.

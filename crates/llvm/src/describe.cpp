@@ -7,6 +7,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Support/xxhash.h>
 
 #include <map>
@@ -186,6 +187,20 @@ unsigned pebble_effect(const Instruction *I) {
   if (I->mayHaveSideEffects() || I->isTerminator() || I->isEHPad() || (Call && Call->isConvergent()))
     return 2;
   return I->mayReadFromMemory() || isa<FreezeInst>(I) || !isSafeToSpeculativelyExecute(I);
+}
+
+struct Analysis {
+  uint64_t Zeros, Ones;
+  unsigned SignBits;
+  bool IsNonZero, IsNeverPoison;
+};
+
+// Of an integer of at most 64 bits.
+void pebble_analyze(const Instruction *I, Analysis *Result) {
+  const DataLayout &Layout = I->getDataLayout();
+  KnownBits Known = computeKnownBits(I, Layout);
+  *Result = {Known.Zero.getZExtValue(), Known.One.getZExtValue(), ComputeNumSignBits(I, Layout),
+             isKnownNonZero(I, Layout), isGuaranteedNotToBePoison(I)};
 }
 
 bool pebble_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }

@@ -3,14 +3,26 @@
 use std::ffi::c_uint;
 use std::slice;
 
-use pebble_interp::ir::{AddressStep, Effect, Wrap};
+use pebble_interp::Bits;
+use pebble_interp::ir::{AddressStep, Effect, Guess, Wrap};
 
 use crate::sys::core::*;
 use crate::sys::prelude::LLVMValueRef;
 use crate::sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUSW, LLVMGEPFlagNUW};
 use crate::{Block, Value};
 
+#[derive(Default)]
+#[repr(C)]
+struct Analysis {
+    zeros: u64,
+    ones: u64,
+    sign_bits: c_uint,
+    is_nonzero: bool,
+    is_never_poison: bool,
+}
+
 unsafe extern "C" {
+    fn pebble_analyze(instruction: LLVMValueRef, result: &mut Analysis);
     fn pebble_effect(instruction: LLVMValueRef) -> c_uint;
     fn pebble_is_simple_access(instruction: LLVMValueRef) -> bool;
     fn pebble_address_steps(address: LLVMValueRef, bytes: *mut u64, is_field: *mut bool) -> bool;
@@ -39,6 +51,23 @@ impl<'m> Value<'m> {
     /// Of any instruction.
     pub fn effect(self) -> Effect {
         [Effect::None, Effect::Reads, Effect::Any][unsafe { pebble_effect(self.raw()) } as usize]
+    }
+
+    /// Of an instruction with an integer result of at most 64 bits.
+    pub fn guesses(self) -> Vec<Guess> {
+        let (mut found, width) = (Analysis::default(), self.ty().integer_width().unwrap_or(1));
+        unsafe { pebble_analyze(self.raw(), &mut found) };
+        let bits = Guess::Bits {
+            mask: Bits::new(width, found.zeros | found.ones),
+            value: Bits::new(width, found.ones),
+        };
+        let all = [
+            (found.zeros | found.ones != 0, bits),
+            (found.sign_bits > 1, Guess::SignBits(found.sign_bits)),
+            (found.is_nonzero, Guess::NonZero),
+            (found.is_never_poison, Guess::NeverPoison),
+        ];
+        all.into_iter().filter_map(|(is_found, guess)| is_found.then_some(guess)).collect()
     }
 
     /// Of any instruction; zero if it cannot have them.

@@ -10,6 +10,7 @@ pub mod pair;
 pub mod phases;
 mod progress;
 pub mod solver;
+pub mod validate;
 mod verdict;
 
 pub use budget::{Budget, Exhausted};

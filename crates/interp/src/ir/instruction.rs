@@ -18,6 +18,22 @@ pub struct Instruction {
     pub operand_constraints: Vec<Constraints>,
     /// The metadata that changes meaning and is not modelled: its name, a space, and its content.
     pub metadata: Vec<String>,
+    /// For a phi, what LLVM's analyses say of it. No proof takes that on trust.
+    pub guesses: Vec<Guess>,
+}
+
+/// All but the first hold only where the value is not poison.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Guess {
+    NeverPoison,
+    NonZero,
+    /// The bits in `mask` are those of `value`.
+    Bits {
+        mask: Bits,
+        value: Bits,
+    },
+    /// This many top bits are equal.
+    SignBits(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -152,8 +168,17 @@ pub struct Constraints {
 
 impl Instruction {
     pub fn new(name: impl Into<String>, ty: Type, kind: Kind, operands: Vec<Operand>) -> Self {
-        let (constraints, operand_constraints, metadata) = Default::default();
-        Self { name: name.into(), ty, kind, operands, constraints, operand_constraints, metadata }
+        let (constraints, operand_constraints, metadata, guesses) = Default::default();
+        Self {
+            name: name.into(),
+            ty,
+            kind,
+            operands,
+            constraints,
+            operand_constraints,
+            metadata,
+            guesses,
+        }
     }
 
     pub fn op(&self) -> Option<(Op, Flags)> {

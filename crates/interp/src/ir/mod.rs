@@ -3,11 +3,14 @@
 mod instruction;
 mod print;
 mod ty;
+mod unmodelled;
 
 pub use instruction::{
-    AddressStep, Constant, Constraints, Effect, Instruction, Kind, Lane, Opaque, Operand, Wrap, X86,
+    AddressStep, Constant, Constraints, Effect, Guess, Instruction, Kind, Lane, Opaque, Operand,
+    Wrap, X86,
 };
 pub use ty::{Type, pointer};
+pub use unmodelled::metadata_name;
 
 use std::ops::Range;
 
@@ -166,44 +169,5 @@ impl Function {
             block.exit.successors().into_iter().filter(move |successor| *successor <= id)
         });
         back_edges.min().map(|head| &self.blocks[head])
-    }
-
-    /// The first thing that the interpreter has no meaning for, by name. Metadata for which
-    /// `is_inert` holds is let through.
-    pub fn first_unmodelled(&self, is_inert: impl Fn(&str) -> bool) -> Option<String> {
-        let in_instruction = |instruction: &Instruction| {
-            let data = match instruction.kind {
-                Kind::Store { .. } => self.type_of(&instruction.operands[0]),
-                _ => &instruction.ty,
-            };
-            match &instruction.kind {
-                Kind::Opaque(opaque) => {
-                    let types = instruction.operands.iter().map(|operand| self.type_of(operand));
-                    let cause = types
-                        .chain([data])
-                        .find_map(Type::unmodelled)
-                        .map(|ty| format!(" with {ty}"));
-                    Some(opaque.name.clone() + &cause.unwrap_or_default())
-                }
-                Kind::Load { .. } | Kind::Store { .. } if data.bytes().is_none() => {
-                    Some(format!("a memory access of type `{data}`"))
-                }
-                _ => instruction.metadata.iter().find(|text| !is_inert(text)).map(|text| {
-                    format!("the metadata `{}`", text.split(' ').next().unwrap_or_default())
-                }),
-            }
-        };
-        let in_operand = |operand: &Operand| match operand {
-            Operand::Constant(constant) => constant.lanes.iter().find_map(|lane| match lane {
-                Lane::Undef => Some("`undef`".to_owned()),
-                Lane::Opaque(text) => Some(format!("the constant `{text}`")),
-                Lane::Bits(_) | Lane::Poison => None,
-            }),
-            _ => None,
-        };
-        (self.instructions.iter().find_map(in_instruction))
-            .or_else(|| self.types().find_map(Type::unmodelled))
-            .or_else(|| self.operands().find_map(in_operand))
-            .or_else(|| self.unmodelled.first().cloned())
     }
 }

@@ -12,7 +12,7 @@ mod x86;
 
 pub use constraints::constrain;
 pub use flow::Edge;
-pub use memory::{Bytes, is_misaligned};
+pub use memory::{Bytes, is_misaligned, object};
 pub use path::{Ending, Run, run};
 
 use smallvec::{SmallVec, smallvec};

@@ -1,7 +1,9 @@
 //! Runs a function on concrete values, along the one path that they take.
 
+use itertools::Itertools;
+
 use super::{Edge, Frame, Value, World};
-use crate::ir::{BlockId, Exit, Function, Kind};
+use crate::ir::{BlockId, Exit, Function, Kind, metadata_name};
 use crate::{Bits, Concrete, Scalar};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +11,8 @@ pub enum Ending {
     Returned(Value<Bits>),
     /// Undefined behavior, at the instruction or exit with this text.
     Undefined(String),
+    /// It came to this, which has no meaning here.
+    Unmodelled(String),
     OutOfSteps,
 }
 
@@ -24,7 +28,7 @@ pub struct Run {
     pub steps: u64,
 }
 
-/// Runs a function that is modelled, for at most `step_limit` instructions and branches.
+/// Runs a function, whose signature and attributes are modelled, for at most `step_limit` instructions and branches.
 pub fn run(
     function: &Function,
     arguments: &[Value<Bits>],
@@ -55,10 +59,31 @@ impl Runner<'_> {
         if self.frame.undefined.is_one() {
             return Ending::Undefined("an attribute of a parameter".to_owned());
         }
+        let accesses = || {
+            function.instructions.iter().filter(|instruction| {
+                matches!(instruction.kind, Kind::Load { .. } | Kind::Store { .. })
+            })
+        };
+        let tags = accesses()
+            .flat_map(|access| &access.metadata)
+            .filter(|text| metadata_name(text) == "!tbaa");
+        // Type-based alias information is broken only by a store and an access with another tag.
+        let is_tbaa_inert = tags.into_iter().all_equal()
+            || accesses().all(|access| matches!(access.kind, Kind::Load { .. }));
+        let mut is_checked = vec![false; function.blocks.len()];
         let mut arrival: Vec<Edge<Bits>> = Vec::new();
         while self.steps < step_limit {
             let id: BlockId = arrival.first().map_or(0, |edge| edge.to);
             let block = &function.blocks[id];
+            if !std::mem::replace(&mut is_checked[id], true) {
+                let is_inert = |text: &str| is_tbaa_inert && metadata_name(text) == "!tbaa";
+                let inside = function.instructions[block.instructions.clone()]
+                    .iter()
+                    .find_map(|instruction| function.unmodelled_in(instruction, is_inert));
+                if let Some(what) = inside.or_else(|| block.exit.operand()?.unmodelled()) {
+                    return Ending::Unmodelled(what);
+                }
+            }
             self.steps += block.instructions.len() as u64 + 1;
             // Phis read their operands all at once.
             let phis = block

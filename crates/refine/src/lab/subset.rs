@@ -28,7 +28,7 @@ pub fn require_subset(function: &Function) -> Result<(), Refusal> {
     let ty = function.types().find(|ty| !matches!(ty, Type::Int(..=MAX_WIDTH)));
     let what = match function.blocks.as_slice() {
         _ if function.has_unreachable_blocks => Some("more than one block".to_owned()),
-        [block] if matches!(block.exit, Exit::Return(_)) => (function.first_unmodelled(|_| false))
+        [block] if matches!(block.exit, Exit::Return(_)) => (function.first_unmodelled())
             .or_else(|| {
                 instruction.map(|instruction| {
                     format!("the instruction `{}`", function.instruction_text(instruction))

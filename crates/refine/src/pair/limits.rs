@@ -30,7 +30,7 @@ pub fn refusal(function: &Function) -> Option<String> {
         .instructions
         .iter()
         .any(|instruction| matches!(instruction.kind, Kind::Alloca { .. }));
-    let what = (function.first_unmodelled(|_| false))
+    let what = (function.first_unmodelled())
         .or_else(|| has_alloca.then(|| "the instruction `alloca`".to_owned()))
         .or_else(|| function.first_loop().map(|head| format!("the loop at {}", head.name)))
         .or_else(|| {

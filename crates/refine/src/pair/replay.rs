@@ -60,7 +60,7 @@ pub fn counterexample(
         .filter(|address| is_wrong(&expected.byte(*address), &observed.byte(*address)))
         .collect_vec();
     let reason = match &after.ending {
-        Ending::OutOfSteps => return None,
+        Ending::OutOfSteps | Ending::Unmodelled(_) => return None,
         Ending::Undefined(_) => Reason::Undefined,
         Ending::Returned(new) => {
             let compared = if source.result == Type::Pointer { pointer::ACCESS } else { old.len() };
@@ -130,7 +130,7 @@ fn trace(function: &Function, run: &Run) -> Trace {
         outcome: match &run.ending {
             Ending::Returned(value) => value_text(&function.result, value),
             Ending::Undefined(place) => format!("undefined behavior at {place}"),
-            Ending::OutOfSteps => "no end".to_owned(),
+            Ending::OutOfSteps | Ending::Unmodelled(_) => "no end".to_owned(),
         },
         has_chosen: run.has_chosen,
     }

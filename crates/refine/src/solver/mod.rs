@@ -17,6 +17,7 @@ pub mod smt2;
 mod split;
 
 pub use choices::solve_for_all;
+pub(crate) use facts::asserted;
 pub use lemmas::lemmas;
 pub use sample::sample_models;
 pub use simplify::Simplifier;

@@ -3,7 +3,10 @@
 mod batch;
 mod check;
 mod generalize;
+mod installation;
 mod rules;
+mod run;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -26,6 +29,8 @@ enum Command {
     Check(check::Arguments),
     #[command(subcommand)]
     Rules(rules::Command),
+    Validate(validate::Arguments),
+    Run(run::Arguments),
 }
 
 fn version() -> String {
@@ -40,6 +45,8 @@ fn main() -> ExitCode {
     let status = match arguments.command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Rules(command) => rules::run(&command),
+        Command::Validate(arguments) => validate::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
     };
     if arguments.time_phases {
         let named = [

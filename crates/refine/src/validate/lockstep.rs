@@ -1,0 +1,430 @@
+//! Runs both functions through each region, from the same unknown state, and shows that they arrive at the
+//! same place with refining values. That holds for any number of iterations, by induction.
+//!
+//! Where a value of the target is shown to refine one of the source, both go on with one of the two. That
+//! is sound because every instruction is monotonic: less poison in never gives more poison out.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use pebble_interp::ir::{BlockId, Exit, Function, Kind, Lane, Operand, metadata_name};
+use pebble_interp::machine::{Edge, Value, value_text};
+use pebble_interp::{Assignment, Domain, Scalar, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Failure;
+use super::events::Events;
+use super::phis::Phis;
+use super::prover::{Doubt, Prover};
+use super::regions::Regions;
+use super::side::{Shared, Side, unknown};
+use super::undef::{self, Uses};
+use crate::Budget;
+use crate::solver::Simplifier;
+
+pub const SOURCE: usize = 0;
+pub const TARGET: usize = 1;
+const MAX_DOMINATORS: usize = 32;
+const MAX_VALUES_SHOWN: usize = 8;
+
+/// The values that the proof assumes not to be `undef`.
+pub fn prove(
+    functions: [&Function; 2],
+    regions: &[Regions; 2],
+    budget: &Budget,
+) -> Result<Vec<String>, Failure> {
+    let mut refuted = FxHashSet::default();
+    loop {
+        let terms = Simplifier::new(budget.deadline());
+        let mut proof = Lockstep::new(&terms, functions, regions, budget, &refuted);
+        regions[SOURCE].in_order().into_iter().try_for_each(|region| proof.region(region))?;
+        let false_guesses = proof.false_invariants();
+        if false_guesses.is_empty() {
+            return Ok(proof.assumed.into_iter().collect());
+        }
+        refuted.extend(false_guesses);
+    }
+}
+
+/// A value as a user sees it, with the operand that it is if it is just one.
+#[derive(Clone)]
+pub struct Seen {
+    pub value: Value<Term>,
+    pub operands: Vec<Operand>,
+}
+
+/// How one function leaves a region.
+#[derive(Default)]
+pub struct Departure {
+    /// By the region that they lead to.
+    pub edges: FxHashMap<usize, Vec<Edge<Term>>>,
+    /// The conditions of the branches on the way.
+    conditions: Vec<Operand>,
+    returns: Vec<(Term, Seen)>,
+}
+
+pub struct Lockstep<'a> {
+    pub terms: &'a Simplifier,
+    pub regions: &'a [Regions; 2],
+    pub sides: [Side<'a>; 2],
+    pub uses: [Uses<'a>; 2],
+    pub shared: Shared,
+    pub prover: Prover<'a>,
+    pub events: Events,
+    pub phis: Phis<'a>,
+    pub region: usize,
+    budget: &'a Budget,
+    dominators: Vec<usize>,
+    /// By region: what holds once control is in it, and that the source gets through it.
+    facts: Vec<[Term; 2]>,
+    /// The source's instructions that have a name of their own, which a pass hands on to their replacements.
+    by_name: FxHashMap<&'a str, usize>,
+    assumed: BTreeSet<String>,
+}
+
+impl<'a> Lockstep<'a> {
+    fn new(
+        terms: &'a Simplifier,
+        functions: [&'a Function; 2],
+        regions: &'a [Regions; 2],
+        budget: &'a Budget,
+        refuted: &'a FxHashSet<usize>,
+    ) -> Self {
+        let arguments = functions[SOURCE]
+            .parameters
+            .iter()
+            .map(|parameter| unknown(terms, &parameter.ty, !parameter.constraints.noundef))
+            .collect_vec();
+        let named = functions[SOURCE]
+            .instructions
+            .iter()
+            .enumerate()
+            .filter(|(_, instruction)| has_own_name(&instruction.name));
+        Self {
+            sides: functions.map(|function| Side::new(terms, function, &arguments)),
+            uses: functions.map(Uses::new),
+            shared: Shared::default(),
+            prover: Prover::new(terms, budget),
+            events: Events::default(),
+            phis: Phis::new(regions[SOURCE].count(), refuted),
+            region: 0,
+            dominators: regions[SOURCE].dominators(),
+            facts: vec![[terms.bool(true); 2]; regions[SOURCE].count()],
+            by_name: named.map(|(index, instruction)| (instruction.name.as_str(), index)).collect(),
+            assumed: BTreeSet::new(),
+            terms,
+            regions,
+            budget,
+        }
+    }
+
+    pub fn function(&self, side: usize) -> &'a Function {
+        self.sides[side].frame.function
+    }
+
+    pub fn text(&self, side: usize, index: usize) -> String {
+        format!(
+            "`{}`",
+            self.function(side).instruction_text(&self.function(side).instructions[index])
+        )
+    }
+
+    pub fn failure(&self, what: impl std::fmt::Display) -> Failure {
+        format!(
+            "in the region at {}, {what}",
+            self.function(SOURCE).blocks[self.regions[SOURCE].head(self.region)].name
+        )
+        .into()
+    }
+
+    pub fn read(
+        &mut self,
+        side: usize,
+        operand: &Operand,
+        user: Option<&Kind>,
+    ) -> Result<Value<Term>, Failure> {
+        self.sides[side]
+            .read(&mut self.shared, operand, user)
+            .ok_or_else(|| self.failure("the control flow differs"))
+    }
+
+    fn region(&mut self, region: usize) -> Result<(), Failure> {
+        self.region = region;
+        self.sides.iter_mut().for_each(|side| side.enter(region));
+        self.events.start_region();
+        self.enter_phis()?;
+        let [before, after] = [SOURCE, TARGET].map(|side| {
+            self.regions[side].blocks[region]
+                .iter()
+                .flat_map(|block| &self.function(side).blocks[*block].promises)
+                .collect_vec()
+        });
+        if let Some(added) = after.iter().find(|promise| !before.contains(promise)) {
+            return Err(self.failure(format!(
+                "the metadata `{}` is new or has changed",
+                metadata_name(added)
+            )));
+        }
+        let [old, new] = [self.execute(SOURCE)?, self.execute(TARGET)?];
+        self.require_all_effects_matched()?;
+        let (d, source_undefined) = (self.terms, self.sides[SOURCE].frame.undefined);
+        let is_defined = d.not(&source_undefined);
+        self.require(d.not(&self.sides[TARGET].frame.undefined), is_defined, |_| {
+            "the target may have undefined behavior where the source has none".to_owned()
+        })?;
+        self.facts[region][1] = is_defined;
+        if old.conditions.len() == new.conditions.len() {
+            old.conditions
+                .iter()
+                .zip(&new.conditions)
+                .try_for_each(|(old, new)| self.require_no_new_reuse(old, new))?;
+        } else {
+            new.conditions.iter().try_for_each(|new| {
+                self.require_no_new_reuse(&Operand::integer(pebble_interp::Bits::bool(true)), new)
+            })?;
+        }
+
+        let taken = |departure: &Departure, next: usize| {
+            d.any(departure.edges.get(&next).into_iter().flatten().map(|edge| edge.taken))
+        };
+        for next in old.edges.keys().chain(new.edges.keys()).copied().sorted().dedup() {
+            let (goes, place) = (
+                taken(&old, next),
+                &self.function(SOURCE).blocks[self.regions[SOURCE].head(next)].name,
+            );
+            self.require(d.eq(&goes, &taken(&new, next)), is_defined, |_| {
+                format!("only one of the two may go on to {place}")
+            })?;
+            if self.regions[SOURCE].predecessors[next] == [region] {
+                self.facts[next][0] = goes;
+            }
+            if let (Some(old), Some(new)) = (old.edges.get(&next), new.edges.get(&next)) {
+                self.arrive(next, [old, new], d.and(&goes, &is_defined))?;
+            }
+        }
+        // The two take the same edges, so they return under the same condition.
+        let returns = d.and(&is_defined, &d.any(old.returns.iter().map(|(reached, _)| *reached)));
+        match [old, new].map(|departure| self.merged(departure.returns)) {
+            [Some(old), Some(new)] => {
+                self.require_refines(&old, &new, returns, |_| "the result".to_owned())
+            }
+            [Some(_), None] => {
+                self.require(d.bool(false), returns, |_| "only the source returns".to_owned())
+            }
+            [None, _] => Ok(()),
+        }
+    }
+
+    pub fn merged(&self, choices: Vec<(Term, Seen)>) -> Option<Seen> {
+        let operands = choices.iter().flat_map(|(_, seen)| seen.operands.clone()).dedup().collect();
+        let value = self.sides[SOURCE]
+            .frame
+            .merge(choices.into_iter().map(|(condition, seen)| (condition, seen.value)))?;
+        Some(Seen { value, operands })
+    }
+
+    /// Executes one function's blocks of the region, each under the condition that it is reached.
+    fn execute(&mut self, side: usize) -> Result<Departure, Failure> {
+        let (d, function, regions) = (self.terms, self.function(side), &self.regions[side]);
+        let mut incoming: FxHashMap<BlockId, Vec<Edge<Term>>> = FxHashMap::default();
+        let mut departure = Departure::default();
+        for &id in &regions.blocks[self.region] {
+            let (block, edges, is_head) = (
+                &function.blocks[id],
+                incoming.remove(&id).unwrap_or_default(),
+                id == regions.head(self.region),
+            );
+            let reached = d.or(&d.bool(is_head), &d.any(edges.iter().map(|edge| edge.taken)));
+            for index in block.instructions.clone() {
+                self.budget.spend(1).map_err(|_| self.failure("the time ran out"))?;
+                match &function.instructions[index].kind {
+                    Kind::Phi(_) if is_head => {}
+                    Kind::Phi(_) => self.inner_phi(side, index, &edges)?,
+                    _ => self.instruction(side, index, reached)?,
+                }
+            }
+            let operands = block.exit.operand().into_iter().cloned().collect_vec();
+            let value = operands
+                .first()
+                .map(|operand| self.read(side, operand, None))
+                .transpose()?
+                .unwrap_or_default();
+            if let Exit::Return(_) = block.exit {
+                departure.returns.push((
+                    reached,
+                    Seen { value: self.sides[side].frame.returned(value, &reached), operands },
+                ));
+                continue;
+            }
+            departure.conditions.extend(operands);
+            for edge in self.sides[side].frame.leave(id, &value, &reached) {
+                let next = regions.of_block[edge.to];
+                if edge.to == regions.head(next) {
+                    departure.edges.entry(next)
+                } else {
+                    incoming.entry(edge.to)
+                }
+                .or_default()
+                .push(edge);
+            }
+        }
+        Ok(departure)
+    }
+
+    fn instruction(&mut self, side: usize, index: usize, reached: Term) -> Result<(), Failure> {
+        let instruction = &self.function(side).instructions[index];
+        let operands = self.sides[side]
+            .operands(&mut self.shared, index, reached)
+            .ok_or_else(|| self.failure("the control flow differs"))?;
+        if let Some(value) = self.event(side, index, &operands, reached)? {
+            value
+                .first()
+                .into_iter()
+                .for_each(|first| self.uses[side].set_unknown(index, first.bits));
+            self.sides[side].frame.define(index, &reached, value);
+            return Ok(());
+        }
+        self.require_known_metadata(side, index)?;
+        let value = self.sides[side].compute(&mut self.shared, index, &operands, reached);
+        self.sides[side].frame.define(index, &reached, value);
+        self.uses[side].set_computed(index);
+
+        // Catching up at once keeps a difference from spreading through all that follows.
+        let namesake =
+            self.by_name.get(instruction.name.as_str()).copied().filter(|_| side == TARGET);
+        if let Some(old) =
+            namesake.filter(|old| self.function(SOURCE).instructions[*old].ty == instruction.ty)
+        {
+            let (before, after) =
+                (&self.sides[SOURCE].frame.values[old], &self.sides[TARGET].frame.values[index]);
+            if !before.is_empty()
+                && before != after
+                && self.prover.is_evident(refines(self.terms, before, after))
+            {
+                self.sides[TARGET].frame.values[index] = before.clone();
+            }
+        }
+        Ok(())
+    }
+
+    /// Metadata on an instruction that is not matched with another has to be nothing new.
+    pub fn require_known_metadata(&self, side: usize, index: usize) -> Result<(), Failure> {
+        match self.function(side).instructions[index].metadata.first().filter(|_| side == TARGET) {
+            Some(text) => Err(self.failure(format!(
+                "the metadata `{}` on {} is not modelled",
+                metadata_name(text),
+                self.text(side, index)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// What is known in `region`, the nearest first.
+    pub fn context(&self, region: usize, given: Term) -> Vec<Term> {
+        let above = std::iter::successors(Some(region), |region| {
+            (*region != 0).then(|| self.dominators[*region])
+        });
+        let facts = above.take(MAX_DOMINATORS).flat_map(|dominator| {
+            &self.facts[dominator][..if dominator == region { 1 } else { 2 }]
+        });
+        [given].into_iter().chain(facts.copied()).collect()
+    }
+
+    /// Proves `claim` where `given` holds, or fails with `what` went wrong.
+    pub fn require(
+        &mut self,
+        claim: Term,
+        given: Term,
+        what: impl FnOnce(&Self) -> String,
+    ) -> Result<(), Failure> {
+        if self.terms.is(&claim, true) || self.terms.is(&self.terms.implies(&given, &claim), true) {
+            return Ok(());
+        }
+        let context = self.context(self.region, given);
+        self.prover.prove(claim, || context.clone()).map_err(|Doubt(doubt)| match doubt {
+            Ok(model) => self.failure(format!("{}{}", what(self), self.values_in(&model))),
+            Err(_) => self.failure(format!("the solver could not rule out that {}", what(self))),
+        })
+    }
+
+    pub fn require_refines(
+        &mut self,
+        old: &Seen,
+        new: &Seen,
+        given: Term,
+        what: impl FnOnce(&Self) -> String,
+    ) -> Result<(), Failure> {
+        let d = self.terms;
+        let is_undef = |seen: &Seen| matches!(&seen.operands[..], [Operand::Constant(constant)] if constant.lanes.iter().all(|lane| *lane == Lane::Undef));
+        let claim = match (is_undef(old), is_undef(new)) {
+            (true, true) => d.bool(true),
+            (true, false) => d.not(&d.any(new.value.iter().map(|scalar| scalar.poison))),
+            (false, _) => refines(d, &old.value, &new.value),
+        };
+        self.require(claim, given, |proof| format!("{} may differ", what(proof)))?;
+        for (position, after) in new.operands.iter().enumerate() {
+            self.require_no_new_reuse(&old.operands[position.min(old.operands.len() - 1)], after)?;
+        }
+        if let ([before], [Operand::Instruction(index)], true) =
+            (&old.operands[..], &new.operands[..], self.prover.is_proved(claim))
+            && !matches!(before, Operand::Constant(_))
+            && self.sides[SOURCE].frame.read(before) == old.value
+            && self.sides[TARGET].frame.values[*index] == new.value
+        {
+            self.sides[TARGET].frame.values[*index] = old.value.clone();
+            let [source, target] = &mut self.uses;
+            target.adopt(*index, source, before);
+        }
+        Ok(())
+    }
+
+    fn require_no_new_reuse(&mut self, old: &Operand, new: &Operand) -> Result<(), Failure> {
+        let reused = self.uses[TARGET].compare(new, &self.uses[SOURCE], old);
+        self.assumed.extend(reused.map_err(|value| Failure {
+            is_about_undef: true,
+            ..self.failure(undef::complaint(&value))
+        })?);
+        Ok(())
+    }
+
+    /// The source's values that `model` sets.
+    fn values_in(&self, model: &Assignment) -> String {
+        let frame = &self.sides[SOURCE].frame;
+        let parameters = frame
+            .function
+            .parameters
+            .iter()
+            .map(|parameter| (&parameter.name, &parameter.ty))
+            .zip(&frame.arguments);
+        let all = parameters.chain(
+            frame
+                .function
+                .instructions
+                .iter()
+                .map(|instruction| (&instruction.name, &instruction.ty))
+                .zip(&frame.values),
+        );
+        let set = all
+            .filter(|(_, value)| value.first().is_some_and(|first| model.contains_key(&first.bits)))
+            .unique_by(|(_, value)| value[0].bits);
+        let show = |((name, ty), value): ((&String, _), &Value<Term>)| {
+            let value_of = |term| self.terms.graph.value(term, model);
+            let concrete = value.iter().map(|scalar| Scalar {
+                bits: value_of(scalar.bits),
+                poison: value_of(scalar.poison),
+            });
+            format!("{name} = {}", value_text(ty, &concrete.collect_vec()))
+        };
+        let shown = set.take(MAX_VALUES_SHOWN).map(show).join(", ");
+        if shown.is_empty() { shown } else { format!(" when {shown}, if that can happen") }
+    }
+}
+
+pub fn refines(d: &Simplifier, old: &[Scalar<Term>], new: &[Scalar<Term>]) -> Term {
+    d.all(old.iter().zip(new).filter(|(old, new)| old != new).map(|(old, new)| old.allows(d, new)))
+}
+
+/// Not a number, which changes when an instruction before it goes.
+pub fn has_own_name(name: &str) -> bool {
+    name.chars().nth(1).is_some_and(|first| !first.is_ascii_digit())
+}

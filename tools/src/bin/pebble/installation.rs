@@ -1,0 +1,47 @@
+//! Finds the plugin and LLVM's `opt`.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Context;
+
+/// Beside the binary in a build folder, or in `lib/pebble` of the prefix that it is installed in.
+pub fn plugin() -> anyhow::Result<PathBuf> {
+    if let Some(path) = std::env::var_os("PEBBLE_PLUGIN") {
+        return std::fs::canonicalize(&path)
+            .with_context(|| format!("PEBBLE_PLUGIN is {}", path.display()));
+    }
+    let binary = std::env::current_exe().context("cannot tell where pebble is installed")?;
+    let mut places = ["libpebble.so", "../lib/pebble/libpebble.so"]
+        .into_iter()
+        .map(|place| binary.with_file_name(place));
+    places.find_map(|place| place.canonicalize().ok()).context(
+        "libpebble.so is not installed with this binary; `cargo install` gives only the binaries. \
+         Run `make install` in a clone of Pebble, or set PEBBLE_PLUGIN to the plugin's path",
+    )
+}
+
+pub fn opt() -> anyhow::Result<Command> {
+    let is_llvm_22 = |program: &PathBuf| {
+        let output = Command::new(program).arg("--version").output();
+        output.is_ok_and(|output| {
+            String::from_utf8_lossy(&output.stdout).contains("LLVM version 22.")
+        })
+    };
+    let candidates = match std::env::var_os("PEBBLE_OPT") {
+        Some(named) => vec![named.into()],
+        None => {
+            vec![PathBuf::from(env!("PEBBLE_LLVM_BIN")).join("opt"), "opt-22".into(), "opt".into()]
+        }
+    };
+    candidates.into_iter().find(is_llvm_22).map(Command::new).context(
+        "LLVM 22's opt was not found. Install it with `apt-get install llvm-22` or conda-forge's llvm-tools=22, or set PEBBLE_OPT to its path",
+    )
+}
+
+pub fn opt_with_plugin() -> anyhow::Result<Command> {
+    let (mut opt, mut option) = (opt()?, std::ffi::OsString::from("-load-pass-plugin="));
+    option.push(plugin()?);
+    opt.arg(option);
+    Ok(opt)
+}

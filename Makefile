@@ -6,19 +6,23 @@ LLVM_BIN = $$(scripts/llvm22/bin/llvm-config --bindir)
 # bindgen needs libclang, which a conda-forge LLVM keeps off the system's paths.
 WITH_LLVM = LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm22/bin/llvm-config --libdir)}
 
-.PHONY: demo test lint build setup
+PREFIX ?= /usr/local
+
+.PHONY: demo test lint build install dist setup
 
 demo: build
 	$(LLVM_BIN)/opt -load-pass-plugin=target/release/libpebble.so \
 	    -passes='pebble-peephole-dsl<stats>' -S corpus/demo.ll
 
 test: build
+	@scripts/setup --tests
 	uv sync --quiet
 	$(WITH_LLVM) Z3=$(CURDIR)/.venv/bin/z3 cargo test --release --locked --quiet
 	uv run lit --succinct --verbose tests
 
 lint: setup
 	cargo fmt --all --check
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	$(WITH_LLVM) cargo clippy --release --locked --all-targets -- --deny warnings
 	uv run ruff check
 	uv run ruff format --check
@@ -26,6 +30,12 @@ lint: setup
 
 build: setup
 	$(WITH_LLVM) cargo build --release --locked
+
+install: build
+	scripts/install "$(DESTDIR)$(PREFIX)" target/release
+
+dist: build
+	scripts/dist target/release
 
 setup:
 	@scripts/setup

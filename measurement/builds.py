@@ -1,6 +1,7 @@
 """Builds the manifest's programs: to one module of IR, and from there to a binary."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from .manifest import Program
@@ -13,7 +14,8 @@ def linked_module(setup: Setup, program: Program, options: list[str]) -> Path:
     """All sources, compiled with `options` and linked. Kept until one of them or an option changes."""
     flags = [*options, *program.compile_flags]
     digest = hashlib.sha256(repr(flags).encode())
-    for source in program.sources:
+    plugin = [setup.plugin] if any("-fpass-plugin" in flag for flag in flags) else []
+    for source in [*program.sources, *plugin]:
         digest.update(source.read_bytes())
     folder = setup.work / f"{program.name}-{digest.hexdigest()[:12]}"
     module = folder / f"{program.name}.bc"
@@ -49,3 +51,8 @@ def require_same_behavior(program: Program, original: Path, rewritten: list[Path
     for module, output in zip(rewritten, outputs, strict=True):
         if output != expected:
             raise MeasurementError(f"{module} prints\n{output}instead of\n{expected}")
+
+
+def code_bytes(compiled: Path) -> int:
+    sections = run([llvm("llvm-size"), "-A", compiled]).stdout
+    return sum(map(int, re.findall(r"(?m)^\.text\S* +(\d+)", sections)))

@@ -78,13 +78,19 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
     rows: list[list[Cell]] = []
     for tool, found in verdicts.items():
         counts = Counter(verdict if verdict in DECIDED else "other" for verdict in found.values())
-        rows.append([tool, counts["valid"], counts["invalid"], counts["other"], sums[tool], medians[tool] * 1000])
+        rows.append([f"{tool}, a process for each", counts["valid"], counts["invalid"], counts["other"], sums[tool], medians[tool] * 1000])
+    _, together = timed([setup.build / "pebble", "check", "--jobs=1", *shared])
+    rows.append(["pebble check, one process", "", "", "", together, ""])
+    header = ["on one thread", "valid", "invalid", "undecided", f"s for the {len(shared):,} that all decide", "median ms"]
+    report.table("Pairs", header, rows)
     if alive_tv:
-        total = report.ratio("Alive2 time / pebble check, sum", sums["alive-tv"] / sums["pebble check"])
-        typical = medians["alive-tv"] / medians["pebble check"]
-        rows.append(["faster by", "", "", "", total, report.ratio("Alive2 time / pebble check, median", typical)])
-    header = ["tool", "valid", "invalid", "undecided", f"s on the {len(shared):,} all decide", "median ms"]
-    report.table("Pairs, one process each, on one thread", header, rows)
+        speedups = {
+            "sum, one process": sums["alive-tv"] / together,
+            "sum, a process for each": sums["alive-tv"] / sums["pebble check"],
+            "median, a process for each": medians["alive-tv"] / medians["pebble check"],
+        }
+        cells: list[Cell] = [report.ratio(f"Alive2 time / pebble check: {name}", ratio) for name, ratio in speedups.items()]
+        report.table("Faster than Alive2 by", list(speedups), [cells])
 
 
 def measure_lab(setup: Setup, folder: Path, report: Report) -> None:

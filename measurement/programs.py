@@ -9,7 +9,12 @@ from .manifest import Program
 from .report import Cell, Report
 from .toolchain import MeasurementError, Setup, best_of, run
 
-OURS = {"hand-written": "pebble-peephole<stats>", "DSL": "pebble-peephole-dsl<stats>"}
+ENGINES = ["hand-written", "DSL"]
+OURS = {
+    "hand-written": "pebble-peephole<stats>",
+    "base": "pebble-peephole-dsl<stats>",
+    "extended": "pebble-peephole-dsl<rules=extended;stats>",
+}
 
 
 def check(setup: Setup, programs: list[Program], report: Report) -> None:
@@ -41,9 +46,9 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
         best = best_of(setup.repeat, {n: partial(setup.pass_ms, module, p) for n, p in PASSES.items()})
         speedups = [
             report.ratio(f"{program.name}: instsimplify time / {name}", best["instsimplify"] / best[name])
-            for name in OURS
+            for name in ENGINES
         ]
         times.append([program.name, *best.values(), *speedups])
     report.table("Instructions in real programs", ["program", "before", *PASSES], sizes)
-    header = ["program", *PASSES, *(f"instsimplify / {name}" for name in OURS)]
+    header = ["program", *PASSES, *(f"instsimplify / {name}" for name in ENGINES)]
     report.table("Time by -time-passes on real programs, ms", header, times)

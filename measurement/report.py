@@ -1,4 +1,4 @@
-"""What a suite finds: tables for people, and ratios for the history."""
+"""What a suite finds: tables for people, and ratios and results for the history."""
 
 from dataclasses import dataclass, field
 
@@ -11,6 +11,7 @@ Cell = str | int | float
 class Report:
     sections: list[str] = field(default_factory=list)
     ratios: dict[str, float] = field(default_factory=dict)
+    results: list[dict[str, object]] = field(default_factory=list)
 
     def table(self, title: str, header: list[str], rows: list[list[Cell]]) -> None:
         cells = [[as_text(cell) for cell in row] for row in rows]

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,9 @@ for name in ["HOME", "CARGO_HOME", "RUSTUP_HOME", "LLVM_CONFIG", "SSL_CERT_FILE"
     if name in os.environ:
         config.environment[name] = os.environ[name]
 config.environment["PEBBLE_CACHE"] = str(root / "build/lit/cache")
+
+if shutil.which("chromium"):
+    config.available_features.add("chromium")
 
 plugin = shlex.quote(str(build / "libpebble.so"))
 python = shlex.quote(sys.executable)

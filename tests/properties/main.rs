@@ -5,6 +5,8 @@ mod lanes;
 mod naive;
 mod outsiders;
 mod pairs;
+mod rules;
 mod semantics;
 mod simplifier;
 mod support;
+mod x86;

@@ -25,6 +25,10 @@ impl Budget {
         Self { work: Cell::new(u64::MAX), deadline: Instant::now().checked_add(time) }
     }
 
+    pub fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
+    }
+
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline
     }

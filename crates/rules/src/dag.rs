@@ -37,6 +37,10 @@ impl Dag {
         Self { keeps_apart: true, ..Self::default() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.expressions.is_empty()
+    }
+
     pub fn get(&self, id: Id) -> &Expression {
         &self.expressions[id.0 as usize]
     }

@@ -1,6 +1,12 @@
-//! The superoptimizers.
+//! Finds shorter code, and turns it into rules.
+//!
+//! [`lab`] is the lab's exhaustive search on bytes, and [`superopt`] the one for real widths. [`mine`] runs
+//! that on the expressions of a program, and [`generalize`] makes a rule of each find.
 
+pub mod generalize;
 pub mod lab;
+pub mod mine;
+pub mod superopt;
 
 use pebble_interp::ir::{Function, Parameter};
 

@@ -11,7 +11,9 @@ pub mod width;
 pub use limits::refusal;
 pub use shrink::shrink;
 
+use pebble_interp::Bits;
 use pebble_interp::ir::Function;
+use pebble_interp::machine::Value;
 use query::Query;
 
 use crate::{Budget, Exhausted, Verdict, solver};
@@ -38,7 +40,17 @@ pub fn check(source: &Function, target: &Function, budget: &Budget) -> Verdict {
 
 /// Like [`check`] on functions that [`refusal`] lets through, but without a counterexample.
 pub fn refines(source: &Function, target: &Function, budget: &Budget) -> Result<bool, Exhausted> {
-    Ok(Query::new(source, target, budget)?.solve(budget)?.model.is_none())
+    Ok(refuting_arguments(source, target, budget)?.is_none())
+}
+
+/// Like [`refines`], but gives the arguments on which `target` goes wrong.
+pub fn refuting_arguments(
+    source: &Function,
+    target: &Function,
+    budget: &Budget,
+) -> Result<Option<Vec<Value<Bits>>>, Exhausted> {
+    let query = Query::new(source, target, budget)?;
+    Ok(query.solve(budget)?.model.map(|model| query.inputs(&model).arguments))
 }
 
 /// The query in SMT-LIB 2: `unsat` means that `target` refines `source`.

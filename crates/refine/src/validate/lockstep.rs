@@ -4,7 +4,7 @@
 //! Where a value of the target is shown to refine one of the source, both go on with one of the two. That
 //! is sound because every instruction is monotonic: less poison in never gives more poison out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use itertools::Itertools;
 use pebble_interp::ir::{BlockId, Exit, Function, Kind, Lane, Operand, metadata_name};
@@ -25,6 +25,7 @@ use crate::solver::Simplifier;
 pub const SOURCE: usize = 0;
 pub const TARGET: usize = 1;
 const MAX_DOMINATORS: usize = 32;
+const MAX_ADDRESSES_SKIPPED: usize = 8;
 const MAX_VALUES_SHOWN: usize = 8;
 
 /// The values that the proof assumes not to be `undef`.
@@ -79,6 +80,8 @@ pub struct Lockstep<'a> {
     facts: Vec<[Term; 2]>,
     /// The source's instructions that have a name of their own, which a pass hands on to their replacements.
     by_name: FxHashMap<&'a str, usize>,
+    /// The source's addresses in this region that the target has not come to, with their operands.
+    addresses: VecDeque<(usize, Vec<Value<Term>>)>,
     assumed: BTreeSet<String>,
 }
 
@@ -111,6 +114,7 @@ impl<'a> Lockstep<'a> {
             dominators: regions[SOURCE].dominators(),
             facts: vec![[terms.bool(true); 2]; regions[SOURCE].count()],
             by_name: named.map(|(index, instruction)| (instruction.name.as_str(), index)).collect(),
+            addresses: VecDeque::new(),
             assumed: BTreeSet::new(),
             terms,
             regions,
@@ -152,6 +156,7 @@ impl<'a> Lockstep<'a> {
         self.region = region;
         self.sides.iter_mut().for_each(|side| side.enter(region));
         self.events.start_region();
+        self.addresses.clear();
         self.enter_phis()?;
         let [before, after] = [SOURCE, TARGET].map(|side| {
             self.regions[side].blocks[region]
@@ -285,6 +290,7 @@ impl<'a> Lockstep<'a> {
             return Ok(());
         }
         self.require_known_metadata(side, index)?;
+        let operands = self.caught_up(side, index, operands, reached);
         let value = self.sides[side].compute(&mut self.shared, index, &operands, reached);
         self.sides[side].frame.define(index, &reached, value);
         self.uses[side].set_computed(index);
@@ -305,6 +311,50 @@ impl<'a> Lockstep<'a> {
             }
         }
         Ok(())
+    }
+
+    /// An address with another index is far harder to compare than the index is. So where the target's
+    /// operands are shown to refine those of the source's next such address, it goes on with the source's.
+    fn caught_up(
+        &mut self,
+        side: usize,
+        index: usize,
+        operands: Vec<Value<Term>>,
+        reached: Term,
+    ) -> Vec<Value<Term>> {
+        let (source, kind) = (self.function(SOURCE), &self.function(side).instructions[index].kind);
+        if !matches!(kind, Kind::Address(..)) {
+            return operands;
+        }
+        if side == SOURCE {
+            self.addresses.push_back((index, operands.clone()));
+            return operands;
+        }
+        let types = |side: usize, index: usize| {
+            self.function(side).instructions[index]
+                .operands
+                .iter()
+                .map(|operand| self.function(side).type_of(operand))
+                .collect_vec()
+        };
+        let is_alike = |(old, before): &(usize, Vec<Value<Term>>)| {
+            source.instructions[*old].kind == *kind
+                && before[0] == operands[0]
+                && types(SOURCE, *old) == types(TARGET, index)
+        };
+        let near = || self.addresses.iter().take(MAX_ADDRESSES_SKIPPED);
+        let Some(position) = near()
+            .position(|old| is_alike(old) && old.1 == operands)
+            .or_else(|| near().position(is_alike))
+        else {
+            return operands;
+        };
+        let (_, before) =
+            self.addresses.drain(..=position).next_back().expect("the range is not empty");
+        let claim = self
+            .terms
+            .all(before.iter().zip(&operands).map(|(old, new)| refines(self.terms, old, new)));
+        if self.require(claim, reached, |_| String::new()).is_ok() { before } else { operands }
     }
 
     /// Metadata on an instruction that is not matched with another has to be nothing new.

@@ -89,6 +89,15 @@ pub fn prove_everywhere(
     proofs
 }
 
+/// Just what [`fault_in_table`] needs, for a rule without loops that is proved already.
+pub fn applicability(rule: &Rule) -> Proofs {
+    let applies = |widths: &Widths| proof::example(rule, widths).is_some();
+    Proofs {
+        applicable: vec![Widths::standard(rule).into_iter().filter(applies).collect()],
+        ..Proofs::default()
+    }
+}
+
 /// What is wrong with the place in `table` of the written rule at `instances`, which is not refuted.
 pub fn fault_in_table(
     table: &Table,

@@ -16,7 +16,8 @@ pub struct Cache {
     folder: Option<PathBuf>,
 }
 
-fn digest(parts: &[&str]) -> String {
+/// A digest of `parts` and of Pebble's version.
+pub fn digest(parts: &[&str]) -> String {
     format!("{:x}", Sha256::digest(format!("{} {parts:?}", env!("CARGO_PKG_VERSION"))))
 }
 

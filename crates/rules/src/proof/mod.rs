@@ -17,10 +17,10 @@ use pebble_refine::{Budget, Exhausted, pair, solver};
 use crate::diagnostic::Diagnostic;
 use crate::rule::Rule;
 
-/// About two seconds. It counts work, so that a build is the same on every machine.
-const WORK: u64 = 2000 * Budget::WORK_PER_MILLISECOND;
+/// About four seconds. It counts work, so that a build is the same on every machine.
+const WORK: u64 = 4000 * Budget::WORK_PER_MILLISECOND;
 /// A rule is marked `assumed` because the solver is known not to finish.
-const WORK_IF_ASSUMED: u64 = WORK / 16;
+const WORK_IF_ASSUMED: u64 = WORK / 32;
 /// For this many choices of constants, an undecided rule is tested and given to the solver again.
 const SAMPLES: usize = 16;
 

@@ -81,7 +81,7 @@ impl Status {
         format!("{self:?}").to_lowercase()
     }
 
-    fn exit_code(self) -> u8 {
+    pub fn exit_code(self) -> u8 {
         match self {
             Self::Unchanged | Self::Valid => 0,
             Self::Invalid => 1,

@@ -1,5 +1,44 @@
+//! `pebble rules generalize`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use itertools::Itertools;
+use pebble_refine::{Budget, Verdict, pair};
+use pebble_synth::generalize::generalize;
+use pebble_tools::print;
+use serde_json::json;
+
+use crate::check::{describe, read_pairs};
+
+const CHECK_TIME: Duration = Duration::from_secs(10);
+
+/// Turn each valid @src/@tgt pair of a file into the most general rule that is proved
 #[derive(clap::Args)]
-pub struct Arguments {}
-pub fn run(_: &Arguments) -> anyhow::Result<u8> {
-    Ok(2)
+pub struct Arguments {
+    /// A .ll or .bc file, as for `pebble check`
+    file: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
+    let file = arguments.file.display().to_string();
+    let stem = arguments.file.file_stem().unwrap_or_default().to_string_lossy();
+    for pair in read_pairs(&arguments.file)? {
+        let [source, target] = pair?;
+        let verdict = pair::check(&source, &target, &Budget::of_time(CHECK_TIME));
+        if !matches!(verdict, Verdict::Valid(_)) {
+            let finding = describe(&file, json!({}), &verdict, &[]);
+            eprintln!("{}", finding.text);
+            return Ok(finding.status.exit_code());
+        }
+        let words = format!("{stem} {}", source.name.replacen("src", "", 1));
+        let name = words
+            .split(|letter: char| !letter.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .join("-");
+        let rule =
+            generalize(&source, &target).map_err(|cause| anyhow::anyhow!("{file}: {cause}"))?;
+        print(format!("{} : {rule}", if name.is_empty() { "rule" } else { &name }));
+    }
+    Ok(0)
 }

@@ -4,16 +4,23 @@ mod batch;
 mod check;
 mod generalize;
 mod installation;
+mod mine;
 mod rules;
 mod run;
+mod superopt;
 mod validate;
 
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Context;
+use clap::{CommandFactory, Parser, Subcommand};
 use pebble_refine::phases::{self, Phase};
+use pebble_tools::print;
 
-/// Proves, finds and checks peephole rewrites for LLVM 22.
+/// Proves, finds and checks peephole rewrites for LLVM 22
 #[derive(Parser)]
 #[command(name = "pebble", version = version())]
 struct Arguments {
@@ -31,6 +38,26 @@ enum Command {
     Rules(rules::Command),
     Validate(validate::Arguments),
     Run(run::Arguments),
+    Superopt(superopt::Arguments),
+    Mine(mine::Arguments),
+    /// Run LLVM 22's opt with the plugin loaded
+    #[command(disable_help_flag = true)]
+    Opt {
+        /// Passed on to opt
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "ARGS")]
+        arguments: Vec<OsString>,
+    },
+    /// Print the path of the plugin, for clang's -fpass-plugin= and opt's -load-pass-plugin=
+    PluginPath,
+    /// Print the completions for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages into a folder
+    #[command(hide = true)]
+    ManPages {
+        folder: PathBuf,
+    },
 }
 
 fn version() -> String {
@@ -42,12 +69,7 @@ fn main() -> ExitCode {
     if arguments.time_phases {
         phases::enable();
     }
-    let status = match arguments.command {
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Rules(command) => rules::run(&command),
-        Command::Validate(arguments) => validate::run(&arguments),
-        Command::Run(arguments) => run::run(&arguments),
-    };
+    let status = dispatch(arguments.command);
     if arguments.time_phases {
         let named = [
             ("parsing", Phase::Parsing),
@@ -61,4 +83,28 @@ fn main() -> ExitCode {
         );
     }
     pebble_tools::exit_with(status)
+}
+
+fn dispatch(command: Command) -> anyhow::Result<u8> {
+    match command {
+        Command::Check(arguments) => return check::run(&arguments),
+        Command::Rules(command) => return rules::run(&command),
+        Command::Validate(arguments) => return validate::run(&arguments),
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Superopt(arguments) => return superopt::run(&arguments),
+        Command::Mine(arguments) => return mine::run(&arguments),
+        Command::Opt { arguments } => {
+            return Err(installation::opt_with_plugin()?.args(arguments).exec())
+                .context("cannot run opt");
+        }
+        Command::PluginPath => print(installation::plugin()?.display()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "pebble", &mut script);
+            print(String::from_utf8(script)?);
+        }
+        Command::ManPages { folder } => clap_mangen::generate_to(Arguments::command(), &folder)
+            .with_context(|| format!("cannot write to {}", folder.display()))?,
+    }
+    Ok(0)
 }

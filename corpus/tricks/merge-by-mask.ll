@@ -1,0 +1,8 @@
+; shortest: 3
+define i32 @src(i32 %x, i32 %y, i32 %m) {
+  %n = xor i32 %m, -1
+  %a = and i32 %x, %n
+  %b = and i32 %y, %m
+  %r = or i32 %a, %b
+  ret i32 %r
+}

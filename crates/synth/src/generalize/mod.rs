@@ -1,0 +1,345 @@
+//! Makes the most general rule that proves out of one valid pair.
+
+mod text;
+
+use itertools::Itertools;
+use pebble_interp::ir::{Exit, Function, Kind, Operand, Type};
+use pebble_interp::{Bits, Flags};
+use pebble_refine::{Budget, pair};
+use pebble_rules::dag::{Dag, Expression, Id};
+use pebble_rules::infer::{self, Example};
+use pebble_rules::proof::Widths;
+use rustc_hash::FxHashMap;
+
+const WIDTH_NAMES: [&str; 3] = ["N", "W", "V"];
+const INPUT_NAMES: [&str; 8] = ["x", "y", "z", "w", "u", "v", "s", "t"];
+/// Of the expressions that have the value of a result's constant, this many are tried.
+const EXPRESSIONS_PER_CONSTANT: usize = 4;
+const MAX_RESULTS_TRIED: usize = 6;
+const MAX_SYMBOLIC_CONSTANTS: usize = 4;
+const WORK_PER_CONDITION: u64 = 1500 * Budget::WORK_PER_MILLISECOND;
+const WORK_PER_FLAG: u64 = 200 * Budget::WORK_PER_MILLISECOND;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}: a rule cannot express {1}")]
+    Inexpressible(String, String),
+    #[error("no rule that is proved could be made of the pair; as it stands it is `{0}`")]
+    Unproved(String),
+}
+
+/// A rule without its name, for a `target` that refines `source`.
+pub fn generalize(source: &Function, target: &Function) -> Result<String, Error> {
+    let source = &with_fewest_flags(source, target);
+    let mut dag = Dag::default();
+    let sides = Sides {
+        pattern: expression(&mut dag, source)?,
+        result: expression(&mut dag, target)?,
+        dag,
+    };
+    // From the most general: which constants become symbols, and whether widths are free.
+    let is_special =
+        |constant: &Bits| constant.is_zero() || constant.is_one() || constant.is_all_ones();
+    let symbolic: [&dyn Fn(&Bits) -> bool; 3] = [
+        &|constant| !constant.is_zero() && !constant.is_all_ones(),
+        &|constant| !is_special(constant),
+        &|_| false,
+    ];
+    let choices = symbolic.map(|is_symbolic| {
+        sides
+            .constants(sides.pattern)
+            .into_iter()
+            .filter(|constant| is_symbolic(constant))
+            .take(MAX_SYMBOLIC_CONSTANTS)
+            .collect_vec()
+    });
+    let general = choices.iter().dedup().find_map(|symbols| {
+        [Sizing::Inferred, Sizing::Named]
+            .into_iter()
+            .find_map(|sizing| sides.attempt(symbols, sizing))
+    });
+    let literal = sides.text(&FxHashMap::default(), &FxHashMap::default(), Sizing::Fixed);
+    let rule = general
+        .or_else(|| infer::is_right(&named(&literal)).then(|| literal.clone()))
+        .ok_or(Error::Unproved(literal))?;
+    Ok([rule.clone()].into_iter().chain(infer::flags(&named(&rule))).join("  "))
+}
+
+fn named(body: &str) -> String {
+    format!("rule : {body}")
+}
+
+/// A symbol that can have only one value is no gain over the value.
+fn pins_a_constant(atom: &str) -> bool {
+    atom.matches('C').count() == 1
+        && (atom.starts_with("ones(1,")
+            || atom
+                .split(" == ")
+                .any(|side| side.starts_with('C') && !side.contains(' ') && side != atom))
+}
+
+fn with_fewest_flags(source: &Function, target: &Function) -> Function {
+    let mut bare = source.clone();
+    for (index, instruction) in source.instructions.iter().enumerate() {
+        let Some((op, mut kept)) = instruction.op() else { continue };
+        for flag in kept {
+            let target = &without_flags(target);
+            bare.instructions[index].kind = Kind::Op(op, kept - flag);
+            if pair::refines(&bare, target, &Budget::of_work(WORK_PER_FLAG)) == Ok(true) {
+                kept.remove(flag);
+            }
+            bare.instructions[index].kind = Kind::Op(op, kept);
+        }
+    }
+    bare
+}
+
+fn without_flags(function: &Function) -> Function {
+    let mut bare = function.clone();
+    for instruction in &mut bare.instructions {
+        if let Kind::Op(_, flags) = &mut instruction.kind {
+            flags.clear();
+        }
+    }
+    bare
+}
+
+/// The value that `function` returns. A target's flags are left out, to be inferred again.
+pub(crate) fn expression(dag: &mut Dag, function: &Function) -> Result<Id, Error> {
+    let inexpressible = |what: String| Error::Inexpressible(function.name.clone(), what);
+    let ([block], true) = (&function.blocks[..], function.parameters.len() <= INPUT_NAMES.len())
+    else {
+        return Err(inexpressible("branches, or over eight inputs".to_owned()));
+    };
+    let Exit::Return(Some(result)) = &block.exit else {
+        return Err(inexpressible(format!("`{}`", function.exit_text(&block.exit))));
+    };
+    let is_source = dag.is_empty();
+    let mut ids: Vec<Option<Id>> = Vec::new();
+    let id_of = |dag: &mut Dag, ids: &[Option<Id>], operand: &Operand| match (
+        operand,
+        function.type_of(operand),
+    ) {
+        (Operand::Parameter(index), Type::Int(width)) => {
+            Some(dag.input(INPUT_NAMES[*index], *width))
+        }
+        (Operand::Instruction(index), _) => ids[*index],
+        _ => Some(dag.constant(operand.as_integer()?.clone())),
+    };
+    for instruction in &function.instructions {
+        let (op, flags, operands) = match (&instruction.kind, &instruction.operands[..]) {
+            (Kind::Op(op, flags), operands) => {
+                (*op, if is_source { *flags } else { Flags::new() }, operands)
+            }
+            (Kind::ExtractField(field), [Operand::Instruction(call)]) => match &function
+                .instructions[*call]
+            {
+                pebble_interp::ir::Instruction {
+                    kind: Kind::WithOverflow(ops), operands, ..
+                } => (ops[*field as usize], Flags::new(), &operands[..]),
+                other => {
+                    return Err(inexpressible(format!("`{}`", function.instruction_text(other))));
+                }
+            },
+            (Kind::WithOverflow(_), _) => {
+                ids.push(None);
+                continue;
+            }
+            _ => {
+                return Err(inexpressible(format!("`{}`", function.instruction_text(instruction))));
+            }
+        };
+        let operands =
+            operands.iter().map(|operand| id_of(dag, &ids, operand)).collect::<Option<Vec<_>>>();
+        let (Some(operands), Type::Int(width)) = (operands, &instruction.ty) else {
+            return Err(inexpressible(format!("`{}`", function.instruction_text(instruction))));
+        };
+        ids.push(Some(dag.instruction(op, flags, *width, operands)));
+    }
+    id_of(dag, &ids, result)
+        .ok_or_else(|| inexpressible(format!("`{}`", function.exit_text(&block.exit))))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sizing {
+    /// Widths are free, and tied only by the instructions.
+    Inferred,
+    /// Equal widths stay equal.
+    Named,
+    Fixed,
+}
+
+struct Sides {
+    dag: Dag,
+    pattern: Id,
+    result: Id,
+}
+
+/// The text that stands for a constant. One that is absent stands for itself.
+type Spellings = FxHashMap<Bits, String>;
+
+impl Sides {
+    fn constants(&self, root: Id) -> Vec<Bits> {
+        let constant = |id: Id| {
+            if let Expression::Constant(bits) = self.dag.get(id) {
+                Some(bits.clone())
+            } else {
+                None
+            }
+        };
+        self.dag
+            .cone(root)
+            .into_iter()
+            .filter_map(constant)
+            .filter(|bits| bits.width() > 1)
+            .collect()
+    }
+
+    /// The pattern's widths other than one, narrowest first.
+    fn widths(&self) -> Vec<u32> {
+        self.dag
+            .cone(self.pattern)
+            .into_iter()
+            .map(|id| self.dag.width(id))
+            .filter(|width| *width > 1)
+            .sorted()
+            .dedup()
+            .collect()
+    }
+
+    /// A proved rule in which `symbols` are any constants that meet some condition.
+    fn attempt(&self, symbols: &[Bits], sizing: Sizing) -> Option<String> {
+        let widths = self.widths();
+        (widths.len() <= WIDTH_NAMES.len() && (sizing == Sizing::Named || widths.len() <= 1))
+            .then_some(())?;
+        let name = |index: usize| {
+            if symbols.len() == 1 { "C".to_owned() } else { format!("C{}", index + 1) }
+        };
+        let constants = symbols
+            .iter()
+            .enumerate()
+            .map(|(index, value)| (name(index), value.clone()))
+            .collect_vec();
+        let names = constants.iter().map(|(name, _)| name.clone()).collect_vec();
+        let width_names =
+            WIDTH_NAMES[..widths.len()].iter().map(|name| (*name).to_owned()).collect_vec();
+        let mut in_pattern: Spellings =
+            constants.iter().map(|(name, value)| (value.clone(), name.clone())).collect();
+        for constant in self.constants(self.pattern) {
+            let by_width =
+                self.spellings(&constant, &[], &infer::constant_expressions(&[], &width_names));
+            in_pattern.entry(constant.clone()).or_insert_with(|| by_width[0].clone());
+        }
+        let (made, expressions) =
+            (self.constants(self.result), infer::constant_expressions(&names, &width_names));
+        let options = made.iter().map(|constant| {
+            self.spellings(constant, &constants, &expressions).into_iter().enumerate().collect_vec()
+        });
+        let results = options
+            .multi_cartesian_product()
+            .sorted_by_key(|choice| choice.iter().map(|(rank, _)| rank).sum::<usize>());
+        let proved = results.take(MAX_RESULTS_TRIED).filter_map(|choice| {
+            let body = self.text(
+                &in_pattern,
+                &made.iter().cloned().zip(choice.into_iter().map(|(_, text)| text)).collect(),
+                sizing,
+            );
+            let rule = infer::parsed(&named(&body))?.remove(0);
+            if infer::is_right(&named(&body)) {
+                return Some((0, body));
+            }
+            let example = Example { widths: self.widths_of(&rule), constants: constants.clone() };
+            let condition = infer::conditions(
+                &named(&body),
+                Some(&example),
+                1,
+                &Budget::of_work(WORK_PER_CONDITION),
+            )
+            .pop()?;
+            if condition.split(" & ").any(pins_a_constant) {
+                return None;
+            }
+            let joint = if body.contains("  if ") { " &" } else { "  if" };
+            Some((
+                condition.matches(" & ").count() + condition.matches("==").count() + 1,
+                format!("{body}{joint} {condition}"),
+            ))
+        });
+
+        proved
+            .filter(|(strictness, _)| *strictness <= symbols.len() + 2)
+            .take(2)
+            .min_by_key(|(strictness, _)| *strictness)
+            .map(|(_, rule)| rule)
+    }
+
+    /// The pair's widths for a rule that was written from it.
+    fn widths_of(&self, rule: &pebble_rules::Rule) -> Widths {
+        let mut widths = vec![0; rule.nodes.len()];
+        let mut pending = vec![(rule.root, self.pattern)];
+        while let Some((node, id)) = pending.pop() {
+            widths[node.index()] = self.dag.width(id);
+            pending.extend(
+                rule.node(node)
+                    .operands()
+                    .iter()
+                    .copied()
+                    .zip(self.dag.operands(id).iter().copied()),
+            );
+        }
+        Widths(rule.width_variables().map(|node| widths[node.index()]).collect())
+    }
+
+    /// Those of `expressions` that have the value of `constant`, and last the number itself.
+    fn spellings(
+        &self,
+        constant: &Bits,
+        symbols: &[(String, Bits)],
+        expressions: &[String],
+    ) -> Vec<String> {
+        // A rule that has all the symbols and widths, and the expression as a constant of its result.
+        let widths = self.widths();
+        let name = |width: u32| {
+            widths
+                .iter()
+                .position(|known| *known == width)
+                .map_or(width.to_string(), |index| WIDTH_NAMES[index].to_owned())
+        };
+        let holders = symbols
+            .iter()
+            .map(|(symbol, value)| format!("{symbol}:{}", name(value.width())))
+            .chain(widths.iter().map(|width| format!("x{width}:{}", name(*width))));
+        let pattern = holders
+            .fold("true".to_owned(), |rest, holder| format!("(and (icmp eq {holder} 0) {rest})"));
+        let has_value = |expression: &&String| {
+            let Some(rule) = infer::parsed(&named(&format!(
+                "{pattern} => (icmp eq ({expression}):{} 0)  ordered",
+                name(constant.width())
+            )))
+            .map(|mut rules| rules.remove(0)) else {
+                return false;
+            };
+            let bits = |node| {
+                rule.width_names
+                    .iter()
+                    .find(|(_, id)| rule.widths[id.index()] == pebble_rules::rule::Width::Of(node))
+                    .and_then(|(name, _)| WIDTH_NAMES.iter().position(|known| known == name))
+            };
+            let example = Example {
+                widths: Widths(
+                    rule.width_variables().map(|node| widths[bits(node).unwrap_or(0)]).collect(),
+                ),
+                constants: symbols.to_vec(),
+            };
+            example.result_constants(&rule)[0].as_ref() == Some(constant)
+        };
+        expressions
+            .iter()
+            .filter(has_value)
+            .take(EXPRESSIONS_PER_CONSTANT - 1)
+            .cloned()
+            .chain([constant.to_string()])
+            .unique()
+            .collect()
+    }
+}

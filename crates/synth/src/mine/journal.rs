@@ -1,0 +1,52 @@
+//! What was found for each expression, appended to a file as it is found, so that a run can resume.
+//!
+//! A line is the digest of an expression, the digest of the rest, and the entry. A line that is cut off or
+//! damaged, or is from another version of Pebble, does not count.
+
+use std::fs::{File, OpenOptions};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use pebble_rules::proof::cache::digest;
+use rustc_hash::FxHashMap;
+
+pub struct Journal {
+    entries: FxHashMap<String, String>,
+    file: File,
+    path: PathBuf,
+}
+
+impl Journal {
+    pub fn open(path: &Path) -> std::io::Result<Self> {
+        let (mut file, mut bytes) =
+            (OpenOptions::new().read(true).append(true).create(true).open(path)?, Vec::new());
+        file.read_to_end(&mut bytes)?;
+        if bytes.last().is_some_and(|last| *last != b'\n') {
+            file.write_all(b"\n")?;
+        }
+        let entry = |line: &str| {
+            let [key, seal, entry] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            (seal == digest(&[key, entry])).then(|| (key.to_owned(), entry.to_owned()))
+        };
+        Ok(Self {
+            entries: String::from_utf8_lossy(&bytes).lines().filter_map(entry).collect(),
+            file,
+            path: path.to_owned(),
+        })
+    }
+
+    pub(super) fn get(&self, expression: &str) -> Option<String> {
+        self.entries.get(&digest(&[expression])).cloned()
+    }
+
+    /// One write for each line, so that threads and processes do not mix theirs.
+    pub(super) fn put(&self, expression: &str, entry: &str) -> Result<(), String> {
+        let key = digest(&[expression]);
+        let line = format!("{key} {} {entry}\n", digest(&[&key, entry]));
+        (&self.file)
+            .write_all(line.as_bytes())
+            .map_err(|cause| format!("cannot write {}: {cause}", self.path.display()))
+    }
+}

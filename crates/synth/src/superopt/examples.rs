@@ -1,0 +1,99 @@
+//! Inputs on which the source has one proper value.
+
+use itertools::Itertools;
+use pebble_interp::ir::Function;
+use pebble_interp::machine::{Frame, Value};
+use pebble_interp::{Assignment, Bits, Domain, Graph, Scalar, Term};
+use pebble_refine::{Budget, solver};
+use smallvec::SmallVec;
+
+const RANDOM_EXAMPLES: usize = 96;
+const PER_CONDITION: usize = 3;
+const WORK: u64 = 100 * Budget::WORK_PER_MILLISECOND;
+
+#[derive(Clone)]
+pub struct Example {
+    pub arguments: Vec<Bits>,
+    pub result: Bits,
+}
+
+impl Example {
+    pub fn words(&self) -> SmallVec<[u64; 4]> {
+        self.arguments.iter().map(Bits::low_word).collect()
+    }
+}
+
+/// Examples, those with different results first, and the large results of those first: they rule out most.
+pub fn of(source: &Function) -> Vec<Example> {
+    let (g, budget) = (&Graph::default(), &Budget::of_work(WORK));
+    let variables = source
+        .parameters
+        .iter()
+        .map(|parameter| g.variable(parameter.ty.width().unwrap_or(1)))
+        .collect_vec();
+    let mut frame = Frame::new(
+        g,
+        source,
+        &variables.iter().map(|bits| Value::from([Scalar::defined(g, *bits)])).collect_vec(),
+    );
+    let result = frame.run_loop_free(&mut |width| g.constant(Bits::zero(width)))[0];
+    // Where a `freeze` meets poison, other results would do too.
+    let freezes = source.instructions.iter().filter(|instruction| {
+        instruction.op().is_some_and(|(op, _)| op == pebble_interp::Op::Freeze)
+    });
+    let chooses = g.any(
+        freezes.flat_map(|freeze| frame.read(&freeze.operands[0])).map(|scalar| scalar.poison),
+    );
+    let is_proper = g.not(&g.any([frame.undefined, result.poison, chooses]));
+
+    let mut models = solver::sample_models(g, is_proper, &variables, RANDOM_EXAMPLES, budget);
+    let conditions = frame
+        .values
+        .iter()
+        .flatten()
+        .map(|scalar| scalar.bits)
+        .filter(|bits| g.width(bits) == 1)
+        .unique()
+        .collect_vec();
+    let values = |models: &[Assignment], term: Term| {
+        models.iter().map(|model| g.value(term, model)).collect_vec()
+    };
+    for condition in conditions {
+        let ones = values(&models, condition).iter().filter(|value| value.is_one()).count();
+        if ones.min(models.len() - ones) < PER_CONDITION {
+            let rare = g.xor(&condition, &g.bool(2 * ones > models.len()));
+            models.extend(solver::sample_models(
+                g,
+                g.and(&is_proper, &rare),
+                &variables,
+                PER_CONDITION,
+                budget,
+            ));
+        }
+    }
+    let example = |(model, result): (&Assignment, Bits)| Example {
+        arguments: variables.iter().map(|variable| g.value(*variable, model)).collect(),
+        result,
+    };
+    let richness = |bits: &Bits| {
+        bits.count(pebble_interp::Count::Ones).min(bits.not().count(pebble_interp::Count::Ones))
+    };
+    let examples = models
+        .iter()
+        .zip(values(&models, result.bits))
+        .map(example)
+        .unique_by(|example| example.arguments.clone());
+    let examples = examples.sorted_by_key(|example| {
+        std::cmp::Reverse(example.arguments.iter().chain([&example.result]).map(richness).min())
+    });
+    let mut seen = rustc_hash::FxHashMap::default();
+    let ranked = examples
+        .map(|example| {
+            (
+                *seen.entry(example.result.clone()).and_modify(|count| *count += 1).or_insert(0),
+                example,
+            )
+        })
+        .collect_vec();
+    ranked.into_iter().sorted_by_key(|(repeat, _)| *repeat).map(|(_, example)| example).collect()
+}

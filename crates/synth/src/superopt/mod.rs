@@ -1,0 +1,138 @@
+//! The superoptimizer for real widths.
+//!
+//! Programs are enumerated by length and tried on examples. An inner instruction takes its constant from a
+//! pool; that of the last one is solved for, and at length two so are both. Whatever passes the examples
+//! goes to the checker, whose counterexamples become examples.
+
+mod examples;
+mod finish;
+mod holes;
+mod problem;
+mod program;
+mod walk;
+
+pub use program::{OPERATIONS, quick_value};
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use pebble_interp::Op;
+use pebble_interp::ir::{Function, Type};
+use pebble_refine::pair::{self, width};
+use pebble_refine::{Budget, Progress};
+use problem::Problem;
+
+pub const MAX_LENGTH: usize = 4;
+const MAX_ARGUMENTS: usize = 4;
+/// A source that is wider than a machine word is searched at the first of these that it can be stated at.
+const NARROW_WIDTHS: [u32; 2] = [32, 64];
+
+pub struct Options<'a> {
+    pub max_length: usize,
+    pub deadline: Option<Instant>,
+    /// Whether to ask the solver for both constants of each program of length two.
+    pub solves_inner_constants: bool,
+    pub allows: &'a (dyn Fn(Op) -> bool + Sync),
+    /// The last word on a candidate.
+    pub accepts: &'a (dyn Fn(&Function) -> bool + Sync),
+}
+
+pub struct Search {
+    /// Named `@opt`, without flags, and proved to refine the source.
+    pub best: Option<Function>,
+    /// Whether every shorter program of the space is ruled out; without an answer, every one within the bound.
+    pub is_exhaustive: bool,
+    pub candidates: u64,
+}
+
+/// Why `source` cannot be searched for, if so.
+pub fn refusal(source: &Function) -> Option<String> {
+    let in_signature = source
+        .parameters
+        .iter()
+        .map(|parameter| &parameter.ty)
+        .chain([&source.result])
+        .find(|ty| !matches!(ty, Type::Int(_)));
+    let what = in_signature.map(|ty| format!("the type `{ty}` in the signature"));
+    let what = what.or_else(|| {
+        (source.parameters.len() > MAX_ARGUMENTS)
+            .then(|| format!("more than {MAX_ARGUMENTS} arguments"))
+    });
+    pair::refusal(source).or_else(|| Some(format!("{}: {}", source.name, what?)))
+}
+
+/// Tries each length in turn, on a source that [`refusal`] lets through.
+pub fn superoptimize(source: &Function, options: &Options<'_>, progress: &dyn Progress) -> Search {
+    let widest = source
+        .parameters
+        .iter()
+        .map(|parameter| &parameter.ty)
+        .chain([&source.result])
+        .filter_map(Type::width)
+        .max();
+    let Some(wide) = widest.filter(|width| *width > 64) else {
+        return search(source, options, true, progress);
+    };
+    let narrowed =
+        NARROW_WIDTHS.into_iter().find_map(|to| width::at_width([source, source], to).ok());
+    let hint = narrowed.map(|[narrow, _]| (search(&narrow, options, true, progress), narrow));
+    let widened = hint.as_ref().and_then(|(found, narrow)| {
+        let [_, answer] = width::at_width([narrow, found.best.as_ref()?], wide).ok()?;
+        let budget = options.budget(problem::PROOF_WORK);
+        if pair::refines(source, &answer, &budget) == Ok(true) {
+            Some(answer)
+        } else {
+            holes::fill(source, &answer, &[], &options.budget(problem::PROOF_WORK)).ok()?
+        }
+    });
+    match (widened, hint) {
+        (Some(answer), Some((found, _))) => Search {
+            is_exhaustive: answer.instructions.is_empty(),
+            best: Some(answer),
+            candidates: found.candidates,
+        },
+        _ => search(source, options, false, progress),
+    }
+}
+
+impl Options<'_> {
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn budget(&self, work: u64) -> Budget {
+        Budget::of_work(work).until(self.deadline)
+    }
+}
+
+/// Without `fits_words`, only the solver can look, and that up to length two.
+fn search(
+    source: &Function,
+    options: &Options<'_>,
+    fits_words: bool,
+    progress: &dyn Progress,
+) -> Search {
+    let problem = Problem::new(source, options);
+    let of_length = |length: usize| {
+        progress.start(&format!("length {length}"), 0);
+        let enumerated = if fits_words && length > 0 {
+            walk::of_length(&problem, length, progress)
+        } else {
+            None
+        };
+        let asks_solver = if fits_words {
+            length == 0 || (length == 2 && options.solves_inner_constants)
+        } else {
+            length <= 2
+        };
+        enumerated.or_else(|| asks_solver.then(|| holes::of_length(&problem, length, progress))?)
+    };
+    let best = (0..=options.max_length).take_while(|_| !options.is_late()).find_map(of_length);
+    let shorter = best.as_ref().map_or(options.max_length + 1, |answer| answer.instructions.len());
+    let is_cut_short = (best.is_none() && options.is_late()) || (!fits_words && shorter > 3);
+    Search {
+        is_exhaustive: !is_cut_short && problem.first_undecided.load(Relaxed) >= shorter,
+        candidates: problem.candidates.load(Relaxed),
+        best,
+    }
+}

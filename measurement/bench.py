@@ -1,0 +1,122 @@
+"""Compiles and runs each program of the manifest at each level, with and without Pebble."""
+
+import re
+import sys
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import mean, stdev
+
+from . import builds
+from .extended import EXTENDED
+from .manifest import Manifest, Program
+from .report import Cell, Report
+from .toolchain import INSTCOMBINE, ROOT, Command, MeasurementError, Setup, Usage, llvm, peak_usage, run
+
+PEBBLE = "Pebble: "
+
+
+@dataclass(frozen=True)
+class Result:
+    """One entry of the history. `name` is program@level."""
+
+    name: str
+    variant: str
+    phases_ms: dict[str, float]
+    compile_ms: float
+    peak_mib: float
+    binary_bytes: int
+    run_ms: float
+    run_deviation_ms: float
+
+
+def variants(level: str, rules: Path | None) -> dict[str, list[str]]:
+    """The options of opt for each way to build. clang runs no peepholes at O0, so there they are spelled out."""
+    if level == "O0":
+        pebble = f"pebble-peephole-dsl<rules={rules}>" if rules else EXTENDED
+        passes = {"sroa": "sroa", "sroa, Pebble": f"sroa,{pebble}", "sroa, instcombine": f"sroa,{INSTCOMBINE}"}
+        return {name: [f"-passes={pipeline}"] for name, pipeline in passes.items()}
+    plain = [f"-passes=default<{level}>"]
+    return {"LLVM": plain, "LLVM, Pebble": plain + ([f"-pebble-rules={rules}"] if rules else [])}
+
+
+class Build:
+    """The time of each phase, summed over the sources, and the largest process."""
+
+    def __init__(self) -> None:
+        self.phases: defaultdict[str, float] = defaultdict(float)
+        self.peak_mib = 0.0
+
+    def step(self, phase: str, command: Command) -> Usage:
+        usage = peak_usage(command)
+        self.phases[phase] += usage.milliseconds
+        self.peak_mib = max(self.peak_mib, usage.mebibytes)
+        for name, milliseconds in re.findall(r"(?m)^pebble-phase: (.*): (.*) ms$", usage.stderr):
+            self.phases[PEBBLE + name] += float(milliseconds)
+            self.phases[phase] -= float(milliseconds)
+        return usage
+
+
+def measure_program(setup: Setup, program: Program, level: str, rules: Path | None) -> list[Result]:
+    folder = setup.work / f"{program.name}@{level}"
+    folder.mkdir(exist_ok=True)
+    front = Build()
+    modules = [folder / f"{number}.bc" for number in range(len(program.sources))]
+    unoptimized = [f"-{level}", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone", "-c", "-emit-llvm"]
+    for source, module in zip(program.sources, modules, strict=True):
+        front.step("front end", [llvm("clang"), *unoptimized, *program.compile_flags, source, "-o", module])
+
+    results, outputs = [], set()
+    for variant, options in variants(level, rules).items():
+        build, binary = Build(), folder / "binary"
+        # With no cache, every proof is part of the time.
+        plugin = [f"-load-pass-plugin={setup.plugin}", "-pebble-time-phases"] if "Pebble" in variant else []
+        back_end = [llvm("llc"), f"-O{level[1] if level[1].isdigit() else 2}", "-filetype=obj", "-relocation-model=pic"]
+        for module in modules:
+            optimized = module.with_suffix(".opt.bc")
+            build.step("optimizer", ["env", "PEBBLE_CACHE=", llvm("opt"), *plugin, *options, module, "-o", optimized])
+            build.step("code generation", [*back_end, optimized, "-o", module.with_suffix(".o")])
+        objects = [module.with_suffix(".o") for module in modules]
+        build.step("linking", [llvm("clang"), *program.compile_flags, program.workload, *objects, "-lm", "-o", binary])
+        runs = [peak_usage([binary]) for _ in range(max(setup.repeat, 2))]
+        outputs |= {usage.stdout for usage in runs}
+        if len(outputs) > 1 or "" in outputs:
+            raise MeasurementError(f"{program.name}@{level}, {variant}: the output differs or is empty: {outputs}")
+        phases = {phase: round(ms, 1) for phase, ms in (front.phases | build.phases).items()}
+        times = [usage.milliseconds for usage in runs]
+        peak = round(max(front.peak_mib, build.peak_mib), 1)
+        timing = round(mean(times), 1), round(stdev(times), 1)
+        results.append(Result(f"{program.name}@{level}", variant, phases, round(sum(phases.values()), 1), peak, builds.code_bytes(binary), *timing))
+    return results
+
+
+def stress_program(setup: Setup) -> tuple[Program, Path]:
+    run([sys.executable, ROOT / "corpus/make_stress.py", setup.work])
+    program = Program("stress", setup.work, [setup.work / "stress.c"], [], ROOT / "corpus/workloads/stress.c")
+    return program, setup.work / "stress.rules"
+
+
+def measure(setup: Setup, manifest: Manifest, report: Report) -> None:
+    jobs: list[tuple[Program, Path | None]] = [(program, None) for program in manifest.programs]
+    results = [
+        result
+        for program, rules in [*jobs, stress_program(setup)]
+        for level in manifest.levels
+        for result in measure_program(setup, program, level, rules)
+    ]
+    report.results += map(asdict, results)
+    rows: list[list[Cell]] = [
+        [
+            result.name,
+            result.variant,
+            round(result.compile_ms),
+            round(result.phases_ms["optimizer"]),
+            sum((ms for phase, ms in result.phases_ms.items() if phase.startswith(PEBBLE)), 0.0),
+            round(result.peak_mib),
+            result.binary_bytes,
+            f"{result.run_ms:,.0f} ± {result.run_deviation_ms:,.0f}",
+        ]
+        for result in results
+    ]
+    header = ["result", "variant", "compile ms", "LLVM's passes", "Pebble", "peak MiB", "bytes of code", "run ms"]
+    report.table("Whole builds", header, rows)

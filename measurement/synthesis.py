@@ -1,0 +1,51 @@
+"""`pebble superopt` on classic bit tricks, and `pebble mine` and its table on real programs."""
+
+import re
+from pathlib import Path
+
+from . import builds
+from .manifest import Program
+from .report import Cell, Report
+from .toolchain import ROOT, MeasurementError, Setup, in_parallel, llvm, peak_usage, run
+
+
+def measure_tricks(setup: Setup, report: Report) -> None:
+    rows: list[list[Cell]] = []
+    for file in sorted((ROOT / "corpus/tricks").glob("*.ll")):
+        usage = peak_usage([setup.build / "pebble", "superopt", file])
+        found, was = re.findall(r"(\d+) instructions? \(was (\d+)\)", usage.stdout)[0]
+        if not file.read_text("utf-8").startswith(f"; shortest: {found}\n"):
+            raise MeasurementError(f"{file} gives another length than its first line:\n{usage.stdout}")
+        rows.append([file.stem, was, found, f"{usage.milliseconds / 1000:.2f}"])
+    report.table("Bit tricks at 32 bits", ["trick", "was", "found", "s"], rows)
+
+
+def measure_mining(setup: Setup, programs: list[Program], report: Report) -> None:
+    modules = [builds.linked_module(setup, program, ["-O2"]) for program in programs]
+    found = setup.work / "found.rules"
+    Path(f"{found}.cache").unlink(missing_ok=True)
+    usage = peak_usage([setup.build / "pebble", "mine", *modules, "-o", found])
+    run([setup.build / "pebble", "rules", "check", found])
+    counts: list[Cell] = [int(number) for number in re.findall(r"\d+", usage.stdout)[:4]]
+    header = ["examined", "expressions", "rules", "sites", "s", "peak MiB"]
+    report.table("Mining the -O2 IR", header, [[*counts, usage.milliseconds / 1000, usage.mebibytes]])
+
+
+def measure_missed(setup: Setup, programs: list[Program], report: Report) -> None:
+    """What the plugin's default table changes in a build with -O2. Fails if a program behaves otherwise."""
+    rows: list[list[Cell]] = []
+    for program in programs:
+        flavors = [["-O2"], ["-O2", f"-fpass-plugin={setup.plugin}"]]
+        modules = [builds.linked_module(setup, program, flags) for flags in flavors]
+        builds.require_same_behavior(program, modules[0], modules[1:])
+        before, after = (setup.instructions(module) for module in modules)
+        old_size, new_size = in_parallel(text_bytes, modules)
+        rows.append([program.name, before, f"{after - before:+}", old_size, f"{new_size - old_size:+}"])
+    header = ["program", "IR instructions", "with `missed`", "bytes of code", "with `missed`"]
+    report.table("clang -O2 with the plugin", header, rows)
+
+
+def text_bytes(module: Path) -> int:
+    compiled = module.with_suffix(".o")
+    run([llvm("llc"), "-O2", "-filetype=obj", "-relocation-model=pic", module, "-o", compiled])
+    return builds.code_bytes(compiled)

@@ -1,0 +1,292 @@
+//! The built-in tables, and the prover that vouches for them.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use pebble_interp::ir::Function;
+use pebble_interp::sample::random_value;
+use pebble_interp::{Bits, Concrete, Count, Op, semantics};
+use pebble_refine::{Budget, Verdict, pair};
+use pebble_rules::matching::{Analyses, Class, Known, KnownBits, Subject, analysis};
+use pebble_rules::proof::{self, Proof, Widths};
+use pebble_rules::rule::{Argument, Condition};
+use pebble_rules::{Fact, Rule, Table, infer};
+use pebble_synth::superopt::{OPERATIONS, quick_value};
+use rayon::prelude::*;
+
+use crate::naive;
+use crate::support::{ample, operand_sets, typings};
+
+fn built_in() -> Table {
+    Table::load(&["extended", "missed"]).unwrap()
+}
+
+#[test]
+fn no_built_in_rule_makes_more_instructions_than_it_is_sure_to_erase() {
+    // How many nodes have one use, however the condition is met.
+    fn dying(condition: &Condition) -> usize {
+        match condition {
+            Condition::All(parts) => parts.iter().map(dying).sum(),
+            Condition::Any(parts) => parts.iter().map(dying).min().unwrap_or(0),
+            Condition::Fact(Fact::OneUse, arguments) => {
+                matches!(arguments[0], Argument::Value(_)).into()
+            }
+            _ => 0,
+        }
+    }
+    let grows = |rule: &&Rule| {
+        rule.made().filter(|(_, node)| node.instruction().is_some()).count()
+            > 1 + dying(&rule.condition)
+    };
+    assert_eq!(
+        built_in()
+            .rules()
+            .iter()
+            .filter(grows)
+            .map(|rule| rule.origin.place.to_string())
+            .dedup()
+            .collect_vec(),
+        [""; 0]
+    );
+}
+
+/// Rules fire at every width, so some beyond those that CI proves are tried too.
+#[test]
+fn built_in_rules_are_not_refuted_at_unusual_widths() {
+    built_in().rules().par_iter().for_each(|rule| {
+        for widths in Widths::all(rule, &[9, 65, 128]) {
+            let instance = proof::example(rule, &widths)
+                .map(|[source, target]| pair::check(&source, &target, &Budget::of_work(1500)));
+            // An instance leaves out what the condition knows of values.
+            let has_facts = rule
+                .condition
+                .atoms()
+                .iter()
+                .any(|atom| matches!(atom, Condition::Fact(fact, _) if *fact != Fact::OneUse));
+            assert!(
+                has_facts || !matches!(instance, Some(Verdict::Invalid(..))),
+                "{rule} at {widths:?}: {instance:?}"
+            );
+        }
+    });
+}
+
+/// A flag, a condition or an opcode of `text`, changed.
+fn slips(text: &str) -> Vec<String> {
+    let changes = [
+        ("=> (add ", "=> (add nsw "),
+        ("=> (sub ", "=> (sub nuw "),
+        ("=> (shl ", "=> (shl nuw "),
+        ("=> (lshr ", "=> (lshr exact "),
+        ("=> (or ", "=> (or disjoint "),
+        ("=> (icmp ", "=> (icmp samesign "),
+        (" nsw x", " x"),
+        (" nuw x", " x"),
+        (" exact x", " x"),
+        (" < ", " <= "),
+        (" == ", " != "),
+        (" & ", " | "),
+        ("pow2(", "nonzero("),
+        ("(add ", "(sub "),
+        ("(and ", "(or "),
+        ("(xor ", "(or "),
+        ("(lshr ", "(ashr "),
+        ("(zext ", "(sext "),
+        ("ult ", "slt "),
+        (" -1)", " 1)"),
+    ];
+    let dropped = text.rsplit_once(" if ").map(|(rule, _)| rule.to_owned());
+    changes
+        .iter()
+        .filter(|(old, _)| text.contains(old))
+        .map(|(old, new)| text.replacen(old, new, 1))
+        .chain(dropped)
+        .collect()
+}
+
+/// Without the prover: all inputs of one instance, on the scalar interpreter.
+fn is_right_by_definition([source, target]: &[Function; 2]) -> bool {
+    naive::inputs(source).all(|input| {
+        let allowed = naive::outcomes(source, &input, Default::default());
+        naive::outcomes(target, &input, Default::default())
+            .iter()
+            .all(|outcome| naive::allows(&allowed, outcome))
+    })
+}
+
+#[test]
+fn planted_slips_are_refuted_or_harmless() {
+    let table = built_in();
+    let texts = table
+        .written_rules()
+        .into_iter()
+        .flat_map(|instances| slips(&table.rules()[instances.start].origin.standalone_text()))
+        .collect_vec();
+    let judge = |text: &String| {
+        let instances = infer::parsed(text)?;
+        let settings = instances.iter().flat_map(|rule| {
+            Widths::all(rule, &[1, 2, 3, 4]).into_iter().map(move |widths| (rule, widths))
+        });
+        let is_refuted = settings.into_iter().any(|(rule, widths)| {
+            match proof::prove(rule, &widths, &ample()) {
+                Proof::Refuted(_) => true,
+                Proof::Undecided => panic!("undecided at {widths:?}: {text}"),
+                Proof::Vacuous => false,
+                Proof::Proved => {
+                    let is_closed = !rule.condition.atoms().iter().any(
+                        |atom| matches!(atom, Condition::Fact(fact, _) if *fact != Fact::OneUse),
+                    );
+                    let instance = proof::example(rule, &widths).filter(|_| {
+                        is_closed && widths.0.iter().all(|width| *width == 2 || *width == 3)
+                    });
+                    let is_small = |pair: &&[Function; 2]| pair[0].parameters.len() <= 3;
+                    assert!(
+                        instance.iter().filter(is_small).all(is_right_by_definition),
+                        "proved at {widths:?}, but wrong: {text}"
+                    );
+                    false
+                }
+            }
+        });
+        Some(is_refuted)
+    };
+    let verdicts: Vec<bool> = texts.par_iter().filter_map(judge).collect();
+    let refuted = verdicts.iter().filter(|is_refuted| **is_refuted).count();
+    println!("{refuted} of {} slips are refuted", verdicts.len());
+    assert!(
+        verdicts.len() > 1000 && refuted * 3 > verdicts.len() * 2,
+        "{refuted} of {}",
+        verdicts.len()
+    );
+}
+
+/// Values of which the analyses know as much as can be known of a set.
+struct Sets([Vec<Bits>; 2]);
+
+impl Subject for Sets {
+    type Value = usize;
+
+    fn classify(&self, _: usize) -> Class {
+        Class::Other
+    }
+    fn operand(&self, _: usize, _: Op, _: usize) -> usize {
+        unreachable!()
+    }
+    fn has_flag(&self, _: usize, _: Op, _: pebble_interp::Flag) -> bool {
+        unreachable!()
+    }
+    fn width(&self, value: usize) -> u32 {
+        self.0[value][0].width()
+    }
+    fn is_vector(&self, _: usize) -> bool {
+        false
+    }
+    fn constant(&self, _: usize) -> Bits {
+        unreachable!()
+    }
+    fn is_any_constant(&self, _: usize) -> bool {
+        false
+    }
+    fn is_known(&self, fact: Fact, first: &Known<'_, usize>, last: &Known<'_, usize>) -> bool {
+        analysis::is_known(self, fact, first, last)
+    }
+}
+
+impl Analyses for Sets {
+    fn has_one_use(&self, _: usize) -> bool {
+        false
+    }
+    fn known_bits(&self, value: usize) -> KnownBits {
+        let common = |members: Vec<Bits>| {
+            members.into_iter().reduce(|a, b| a.binary(pebble_interp::Binary::And, &b)).unwrap()
+        };
+        KnownBits {
+            zeros: common(self.0[value].iter().map(Bits::not).collect()),
+            ones: common(self.0[value].clone()),
+        }
+    }
+    fn sign_bits(&self, value: usize) -> u32 {
+        self.0[value]
+            .iter()
+            .map(|member| {
+                member.count(Count::LeadingZeros).max(member.not().count(Count::LeadingZeros))
+            })
+            .min()
+            .unwrap()
+    }
+    fn is_nonzero(&self, _: usize) -> bool {
+        false
+    }
+    fn is_power_of_two(&self, _: usize) -> bool {
+        false
+    }
+    fn have_no_common_bits(&self, _: usize, _: usize) -> bool {
+        false
+    }
+    fn is_never_undef(&self, _: usize, _: bool) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_fact_that_is_derived_from_known_bits_is_true() {
+    let mut rng = Rng::with_seed(12);
+    let comparisons = Op::ALL.iter().filter(|op| op.is_comparison()).map(|op| Fact::Holds(*op));
+    for fact in comparisons.chain([
+        Fact::NoCommonBits,
+        Fact::Ones,
+        Fact::SignBits,
+        Fact::NonNegative,
+        Fact::Negative,
+    ]) {
+        let mut times_known = 0;
+        for round in 0..4000 {
+            let width = [1, 3, 4, 8, 70][round % 5];
+            let sets =
+                Sets([0, 1].map(|_| {
+                    (0..rng.usize(1..4)).map(|_| random_value(&mut rng, width)).collect()
+                }));
+            let (second, members) = if rng.bool() {
+                (Known::Value(1), &sets.0[1][..])
+            } else {
+                (Known::Constant(&sets.0[1][0]), &sets.0[1][..1])
+            };
+            if sets.is_known(fact, &Known::Value(0), &second) {
+                times_known += 1;
+                assert!(
+                    sets.0[0]
+                        .iter()
+                        .cartesian_product(members)
+                        .all(|(a, b)| fact.property(&Concrete, &[a, b]).is_one()),
+                    "{fact:?} of {:?}",
+                    sets.0
+                );
+            }
+        }
+        assert!(times_known > 50, "{fact:?}");
+    }
+}
+
+#[test]
+fn the_superoptimizers_filter_agrees_with_the_interpreter() {
+    for (op, width) in itertools::iproduct!(OPERATIONS, [1, 3, 8, 31, 64]) {
+        for (widths, result) in typings(op, width).into_iter().filter(|(_, result)| *result <= 64) {
+            for operands in operand_sets(&widths) {
+                let words = operands.iter().collect_vec();
+                let has_value = semantics::has_no_value(&Concrete, op, &words)
+                    .is_none_or(|fails| fails.is_zero());
+                let expected =
+                    has_value.then(|| semantics::wrapped(&Concrete, op, &words, result).low_word());
+                assert_eq!(
+                    quick_value(
+                        op,
+                        [0, 1, 2].map(|index| words[index.min(words.len() - 1)].low_word()),
+                        width,
+                        result
+                    ),
+                    expected,
+                    "{op} {operands:?}"
+                );
+            }
+        }
+    }
+}

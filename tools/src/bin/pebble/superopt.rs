@@ -1,0 +1,77 @@
+//! `pebble superopt`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use pebble_refine::Budget;
+use pebble_refine::pair::advice;
+use pebble_synth::superopt::{self, MAX_LENGTH, Options};
+use pebble_tools::{Bar, print, print_search};
+
+use crate::batch::{self, Jobs};
+
+const FLAG_TIME: Duration = Duration::from_secs(2);
+
+/// Find a shortest replacement for @src, and prove it
+///
+/// Exits with 0 if one is found, 1 if not, 2 for an error or unsupported.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .ll or .bc file that defines @src, with at most four integer arguments
+    file: PathBuf,
+    /// Try programs of up to this many instructions
+    #[arg(long, value_name = "L", default_value_t = MAX_LENGTH as u8, value_parser = clap::value_parser!(u8).range(..=MAX_LENGTH as i64))]
+    max_len: u8,
+    /// Stop searching after this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = batch::seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
+    let module = pebble_lift::read(&arguments.file, |name| name == "@src")?;
+    let source = module
+        .function("@src")
+        .with_context(|| format!("{}: the module must define @src", arguments.file.display()))?;
+    if let Some(refusal) = superopt::refusal(source) {
+        bail!("{}: unsupported: {refusal}", arguments.file.display());
+    }
+    let (start, max_length) = (Instant::now(), arguments.max_len.into());
+    let options = Options {
+        max_length,
+        deadline: start.checked_add(arguments.timeout),
+        solves_inner_constants: true,
+        allows: &|_| true,
+        accepts: &|_| true,
+    };
+    let search = arguments
+        .jobs
+        .install(usize::MAX, || superopt::superoptimize(source, &options, &Bar::default()))?;
+    let remark =
+        match (search.is_exhaustive, start.elapsed() >= arguments.timeout, search.best.is_some()) {
+            (true, _, true) => "; minimal in its space",
+            (true, _, false) => "",
+            (false, true, true) => "; the best found before the time-out",
+            (false, true, false) => "; the time ran out first",
+            (false, false, true) => "; the best found, and not shown to be minimal",
+            (false, false, false) => "; not all of the space could be ruled out",
+        };
+    let flagged = search.best.map(|answer| {
+        advice::with_most_flags(source, &answer, &Budget::of_time(FLAG_TIME)).unwrap_or(answer)
+    });
+    let status = print_search(
+        "pebble superopt",
+        source,
+        flagged.as_ref().ok_or(max_length),
+        search.candidates,
+        start,
+        remark,
+    );
+    let reused = flagged.map(|answer| advice::reused_values(source, &answer)).unwrap_or_default();
+    if !reused.is_empty() {
+        print(format!("; assuming no undef input: it uses {} more than once", reused.join(", ")));
+    }
+    Ok(status)
+}

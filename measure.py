@@ -1,11 +1,22 @@
-"""Measures Pebble beside LLVM's passes and Alive2, and prints the tables of docs/measurements.md."""
+"""Measures Pebble beside LLVM's passes and Alive2, for docs/measurements.md."""
 
 import argparse
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from measurement import bench, engines, extended, history, lab, manifest, pairs, programs, synthesis, validation
+from measurement import (
+    bench,
+    engines,
+    extended,
+    history,
+    lab,
+    manifest,
+    pairs,
+    programs,
+    synthesis,
+    validation,
+)
 from measurement.report import Report
 from measurement.toolchain import ROOT, MeasurementError, Setup
 
@@ -31,20 +42,46 @@ SUITES = {
 
 def parse_arguments() -> argparse.Namespace:
     listing = "suites:\n" + "\n".join(f"  {name:16}{what}" for name, what in SUITES.items())
-    parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add = parser.add_argument
-    add("suites", nargs="*", metavar="SUITE", help="default: engines and programs, or with --pairs, pairs")
-    add("--build", type=Path, default=ROOT / "target/release", help="folder of the plugin and the binaries")
+    add(
+        "suites",
+        nargs="*",
+        metavar="SUITE",
+        help="default: engines and programs, or with --pairs, pairs",
+    )
+    add(
+        "--build",
+        type=Path,
+        default=ROOT / "target/release",
+        help="folder of the plugin and the binaries",
+    )
     add("--work", type=Path, default=ROOT / "build/measure", help="scratch folder")
     add("--repeat", type=int, default=7, help="how often each timing is taken (default: 7)")
     add("--manifest", type=Path, default=ROOT / "corpus/manifest.toml")
     add("--program", action="append", help="only this program of the manifest; may repeat")
     add("--pairs", type=Path, metavar="DIR", help="a folder of @src/@tgt files")
     add("--alive-tv", type=Path, metavar="PATH", help="Alive2's alive-tv, to compare with")
-    add("--sample", type=int, metavar="N", help="this many mutants (default: all) or Csmith programs (200)")
-    add("--record", action="store_true", help="append the ratios to the history even without `bench`")
+    add(
+        "--sample",
+        type=int,
+        metavar="N",
+        help="this many mutants (default: all) or Csmith programs (200)",
+    )
+    add(
+        "--record",
+        action="store_true",
+        help="append the ratios to the history even without `bench`",
+    )
     add("--history", type=Path, default=ROOT / "build/history.jsonl")
-    add("--output", type=Path, default=ROOT / "build/dashboard.html", help="where the dashboard goes")
+    add(
+        "--output",
+        type=Path,
+        default=ROOT / "build/dashboard.html",
+        help="where the dashboard goes",
+    )
     options = parser.parse_args()
     options.suites = options.suites or (["pairs"] if options.pairs else ["engines", "programs"])
     for name in options.suites:

@@ -57,7 +57,9 @@ class Function:
         op = rng.choice(OPERATORS)
         match rng.randrange(13):
             case 0:
-                return emit(rng.choice(["add", "mul", "and", "or", "xor"]), self.any_constant(), x())
+                return emit(
+                    rng.choice(["add", "mul", "and", "or", "xor"]), self.any_constant(), x()
+                )
             case 1:
                 return emit(op, self.any_constant(), constant(rng.randrange(8)))
             case 2:
@@ -93,7 +95,9 @@ class Function:
             result = self.emit("xor", result, self.unused.pop())
         parameters = ", ".join(f"{self.type} {value}" for value in self.values[:3])
         body = "\n".join(self.lines)
-        return f"define {self.type} @{name}({parameters}) {{\n{body}\n  ret {self.type} {result}\n}}\n"
+        return (
+            f"define {self.type} @{name}({parameters}) {{\n{body}\n  ret {self.type} {result}\n}}\n"
+        )
 
 
 def synthetic(seed: int, functions: int, types: list[str]) -> str:
@@ -125,9 +129,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=13)
     parser.add_argument("--functions", type=int, default=300)
-    parser.add_argument("--copies", type=int, default=1, help="repeat the module, as in the 30× replica")
+    parser.add_argument(
+        "--copies", type=int, default=1, help="repeat the module, as in the 30× replica"
+    )
     parser.add_argument("--odd-types", action="store_true", help="add i1, wide and vector types")
-    parser.add_argument("--programs", action="store_true", help="print the IR of programs.c instead")
+    parser.add_argument(
+        "--programs", action="store_true", help="print the IR of programs.c instead"
+    )
     options = parser.parse_args()
     if options.programs:
         sys.stdout.write(programs())

@@ -1,7 +1,7 @@
 """Writes stress.c and stress.rules into a folder: a compile in which proofs and constants dominate.
 
-Each rule is a masked merge with a constant of its own, so it needs its own proof at each width that it
-meets. Its condition is a long constant expression, which is evaluated for every rule tried at every site.
+Each rule is a masked merge with a constant of its own, so it needs its own proof at each width
+that it meets. Its condition is a long constant expression, which is evaluated at every site.
 """
 
 import sys
@@ -16,7 +16,8 @@ def rule(number: int) -> str:
     for step in range(1, 13):
         scrambled = f"bitreverse({scrambled} + {step})"
     return (
-        f"stress-{number} : (sub (add (or x y) (and x C)) (and x (xor y -1))) => (add (and x C) y)\n"
+        f"stress-{number} : (sub (add (or x y) (and x C)) (and x (xor y -1)))"
+        " => (add (and x C) y)\n"
         f"    if {scrambled} != C & C == {2 * number + 5}\n"
     )
 
@@ -29,7 +30,9 @@ def function(number: int, type_: str) -> str:
 def main() -> None:
     folder = Path(sys.argv[1])
     (folder / "stress.rules").write_text("".join(map(rule, range(RULES))))
-    calls = "".join(f"  STEP(f{number}_{bits})\n" for number in range(RULES) for bits in TYPES.values())
+    calls = "".join(
+        f"  STEP(f{number}_{bits})\n" for number in range(RULES) for bits in TYPES.values()
+    )
     (folder / "stress.c").write_text(
         "".join(function(number, type_) for number in range(RULES) for type_ in TYPES)
         + "#define STEP(f) state = f(state, state >> 7) * 6364136223846793005u + 1;\n"

@@ -11,7 +11,17 @@ from . import builds
 from .extended import EXTENDED
 from .manifest import Manifest, Program
 from .report import Cell, Report
-from .toolchain import INSTCOMBINE, ROOT, Command, MeasurementError, Setup, Usage, llvm, peak_usage, run
+from .toolchain import (
+    INSTCOMBINE,
+    ROOT,
+    Command,
+    MeasurementError,
+    Setup,
+    Usage,
+    llvm,
+    peak_usage,
+    run,
+)
 
 PEBBLE = "Pebble: "
 
@@ -31,10 +41,14 @@ class Result:
 
 
 def variants(level: str, rules: Path | None) -> dict[str, list[str]]:
-    """The options of opt for each way to build. clang runs no peepholes at O0, so there they are spelled out."""
+    """The options of opt for each way to build; spelled out at O0, where clang has no peepholes."""
     if level == "O0":
         pebble = f"pebble-peephole-dsl<rules={rules}>" if rules else EXTENDED
-        passes = {"sroa": "sroa", "sroa, Pebble": f"sroa,{pebble}", "sroa, instcombine": f"sroa,{INSTCOMBINE}"}
+        passes = {
+            "sroa": "sroa",
+            "sroa, Pebble": f"sroa,{pebble}",
+            "sroa, instcombine": f"sroa,{INSTCOMBINE}",
+        }
         return {name: [f"-passes={pipeline}"] for name, pipeline in passes.items()}
     plain = [f"-passes=default<{level}>"]
     return {"LLVM": plain, "LLVM, Pebble": plain + ([f"-pebble-rules={rules}"] if rules else [])}
@@ -62,37 +76,84 @@ def measure_program(setup: Setup, program: Program, level: str, rules: Path | No
     folder.mkdir(exist_ok=True)
     front = Build()
     modules = [folder / f"{number}.bc" for number in range(len(program.sources))]
-    unoptimized = [f"-{level}", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone", "-c", "-emit-llvm"]
+    unoptimized = [
+        f"-{level}",
+        "-Xclang",
+        "-disable-llvm-passes",
+        "-Xclang",
+        "-disable-O0-optnone",
+        "-c",
+        "-emit-llvm",
+    ]
     for source, module in zip(program.sources, modules, strict=True):
-        front.step("front end", [llvm("clang"), *unoptimized, *program.compile_flags, source, "-o", module])
+        front.step(
+            "front end", [llvm("clang"), *unoptimized, *program.compile_flags, source, "-o", module]
+        )
 
     results, outputs = [], set()
     for variant, options in variants(level, rules).items():
         build, binary = Build(), folder / "binary"
         # With no cache, every proof is part of the time.
-        plugin = [f"-load-pass-plugin={setup.plugin}", "-pebble-time-phases"] if "Pebble" in variant else []
-        back_end = [llvm("llc"), f"-O{level[1] if level[1].isdigit() else 2}", "-filetype=obj", "-relocation-model=pic"]
+        plugin = (
+            [f"-load-pass-plugin={setup.plugin}", "-pebble-time-phases"]
+            if "Pebble" in variant
+            else []
+        )
+        back_end: list[str | Path] = [
+            llvm("llc"),
+            f"-O{level[1] if level[1].isdigit() else 2}",
+            "-filetype=obj",
+            "-relocation-model=pic",
+        ]
         for module in modules:
             optimized = module.with_suffix(".opt.bc")
-            build.step("optimizer", ["env", "PEBBLE_CACHE=", llvm("opt"), *plugin, *options, module, "-o", optimized])
+            build.step(
+                "optimizer",
+                ["env", "PEBBLE_CACHE=", llvm("opt"), *plugin, *options, module, "-o", optimized],
+            )
             build.step("code generation", [*back_end, optimized, "-o", module.with_suffix(".o")])
         objects = [module.with_suffix(".o") for module in modules]
-        build.step("linking", [llvm("clang"), *program.compile_flags, program.workload, *objects, "-lm", "-o", binary])
+        build.step(
+            "linking",
+            [
+                llvm("clang"),
+                *program.compile_flags,
+                program.workload,
+                *objects,
+                "-lm",
+                "-o",
+                binary,
+            ],
+        )
         runs = [peak_usage([binary]) for _ in range(max(setup.repeat, 2))]
         outputs |= {usage.stdout for usage in runs}
         if len(outputs) > 1 or "" in outputs:
-            raise MeasurementError(f"{program.name}@{level}, {variant}: the output differs or is empty: {outputs}")
+            raise MeasurementError(
+                f"{program.name}@{level}, {variant}: the output differs or is empty: {outputs}"
+            )
         phases = {phase: round(ms, 1) for phase, ms in (front.phases | build.phases).items()}
         times = [usage.milliseconds for usage in runs]
         peak = round(max(front.peak_mib, build.peak_mib), 1)
         timing = round(mean(times), 1), round(stdev(times), 1)
-        results.append(Result(f"{program.name}@{level}", variant, phases, round(sum(phases.values()), 1), peak, builds.code_bytes(binary), *timing))
+        results.append(
+            Result(
+                f"{program.name}@{level}",
+                variant,
+                phases,
+                round(sum(phases.values()), 1),
+                peak,
+                builds.code_bytes(binary),
+                *timing,
+            )
+        )
     return results
 
 
 def stress_program(setup: Setup) -> tuple[Program, Path]:
     run([sys.executable, ROOT / "corpus/make_stress.py", setup.work])
-    program = Program("stress", setup.work, [setup.work / "stress.c"], [], ROOT / "corpus/workloads/stress.c")
+    program = Program(
+        "stress", setup.work, [setup.work / "stress.c"], [], ROOT / "corpus/workloads/stress.c"
+    )
     return program, setup.work / "stress.rules"
 
 
@@ -118,5 +179,14 @@ def measure(setup: Setup, manifest: Manifest, report: Report) -> None:
         ]
         for result in results
     ]
-    header = ["result", "variant", "compile ms", "LLVM's passes", "Pebble", "peak MiB", "bytes of code", "run ms"]
+    header = [
+        "result",
+        "variant",
+        "compile ms",
+        "LLVM's passes",
+        "Pebble",
+        "peak MiB",
+        "bytes of code",
+        "run ms",
+    ]
     report.table("Whole builds", header, rows)

@@ -11,7 +11,7 @@ UNOPTIMIZED = ["-O2", "-Xclang", "-disable-llvm-passes"]
 
 
 def linked_module(setup: Setup, program: Program, options: list[str]) -> Path:
-    """All sources, compiled with `options` and linked. Kept until one of them or an option changes."""
+    """All sources, compiled with `options` and linked. Kept until any of that changes."""
     flags = [*options, *program.compile_flags]
     digest = hashlib.sha256(repr(flags).encode())
     plugin = [setup.plugin] if any("-fpass-plugin" in flag for flag in flags) else []
@@ -22,7 +22,7 @@ def linked_module(setup: Setup, program: Program, options: list[str]) -> Path:
     if not module.exists():
         folder.mkdir(parents=True, exist_ok=True)
         parts = {source: folder / f"{n}.bc" for n, source in enumerate(program.sources)}
-        compile_ = [llvm("clang"), *flags, "-c", "-emit-llvm"]
+        compile_: list[str | Path] = [llvm("clang"), *flags, "-c", "-emit-llvm"]
         in_parallel(lambda source: run([*compile_, source, "-o", parts[source]]), parts)
         run([llvm("llvm-link"), *parts.values(), "-o", module])
     return module

@@ -5,7 +5,17 @@ from functools import partial
 from pathlib import Path
 
 from .report import Cell, Report
-from .toolchain import INSTCOMBINE, ROOT, MeasurementError, Setup, best_of, llvm, run, wall_ms
+from .toolchain import (
+    INSTCOMBINE,
+    ROOT,
+    Command,
+    MeasurementError,
+    Setup,
+    best_of,
+    llvm,
+    run,
+    wall_ms,
+)
 
 PASSES = {
     "hand-written": "pebble-peephole",
@@ -54,7 +64,8 @@ def measure(setup: Setup, report: Report) -> None:
     report.table("Time by -time-passes, ms", header, [[modules[2].name, *times.values(), ratio]])
 
     by_hand, by_table = (
-        setup.applications(modules[1], f"{PASSES[engine]}<stats>") for engine in ("hand-written", "DSL")
+        setup.applications(modules[1], f"{PASSES[engine]}<stats>")
+        for engine in ("hand-written", "DSL")
     )
     if by_hand != by_table:
         raise MeasurementError(f"the engines disagree: {by_hand} and {by_table}")
@@ -69,7 +80,7 @@ def measure(setup: Setup, report: Report) -> None:
 def measure_start(setup: Setup, report: Report) -> None:
     empty = setup.work / "empty.ll"
     empty.write_text("")
-    commands = {
+    commands: dict[str, Command] = {
         "opt alone": [llvm("opt"), "-passes=no-op-function", empty, "-disable-output"],
         "with `base`": setup.opt(PASSES["DSL"], empty, "-disable-output"),
     }

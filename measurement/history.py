@@ -27,7 +27,9 @@ def entry(line: str, place: str) -> dict[str, Any]:
     except ValueError as cause:
         raise MeasurementError(f"{place}: this is not JSON: {cause}") from cause
     if not isinstance(found, dict) or found.get("format") != FORMAT:
-        raise MeasurementError(f"{place}: this is not a run in format {FORMAT}; is it from a newer Pebble?")
+        raise MeasurementError(
+            f"{place}: this is not a run in format {FORMAT}; is it from a newer Pebble?"
+        )
     if wrong := [key for key, kind in KEYS.items() if not isinstance(found.get(key), kind)]:
         raise MeasurementError(f"{place}: {wrong[0]!r} is missing or malformed")
     return found

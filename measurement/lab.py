@@ -29,7 +29,9 @@ def measure(setup: Setup, report: Report) -> None:
 
     searches: list[list[Cell]] = []
     for name in ["one-argument.ll", "two-arguments.ll"]:
-        usage = peak_usage([setup.build / "ch13-superopt", "--max-len=4", INPUTS / name], accept=[1])
+        usage = peak_usage(
+            [setup.build / "ch13-superopt", "--max-len=4", INPUTS / name], accept=[1]
+        )
         if "nothing of length <= 4" not in usage.stdout:
             raise MeasurementError(f"{name}: {usage.stdout}")
         searches.append([name, usage.milliseconds, usage.mebibytes])

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,14 @@ from typing import Any
 from .toolchain import ROOT, MeasurementError, run
 
 LEVELS = ["O0", "O1", "O2", "O3", "Os", "Oz"]
-PROGRAM_KEYS = {"name": str, "crate": str, "folder": str, "sources": list, "flags": list, "workload": str}
+PROGRAM_KEYS = {
+    "name": str,
+    "crate": str,
+    "folder": str,
+    "sources": list,
+    "flags": list,
+    "workload": str,
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ def read(path: Path, only: list[str] | None = None) -> Manifest:
         raise MeasurementError(f"{path}: {cause}") from cause
 
 
-def check_keys(table: Any, known: dict[str, type], required: list[str], place: str = "") -> None:
+def check_keys(table: Any, known: Mapping[str, type], required: list[str], place: str = "") -> None:
     if not isinstance(table, dict):
         raise ValueError(f"{place}expected a table")
     for key, value in table.items():

@@ -41,7 +41,11 @@ def alive_verdict(output: str) -> str:
     """alive-tv exits with 0 on a wrong rewrite too, so its text decides."""
     if "Transformation seems to be correct" in output:
         return "valid"
-    return "invalid" if re.search(r"(?m)^Example:|^ERROR: (Source|Target|Value|Mismatch)", output) else "unknown"
+    return (
+        "invalid"
+        if re.search(r"(?m)^Example:|^ERROR: (Source|Target|Value|Mismatch)", output)
+        else "unknown"
+    )
 
 
 def by_alive(alive_tv: Path, file: Path) -> Result:
@@ -59,7 +63,9 @@ def recorded(folder: Path) -> dict[Path, str]:
 def require_agreement(ours: dict[Path, str], theirs: dict[Path, str], tool: str) -> None:
     wrong = [file for file, verdict in ours.items() if {verdict, theirs.get(file)} == set(DECIDED)]
     if wrong:
-        raise MeasurementError(f"{tool} contradicts Alive2 on {len(wrong)} pairs, such as {wrong[0]}")
+        raise MeasurementError(
+            f"{tool} contradicts Alive2 on {len(wrong)} pairs, such as {wrong[0]}"
+        )
 
 
 def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -> None:
@@ -72,16 +78,34 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
     require_agreement(verdicts["pebble check"], recorded(folder), "pebble check")
     require_agreement(verdicts["pebble check"], verdicts.get("alive-tv", {}), "pebble check")
 
-    shared = [f for f in files_in(folder) if all(found[f] in DECIDED for found in verdicts.values())]
+    shared = [
+        f for f in files_in(folder) if all(found[f] in DECIDED for found in verdicts.values())
+    ]
     sums = {tool: sum(found[f].seconds for f in shared) for tool, found in results.items()}
     medians = {tool: median(r.seconds for r in found.values()) for tool, found in results.items()}
     rows: list[list[Cell]] = []
     for tool, found in verdicts.items():
         counts = Counter(verdict if verdict in DECIDED else "other" for verdict in found.values())
-        rows.append([f"{tool}, a process for each", counts["valid"], counts["invalid"], counts["other"], sums[tool], medians[tool] * 1000])
+        rows.append(
+            [
+                f"{tool}, a process for each",
+                counts["valid"],
+                counts["invalid"],
+                counts["other"],
+                sums[tool],
+                medians[tool] * 1000,
+            ]
+        )
     _, together = timed([setup.build / "pebble", "check", "--jobs=1", *shared])
     rows.append(["pebble check, one process", "", "", "", together, ""])
-    header = ["on one thread", "valid", "invalid", "undecided", f"s for the {len(shared):,} that all decide", "median ms"]
+    header = [
+        "on one thread",
+        "valid",
+        "invalid",
+        "undecided",
+        f"s for the {len(shared):,} that all decide",
+        "median ms",
+    ]
     report.table("Pairs", header, rows)
     if alive_tv:
         speedups = {
@@ -89,15 +113,23 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
             "sum, a process for each": sums["alive-tv"] / sums["pebble check"],
             "median, a process for each": medians["alive-tv"] / medians["pebble check"],
         }
-        cells: list[Cell] = [report.ratio(f"Alive2 time / pebble check: {name}", ratio) for name, ratio in speedups.items()]
+        cells: list[Cell] = [
+            report.ratio(f"Alive2 time / pebble check: {name}", ratio)
+            for name, ratio in speedups.items()
+        ]
         report.table("Faster than Alive2 by", list(speedups), [cells])
 
 
 def measure_lab(setup: Setup, folder: Path, report: Report) -> None:
     """The lab's checker on the pairs within its limits, against the recorded verdicts."""
     expected = recorded(folder)
-    statuses = {f: run([setup.build / "ch13-rewrite-check", f], ANY_STATUS).returncode for f in files_in(folder)}
+    statuses = {
+        f: run([setup.build / "ch13-rewrite-check", f], ANY_STATUS).returncode
+        for f in files_in(folder)
+    }
     found = {file: DECIDED[status] for file, status in statuses.items() if status < 2}
     others = [file.name for file, verdict in found.items() if expected.get(file) != verdict]
     row: list[Cell] = [len(found), len(found) - len(others), ", ".join(others)]
-    report.table("ch13-rewrite-check on the pairs", ["within limits", "as recorded", "others"], [row])
+    report.table(
+        "ch13-rewrite-check on the pairs", ["within limits", "as recorded", "others"], [row]
+    )

@@ -43,9 +43,13 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
         module = builds.cleaned_module(setup, program)
         after = [setup.instructions(module, passes) for passes in PASSES.values()]
         sizes.append([program.name, setup.instructions(module), *after])
-        best = best_of(setup.repeat, {n: partial(setup.pass_ms, module, p) for n, p in PASSES.items()})
+        best = best_of(
+            setup.repeat, {n: partial(setup.pass_ms, module, p) for n, p in PASSES.items()}
+        )
         speedups = [
-            report.ratio(f"{program.name}: instsimplify time / {name}", best["instsimplify"] / best[name])
+            report.ratio(
+                f"{program.name}: instsimplify time / {name}", best["instsimplify"] / best[name]
+            )
             for name in ENGINES
         ]
         times.append([program.name, *best.values(), *speedups])

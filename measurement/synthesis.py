@@ -15,7 +15,9 @@ def measure_tricks(setup: Setup, report: Report) -> None:
         usage = peak_usage([setup.build / "pebble", "superopt", file])
         found, was = re.findall(r"(\d+) instructions? \(was (\d+)\)", usage.stdout)[0]
         if not file.read_text("utf-8").startswith(f"; shortest: {found}\n"):
-            raise MeasurementError(f"{file} gives another length than its first line:\n{usage.stdout}")
+            raise MeasurementError(
+                f"{file} gives another length than its first line:\n{usage.stdout}"
+            )
         rows.append([file.stem, was, found, f"{usage.milliseconds / 1000:.2f}"])
     report.table("Bit tricks at 32 bits", ["trick", "was", "found", "s"], rows)
 
@@ -28,11 +30,13 @@ def measure_mining(setup: Setup, programs: list[Program], report: Report) -> Non
     run([setup.build / "pebble", "rules", "check", found])
     counts: list[Cell] = [int(number) for number in re.findall(r"\d+", usage.stdout)[:4]]
     header = ["examined", "expressions", "rules", "sites", "s", "peak MiB"]
-    report.table("Mining the -O2 IR", header, [[*counts, usage.milliseconds / 1000, usage.mebibytes]])
+    report.table(
+        "Mining the -O2 IR", header, [[*counts, usage.milliseconds / 1000, usage.mebibytes]]
+    )
 
 
 def measure_missed(setup: Setup, programs: list[Program], report: Report) -> None:
-    """What the plugin's default table changes in a build with -O2. Fails if a program behaves otherwise."""
+    """What the default table changes at -O2. Fails if a program behaves otherwise."""
     rows: list[list[Cell]] = []
     for program in programs:
         flavors = [["-O2"], ["-O2", f"-fpass-plugin={setup.plugin}"]]
@@ -40,7 +44,9 @@ def measure_missed(setup: Setup, programs: list[Program], report: Report) -> Non
         builds.require_same_behavior(program, modules[0], modules[1:])
         before, after = (setup.instructions(module) for module in modules)
         old_size, new_size = in_parallel(text_bytes, modules)
-        rows.append([program.name, before, f"{after - before:+}", old_size, f"{new_size - old_size:+}"])
+        rows.append(
+            [program.name, before, f"{after - before:+}", old_size, f"{new_size - old_size:+}"]
+        )
     header = ["program", "IR instructions", "with `missed`", "bytes of code", "with `missed`"]
     report.table("clang -O2 with the plugin", header, rows)
 

@@ -98,7 +98,13 @@ class Setup:
         return self.build / "libpebble.so"
 
     def opt(self, passes: str, module: Path, *options: str | Path) -> Command:
-        return [llvm("opt"), f"-load-pass-plugin={self.plugin}", f"-passes={passes}", module, *options]
+        return [
+            llvm("opt"),
+            f"-load-pass-plugin={self.plugin}",
+            f"-passes={passes}",
+            module,
+            *options,
+        ]
 
     def instruction_counts(self, module: Path, passes: str = "no-op-function") -> dict[str, int]:
         pipeline = f"function({passes}),print<pebble-icount>"
@@ -116,7 +122,7 @@ class Setup:
         return counts
 
     def pass_ms(self, module: Path, one_pass: str) -> float:
-        """The wall time that `-time-passes` gives the pass, without the analyses that it asks for."""
+        """The wall time that `-time-passes` gives the pass, without the analyses it asks for."""
         options = ["-disable-output", "-disable-verify", "-time-passes"]
         report = run(self.opt(one_pass, module, *options)).stderr
         passes = report.split("Pass execution timing report")[1]

@@ -12,7 +12,9 @@ import lit.formats
 root = Path(__file__).resolve().parent.parent
 build = Path(lit_config.params.get("build", root / "target/release"))
 llvm = Path(
-    subprocess.check_output([root / "scripts/llvm22/bin/llvm-config", "--prefix"], text=True).strip()
+    subprocess.check_output(
+        [root / "scripts/llvm22/bin/llvm-config", "--prefix"], text=True
+    ).strip()
 )
 
 config.name = "pebble"

@@ -5,6 +5,8 @@ use super::{Value, vector};
 use crate::ir::X86;
 use crate::{Domain, Op, Scalar, semantics};
 
+type Combine<'a, Lane> = dyn Fn(&Lane, &Lane) -> Lane + 'a;
+
 pub fn apply<D: Domain>(d: &D, which: X86, operands: &[Value<D::Word>]) -> Value<D::Word> {
     let (a, b) = (&operands[0], &operands[1]);
     let op = |op: Op, x: &Scalar<D::Word>, y: &Scalar<D::Word>| {
@@ -12,9 +14,7 @@ pub fn apply<D: Domain>(d: &D, which: X86, operands: &[Value<D::Word>]) -> Value
     };
     let cast = |op: Op, x: &Scalar<D::Word>, width: u32| semantics::apply(d, op, [], &[x], width);
     // Combines the lanes pairwise, then each group of results into one lane.
-    let grouped = |group: usize,
-                   pair: &dyn Fn(&Scalar<D::Word>, &Scalar<D::Word>) -> Scalar<D::Word>,
-                   sum: Op| {
+    let grouped = |group: usize, pair: &Combine<Scalar<D::Word>>, sum: Op| {
         let terms: Vec<_> = a.iter().zip(b).map(|(x, y)| pair(x, y)).collect();
         terms.chunks(group).map(|terms| vector::reduce(d, sum, terms)).collect()
     };

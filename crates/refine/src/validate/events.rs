@@ -30,6 +30,9 @@ struct Event {
     is_matched: bool,
 }
 
+/// An opaque function and its operands.
+type Application = (Arc<str>, Vec<Value<Term>>);
+
 #[derive(Default)]
 pub struct Events {
     effects: Vec<Event>,
@@ -37,7 +40,7 @@ pub struct Events {
     reads: Vec<Vec<Event>>,
     effects_matched: usize,
     /// The results of the source's opaque functions of their operands, in any region, that have no partner yet.
-    pure: FxHashMap<(Arc<str>, Vec<Value<Term>>), Vec<(usize, Value<Term>)>>,
+    pure: FxHashMap<Application, Vec<(usize, Value<Term>)>>,
 }
 
 impl Events {

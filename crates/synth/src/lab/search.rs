@@ -261,10 +261,10 @@ impl Walk<'_> {
                 }
                 let Some(values) = space.probed(step, &self.values) else { continue };
                 let steps: SmallVec<[Step; 4]> = self.steps.iter().copied().chain([step]).collect();
-                if is_next_to_last || !space.is_known(&steps, &values) {
-                    if let Some(found) = self.descend(step, values, None) {
-                        return Some(found);
-                    }
+                if (is_next_to_last || !space.is_known(&steps, &values))
+                    && let Some(found) = self.descend(step, values, None)
+                {
+                    return Some(found);
                 }
             }
         }

@@ -74,7 +74,7 @@ pub fn steps_on(
                         .take(if op.swapped() == Some(op) || *other == own { 1 } else { 2 })
                 });
                 let useful = orders.filter(|inputs| {
-                    !is_redundant(op, *inputs) && !(is_frugal && is_idle(op, *inputs, width))
+                    !(is_redundant(op, *inputs) || is_frugal && is_idle(op, *inputs, width))
                 });
                 steps.extend(useful.map(|inputs| {
                     Step::new(op, &inputs, width, if op.is_comparison() { 1 } else { width })

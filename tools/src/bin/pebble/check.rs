@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     batch::run(&arguments.options.output, "pair", &files, |(file, fault)| {
         let name = file.display().to_string();
         let pairs = fault.as_ref().map_or_else(|| read_pairs(file), |fault| bail!("{fault}"));
-        let each = pairs.map_or_else(|error| vec![Err(error)], |pairs| pairs);
+        let each = pairs.unwrap_or_else(|error| vec![Err(error)]);
         let examine = |pair: anyhow::Result<[Function; 2]>| {
             pair.and_then(|pair| examine(arguments, &name, pair))
                 .unwrap_or_else(|error| failure(&name, &error))

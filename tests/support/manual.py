@@ -13,7 +13,8 @@ from pathlib import Path
 
 BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
-TIMING = re.compile(r"\b\d+\.\d+(e-?\d+)?( m?s\b|(?=[,}]))")
+# How many candidates a search gets to depends on the timing of its threads.
+TIMING = re.compile(r'\d+ candidates, [\d.]+ s|"seconds":[\d.e-]+')
 
 
 def refreshed(block, folder):

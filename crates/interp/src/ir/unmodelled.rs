@@ -1,6 +1,8 @@
 //! Names what the interpreter has no meaning for.
 
-use super::{Function, Instruction, Kind, Lane, Operand, Type};
+use std::sync::Arc;
+
+use super::{Exit, Function, Instruction, Kind, Lane, Operand, Type};
 
 impl Function {
     /// The first such thing anywhere in the function.
@@ -13,6 +15,30 @@ impl Function {
         .or_else(|| self.types().find_map(Type::unmodelled))
         .or_else(|| in_exits.into_iter().find_map(Operand::unmodelled))
         .or_else(|| self.unmodelled.first().cloned())
+    }
+
+    /// Replaces each `undef` with zero, which is one of its values, and tells whether there was any.
+    pub fn choose_zero_for_undef(&mut self) -> bool {
+        let in_exits = self.blocks.iter_mut().filter_map(|block| match &mut block.exit {
+            Exit::Return(value) => value.as_mut(),
+            // A branch on `undef` is undefined behavior, not a choice.
+            Exit::Switch { .. } | Exit::Jump(_) | Exit::Unreachable => None,
+        });
+        let mut has_chosen = false;
+        for operand in self
+            .instructions
+            .iter_mut()
+            .flat_map(|instruction| &mut instruction.operands)
+            .chain(in_exits)
+        {
+            let Operand::Constant(constant) = operand else { continue };
+            let constant = Arc::make_mut(constant);
+            let lanes = constant.lanes.iter_mut().zip(constant.ty.scalar_widths());
+            for (lane, width) in lanes.filter(|(lane, _)| **lane == Lane::Undef) {
+                (*lane, has_chosen) = (Lane::Bits(crate::Bits::zero(width)), true);
+            }
+        }
+        has_chosen
     }
 
     /// Metadata for which `is_inert` holds is let through.

@@ -44,6 +44,8 @@ pub fn constant_expressions(constants: &[String], widths: &[String]) -> Vec<Stri
         "udiv($a,$b)",
         "$a-$b-1",
         "$a-$b+1",
+        "$a+log2($b)",
+        "$a-log2($b)",
     ];
     let mut expressions = constants.to_vec();
     expressions.extend(["0", "1", "-1", "SMIN", "SMAX"].map(str::to_owned));

@@ -93,9 +93,13 @@ pub fn conditions(
             .unwrap_or_default();
         if refuting.is_empty() && is_right(&format!("{text}  if {condition}")) {
             // The next suggestion should be another idea, not this one narrowed.
+            let covered = parsed(&format!("{text}  if {condition}"))
+                .map(|instances| truths(&instances, &right))
+                .unwrap_or_default();
             atoms.retain(|atom| {
-                !condition.split(" & ").any(|part| part == atom.text)
-                    && !condition.contains(&atom.text)
+                let covers_more =
+                    atom.on_right.iter().zip(&covered).any(|(own, old)| own & !old != 0);
+                covers_more && !condition.contains(&atom.text)
             });
             found.push(condition);
         } else if refuting.is_empty() {

@@ -35,9 +35,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let name = format!("@{}", arguments.function.trim_start_matches('@'));
     let module = pebble_lift::read(&arguments.file, |found| found == name)?;
-    let function = module
+    let mut function = module
         .function(&name)
-        .with_context(|| format!("{} does not define {name}", arguments.file.display()))?;
+        .with_context(|| format!("{} does not define {name}", arguments.file.display()))?
+        .clone();
+    let has_undef = function.choose_zero_for_undef();
     if let Some(what) = function.unmodelled.first() {
         bail!("{name}: {what} is not supported");
     }
@@ -52,7 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         function.parameters.iter().zip(&arguments.values).map(value).try_collect()?;
 
     let before = memory.clone();
-    let run = machine::run(function, &values, &mut memory, arguments.max_steps);
+    let run = machine::run(&function, &values, &mut memory, arguments.max_steps);
     for index in &run.poison_sources {
         print(format!(
             "poison arises at {}",
@@ -60,6 +62,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         ));
     }
     let choices = [
+        (has_undef, "the function has an `undef`"),
         (run.has_chosen, "a `freeze` met poison"),
         (memory.has_read_uninitialized, "stack memory was read before it was written"),
     ];

@@ -22,7 +22,9 @@ def refreshed(block, folder):
     if "file=" in info:
         (folder / info.split("file=")[1]).write_text(body, "utf-8")
     elif info == "console":
-        body = "".join(f"$ {command}\n{output(command, folder)}" for command in COMMAND.findall(body))
+        body = "".join(
+            f"$ {command}\n{output(command, folder)}" for command in COMMAND.findall(body)
+        )
     return f"```{info}\n{body}```"
 
 

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use pebble_interp::{Assignment, Bits, Concrete, Domain, Flag, Scalar};
 use pebble_refine::{Budget, solver};
 
-use super::{WORK_PER_PROOF, candidates, is_right, parsed};
+use super::{WORK_PER_PROOF, candidates, is_right, is_right_within, parsed};
 use crate::builtin::Fact;
 use crate::evaluate::{Asked, Bindings, holds};
-use crate::proof::Widths;
 use crate::proof::encoding::Encoding;
+use crate::proof::{self, Widths};
 use crate::rule::{Kind, NodeId, Rule, WidthId};
 
 const MAX_ATOMS: usize = 4;
@@ -91,9 +91,15 @@ pub fn conditions(
         let refuting = parsed(&guarded)
             .map(|instances| counterexamples(&instances, budget))
             .unwrap_or_default();
-        if refuting.is_empty() && is_right(&format!("{text}  if {condition}")) {
+        let conditional = format!("{text}  if {condition}");
+        // Only the best candidate is worth the plugin's whole budget.
+        let is_best = found.is_empty() && rejected.is_empty();
+        if refuting.is_empty()
+            && (is_right(&conditional)
+                || is_best && is_right_within(&conditional, proof::default_budget))
+        {
             // The next suggestion should be another idea, not this one narrowed.
-            let covered = parsed(&format!("{text}  if {condition}"))
+            let covered = parsed(&conditional)
                 .map(|instances| truths(&instances, &right))
                 .unwrap_or_default();
             atoms.retain(|atom| {

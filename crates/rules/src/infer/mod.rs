@@ -26,9 +26,13 @@ pub fn parsed(text: &str) -> Option<Vec<Rule>> {
 
 /// Whether the rule in `text` is proved at all standard widths, or is `assumed` and not refuted.
 pub fn is_right(text: &str) -> bool {
+    is_right_within(text, |_| Budget::of_work(WORK_PER_PROOF))
+}
+
+fn is_right_within(text: &str, budget: fn(&Rule) -> Budget) -> bool {
     parsed(text).is_some_and(|instances| {
         let is_assumed = instances[0].origin.is_assumed;
-        let proofs = prove_everywhere(&instances, |_| Budget::of_work(WORK_PER_PROOF), !is_assumed);
+        let proofs = prove_everywhere(&instances, budget, !is_assumed);
         proofs.are_complete()
             || (is_assumed && proofs.refutation.is_none() && !proofs.proved.is_empty())
     })

@@ -267,7 +267,7 @@ impl Sides {
         });
 
         proved
-            .filter(|(strictness, _)| *strictness <= symbols.len() + 2)
+            .filter(|(strictness, _)| *strictness <= symbols.len() + 1)
             .take(2)
             .min_by_key(|(strictness, _)| *strictness)
             .map(|(_, rule)| rule)
@@ -313,7 +313,7 @@ impl Sides {
             .fold("true".to_owned(), |rest, holder| format!("(and (icmp eq {holder} 0) {rest})"));
         let has_value = |expression: &&String| {
             let Some(rule) = infer::parsed(&named(&format!(
-                "{pattern} => (icmp eq ({expression}):{} 0)  ordered",
+                "{pattern} => (icmp eq add(0,{expression}):{} 0)  ordered",
                 name(constant.width())
             )))
             .map(|mut rules| rules.remove(0)) else {
@@ -333,9 +333,16 @@ impl Sides {
             };
             example.result_constants(&rule)[0].as_ref() == Some(constant)
         };
+        // With small numbers, an expression of one symbol has the right value by chance more often than one of two.
+        let rank = |expression: &&String| match expression.matches('C').count() {
+            _ if symbols.iter().any(|(symbol, _)| symbol == *expression) => 0,
+            2 if symbols.len() == 2 => 1,
+            _ => 2,
+        };
         expressions
             .iter()
             .filter(has_value)
+            .sorted_by_key(rank)
             .take(EXPRESSIONS_PER_CONSTANT - 1)
             .cloned()
             .chain([constant.to_string()])

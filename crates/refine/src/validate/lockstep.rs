@@ -7,26 +7,24 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use itertools::Itertools;
-use pebble_interp::ir::{BlockId, Exit, Function, Kind, Lane, Operand, metadata_name};
-use pebble_interp::machine::{Edge, Value, value_text};
-use pebble_interp::{Assignment, Domain, Scalar, Term};
+use pebble_interp::ir::{BlockId, Exit, Function, Kind, Operand, metadata_name};
+use pebble_interp::machine::{Edge, Value};
+use pebble_interp::{Domain, Scalar, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use super::events::Events;
 use super::phis::Phis;
-use super::prover::{Doubt, Prover};
+use super::prover::Prover;
 use super::regions::Regions;
 use super::side::{Shared, Side, unknown};
-use super::undef::{self, Uses};
+use super::undef::Uses;
 use crate::Budget;
 use crate::solver::Simplifier;
 
 pub const SOURCE: usize = 0;
 pub const TARGET: usize = 1;
-const MAX_DOMINATORS: usize = 32;
 const MAX_ADDRESSES_SKIPPED: usize = 8;
-const MAX_VALUES_SHOWN: usize = 8;
 
 /// The values that the proof assumes not to be `undef`.
 pub fn prove(
@@ -75,14 +73,14 @@ pub struct Lockstep<'a> {
     pub phis: Phis<'a>,
     pub region: usize,
     budget: &'a Budget,
-    dominators: Vec<usize>,
+    pub dominators: Vec<usize>,
     /// By region: what holds once control is in it, and that the source gets through it.
-    facts: Vec<[Term; 2]>,
+    pub facts: Vec<[Term; 2]>,
     /// The source's instructions that have a name of their own, which a pass hands on to their replacements.
     by_name: FxHashMap<&'a str, usize>,
     /// The source's addresses in this region that the target has not come to, with their operands.
     addresses: VecDeque<(usize, Vec<Value<Term>>)>,
-    assumed: BTreeSet<String>,
+    pub assumed: BTreeSet<String>,
 }
 
 impl<'a> Lockstep<'a> {
@@ -367,106 +365,6 @@ impl<'a> Lockstep<'a> {
             ))),
             None => Ok(()),
         }
-    }
-
-    /// What is known in `region`, the nearest first.
-    pub fn context(&self, region: usize, given: Term) -> Vec<Term> {
-        let above = std::iter::successors(Some(region), |region| {
-            (*region != 0).then(|| self.dominators[*region])
-        });
-        let facts = above.take(MAX_DOMINATORS).flat_map(|dominator| {
-            &self.facts[dominator][..if dominator == region { 1 } else { 2 }]
-        });
-        [given].into_iter().chain(facts.copied()).collect()
-    }
-
-    /// Proves `claim` where `given` holds, or fails with `what` went wrong.
-    pub fn require(
-        &mut self,
-        claim: Term,
-        given: Term,
-        what: impl FnOnce(&Self) -> String,
-    ) -> Result<(), Failure> {
-        if self.terms.is(&claim, true) || self.terms.is(&self.terms.implies(&given, &claim), true) {
-            return Ok(());
-        }
-        let context = self.context(self.region, given);
-        self.prover.prove(claim, || context.clone()).map_err(|Doubt(doubt)| match doubt {
-            Ok(model) => self.failure(format!("{}{}", what(self), self.values_in(&model))),
-            Err(_) => self.failure(format!("the solver could not rule out that {}", what(self))),
-        })
-    }
-
-    pub fn require_refines(
-        &mut self,
-        old: &Seen,
-        new: &Seen,
-        given: Term,
-        what: impl FnOnce(&Self) -> String,
-    ) -> Result<(), Failure> {
-        let d = self.terms;
-        let is_undef = |seen: &Seen| matches!(&seen.operands[..], [Operand::Constant(constant)] if constant.lanes.iter().all(|lane| *lane == Lane::Undef));
-        let claim = match (is_undef(old), is_undef(new)) {
-            (true, true) => d.bool(true),
-            (true, false) => d.not(&d.any(new.value.iter().map(|scalar| scalar.poison))),
-            (false, _) => refines(d, &old.value, &new.value),
-        };
-        self.require(claim, given, |proof| format!("{} may differ", what(proof)))?;
-        for (position, after) in new.operands.iter().enumerate() {
-            self.require_no_new_reuse(&old.operands[position.min(old.operands.len() - 1)], after)?;
-        }
-        if let ([before], [Operand::Instruction(index)], true) =
-            (&old.operands[..], &new.operands[..], self.prover.is_proved(claim))
-            && !matches!(before, Operand::Constant(_))
-            && self.sides[SOURCE].frame.read(before) == old.value
-            && self.sides[TARGET].frame.values[*index] == new.value
-        {
-            self.sides[TARGET].frame.values[*index] = old.value.clone();
-            let [source, target] = &mut self.uses;
-            target.adopt(*index, source, before);
-        }
-        Ok(())
-    }
-
-    fn require_no_new_reuse(&mut self, old: &Operand, new: &Operand) -> Result<(), Failure> {
-        let reused = self.uses[TARGET].compare(new, &self.uses[SOURCE], old);
-        self.assumed.extend(reused.map_err(|value| Failure {
-            is_about_undef: true,
-            ..self.failure(undef::complaint(&value))
-        })?);
-        Ok(())
-    }
-
-    /// The source's values that `model` sets.
-    fn values_in(&self, model: &Assignment) -> String {
-        let frame = &self.sides[SOURCE].frame;
-        let parameters = frame
-            .function
-            .parameters
-            .iter()
-            .map(|parameter| (&parameter.name, &parameter.ty))
-            .zip(&frame.arguments);
-        let all = parameters.chain(
-            frame
-                .function
-                .instructions
-                .iter()
-                .map(|instruction| (&instruction.name, &instruction.ty))
-                .zip(&frame.values),
-        );
-        let set = all
-            .filter(|(_, value)| value.first().is_some_and(|first| model.contains_key(&first.bits)))
-            .unique_by(|(_, value)| value[0].bits);
-        let show = |((name, ty), value): ((&String, _), &Value<Term>)| {
-            let value_of = |term| self.terms.graph.value(term, model);
-            let concrete = value.iter().map(|scalar| Scalar {
-                bits: value_of(scalar.bits),
-                poison: value_of(scalar.poison),
-            });
-            format!("{name} = {}", value_text(ty, &concrete.collect_vec()))
-        };
-        let shown = set.take(MAX_VALUES_SHOWN).map(show).join(", ");
-        if shown.is_empty() { shown } else { format!(" when {shown}, if that can happen") }
     }
 }
 

@@ -3,6 +3,7 @@
 //! [`lockstep`] proves refinement region by region. Where that fails, a function without loops may
 //! still be decided whole, and any function may be refuted by running it.
 
+mod claims;
 mod events;
 mod lockstep;
 mod phis;

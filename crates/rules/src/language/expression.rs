@@ -191,26 +191,6 @@ impl<'r, 's> Resolver<'r, 's> {
         Ok(Condition::Test { expr, expected })
     }
 
-    fn flag_condition(
-        &mut self,
-        [name, instruction]: &'r [Syntax<'s>; 2],
-        expected: bool,
-    ) -> Result<Condition, Fault> {
-        let (node, op) = self.matched_instruction(instruction)?;
-        let flag = match (self.flag_named(name), self.each_flag) {
-            (Some(flag), _) => Some(flag).filter(|flag| self.can_carry(op, *flag, name.span)),
-            (None, Some(each)) if name.name() == Some("flags") => {
-                Some(each).filter(|flag| op.flags().contains(*flag))
-            }
-            _ => return Fault::at(name.span, "expected a flag such as `nsw`"),
-        };
-        Ok(flag.map_or(Condition::constant(!expected), |flag| Condition::Flag {
-            node,
-            flag,
-            expected,
-        }))
-    }
-
     fn mentions_value(&self, arguments: &'r [Syntax<'s>]) -> bool {
         arguments
             .iter()

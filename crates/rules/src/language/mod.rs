@@ -2,6 +2,7 @@
 
 mod expand;
 mod expression;
+mod flags;
 mod lexer;
 mod parser;
 mod resolve;

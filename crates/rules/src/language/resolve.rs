@@ -1,4 +1,4 @@
-//! Resolves one instance of a written rule: its pattern, its result and their flags.
+//! Resolves one instance of a written rule: its pattern and its result.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use pebble_interp::{Flag, Flags, Op, Shape};
 use smallvec::SmallVec;
 
 use super::expand::Instance;
-use super::syntax::{FlagClause, Form, Syntax, WrittenRule};
+use super::syntax::{Form, Syntax, WrittenRule};
 use super::widths::Widths;
 use crate::diagnostic::{Fault, Span};
 use crate::rule::{
@@ -45,7 +45,7 @@ pub struct Resolver<'r, 's> {
     pub(super) width_names: Vec<(&'s str, WidthId)>,
     /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
     instructions: Vec<NodeId>,
-    pattern_size: usize,
+    pub(super) pattern_size: usize,
     /// Constant expressions in the pattern may use constants that are bound further right.
     postponed: Vec<(NodeId, &'r Syntax<'s>)>,
     sized: Vec<NodeId>,
@@ -371,60 +371,6 @@ impl<'r, 's> Resolver<'r, 's> {
         };
         let message = "expected a predicate such as `ult`, or `same`, `swapped`, `inverse`, `signed` or `unsigned` of one";
         found.filter(|op| op.is_comparison()).map_or_else(|| Fault::at(syntax.span, message), Ok)
-    }
-
-    pub(super) fn flag_named(&self, syntax: &'r Syntax<'s>) -> Option<Flag> {
-        Flag::from_name(self.substituted(syntax).name()?)
-    }
-
-    pub(super) fn can_carry(&mut self, op: Op, flag: Flag, span: Span) -> bool {
-        if !op.flags().contains(flag) {
-            self.foreign_flags
-                .push(Fault { message: format!("`{op}` has no flag `{flag}`"), span });
-        }
-        op.flags().contains(flag)
-    }
-
-    fn flag_clause(&mut self, clause: &'r FlagClause<'s>, result: NodeId) -> Result<(), Fault> {
-        let (id, span) = match &clause.instruction {
-            Some(name) => (name.name().and_then(|name| self.named(name)), name.span),
-            None => (Some(result), clause.flag.span),
-        };
-        let made = id.filter(|id| id.index() >= self.pattern_size);
-        let Some((id, op)) =
-            made.and_then(|id| Some((id, self.nodes[id.index()].instruction()?.op)))
-        else {
-            return Fault::at(
-                span,
-                "flags can be set only on the result, or on a named instruction that it makes",
-            );
-        };
-        let is_each = clause.flag.name() == Some("flags");
-        let flags = match self.flag_named(&clause.flag) {
-            Some(flag) if self.can_carry(op, flag, clause.flag.span) => flag.into(),
-            Some(_) => Flags::new(),
-            None if is_each => op.flags(),
-            None => {
-                return Fault::at(
-                    clause.flag.span,
-                    format!("expected a flag: {}, or `flags`", Flags::all().iter().join(", ")),
-                );
-            }
-        };
-        for flag in flags {
-            self.each_flag = is_each.then_some(flag);
-            let condition = self.condition(&clause.value, true)?;
-            if let Kind::Instruction(instruction) = &mut self.nodes[id.index()].kind {
-                if instruction.flags.contains(flag)
-                    || instruction.computed_flags.iter().any(|(set, _)| *set == flag)
-                {
-                    return Fault::at(clause.flag.span, format!("`{flag}` is set twice"));
-                }
-                instruction.computed_flags.push((flag, condition));
-            }
-        }
-        self.each_flag = None;
-        Ok(())
     }
 
     /// The pattern's instruction that `@1` or `@a` means.

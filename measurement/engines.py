@@ -11,7 +11,7 @@ from .toolchain import (
     Command,
     MeasurementError,
     Setup,
-    best_of,
+    in_turns,
     llvm,
     run,
     wall_ms,
@@ -52,13 +52,15 @@ def measure(setup: Setup, report: Report) -> None:
         sizes.append([module.name, setup.instructions(module), *after])
         pipelines = {"no-op": "no-op-function", **PASSES}
         commands = {name: setup.opt(p, module, "-disable-output") for name, p in pipelines.items()}
-        wall = best_of(setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()})
+        wall = in_turns(
+            setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()}, min
+        )
         walls.append([module.name, wall["no-op"], *(wall[name] - wall["no-op"] for name in PASSES)])
     report.table("Instructions", ["corpus", "before", *PASSES], sizes)
     report.table("Wall time beyond a no-op pipeline, ms", ["corpus", "no-op", *PASSES], walls)
 
     timers = {name: partial(setup.pass_ms, modules[2], passes) for name, passes in PASSES.items()}
-    times = best_of(setup.repeat, dict(timers))
+    times = in_turns(setup.repeat, dict(timers))
     ratio = report.ratio("DSL time / hand-written", times["DSL"] / times["hand-written"])
     header = ["corpus", *PASSES, "DSL / hand-written"]
     report.table("Time by -time-passes, ms", header, [[modules[2].name, *times.values(), ratio]])
@@ -84,7 +86,7 @@ def measure_start(setup: Setup, report: Report) -> None:
         "opt alone": [llvm("opt"), "-passes=no-op-function", empty, "-disable-output"],
         "with `base`": setup.opt(PASSES["DSL"], empty, "-disable-output"),
     }
-    times = best_of(5 * setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()})
+    times = in_turns(5 * setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()})
     report.table("Start of opt on an empty module, ms", list(times), [list(times.values())])
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from . import builds, pairs
 from .manifest import Program
 from .report import Cell, Report
-from .toolchain import INSTCOMBINE, ROOT, MeasurementError, Setup, best_of, llvm, run
+from .toolchain import INSTCOMBINE, ROOT, MeasurementError, Setup, in_turns, llvm, run
 
 EXTENDED = "pebble-peephole-dsl<rules=extended>"
 PEERS = {"extended": EXTENDED, "instsimplify": "instsimplify", "instcombine": INSTCOMBINE}
@@ -78,7 +78,7 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
         ours, theirs = (
             integer_instructions(setup, module, passes) for passes in (EXTENDED, INSTCOMBINE)
         )
-        ms = best_of(
+        ms = in_turns(
             setup.repeat, {p: partial(setup.pass_ms, module, p) for p in (EXTENDED, INSTCOMBINE)}
         )
         speedup = report.ratio(
@@ -116,7 +116,7 @@ def measure_growth(setup: Setup, module: Path, report: Report) -> None:
         "a tenth": f"pebble-peephole-dsl<{';'.join(f'rules={file}' for file in tenth)}>",
         "all": EXTENDED,
     }
-    ms = best_of(
+    ms = in_turns(
         setup.repeat, {name: partial(setup.pass_ms, settled, p) for name, p in tables.items()}
     )
     row: list[Cell] = [

@@ -4,7 +4,7 @@ import json
 from functools import partial
 
 from .report import Cell, Report
-from .toolchain import ROOT, MeasurementError, Setup, best_of, llvm, peak_usage, run, wall_ms
+from .toolchain import ROOT, MeasurementError, Setup, in_turns, llvm, peak_usage, run, wall_ms
 
 INPUTS = ROOT / "corpus/lab"
 
@@ -12,7 +12,7 @@ INPUTS = ROOT / "corpus/lab"
 def measure(setup: Setup, report: Report) -> None:
     check = [setup.build / "ch13-rewrite-check", INPUTS / "two-bytes.ll"]
     timers = {"check": partial(wall_ms, check), "opt": partial(wall_ms, [llvm("opt"), "--version"])}
-    start = best_of(5 * setup.repeat, dict(timers))
+    start = in_turns(5 * setup.repeat, dict(timers))
     example = ["cargo", "run", "--quiet", "--release", "--manifest-path", str(ROOT / "Cargo.toml")]
     files = [INPUTS / "three-bytes.ll", INPUTS / "one-argument.ll"]
     inside = json.loads(run([*example, "--example", "lab_speed", "--", *files]).stdout)

@@ -7,7 +7,7 @@ from . import builds
 from .engines import PASSES
 from .manifest import Program
 from .report import Cell, Report
-from .toolchain import MeasurementError, Setup, best_of, run
+from .toolchain import MeasurementError, Setup, in_turns, run
 
 ENGINES = ["hand-written", "DSL"]
 OURS = {
@@ -43,7 +43,7 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
         module = builds.cleaned_module(setup, program)
         after = [setup.instructions(module, passes) for passes in PASSES.values()]
         sizes.append([program.name, setup.instructions(module), *after])
-        best = best_of(
+        best = in_turns(
             setup.repeat, {n: partial(setup.pass_ms, module, p) for n, p in PASSES.items()}
         )
         speedups = [

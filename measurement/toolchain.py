@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryFile
 from typing import TypeVar
 
@@ -69,10 +70,14 @@ def peak_usage(command: Command, accept: Iterable[int] = (0,)) -> Usage:
     return measured
 
 
-def best_of(repeat: int, timers: dict[str, Callable[[], float]]) -> dict[str, float]:
-    """Each timer's least result. They take turns, so that a slow spell hits all alike."""
+def in_turns(
+    repeat: int,
+    timers: dict[str, Callable[[], float]],
+    summary: Callable[[list[float]], float] = median,
+) -> dict[str, float]:
+    """The timers take turns, so a slow spell hits all alike. One fast spell would skew `min`."""
     rounds = [{name: timer() for name, timer in timers.items()} for _ in range(repeat)]
-    return {name: min(times[name] for times in rounds) for name in timers}
+    return {name: summary([times[name] for times in rounds]) for name in timers}
 
 
 def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -12,7 +12,7 @@ from . import builds, pairs
 from .extended import EXTENDED, PEERS
 from .manifest import Program
 from .report import Cell, Report
-from .toolchain import ROOT, MeasurementError, Setup, in_parallel, llvm, run
+from .toolchain import ROOT, Command, MeasurementError, Setup, in_parallel, llvm, run
 
 VERDICTS = ["unchanged", "valid", "unknown", "unsupported", "invalid"]
 # Each kind of slip: what it finds in an instruction, and what it may put there.
@@ -171,15 +171,11 @@ def check_mutants(setup: Setup, sample: int | None, report: Report) -> None:
         file.write_text(text, "utf-8")
         found = verdicts(setup, "--jobs=1", before, file)
         verdict = next((name for name in reversed(VERDICTS) if found[name]), "not IR")
-        differs = (
-            run(["timeout", "0.5", llvm("lli"), "-O0", file], accept=range(-64, 256)).stdout
-            != expected
-        )
-        if (
-            verdict in ("valid", "unchanged")
-            and differs
-            and run(["timeout", "20", llvm("lli"), file], accept=range(-64, 256)).stdout != expected
-        ):
+        is_valid = verdict in ("valid", "unchanged")
+        # Many mutants run for ever; one that is called valid must not fail for being slow.
+        command: Command = ["timeout", "20" if is_valid else "1", llvm("lli"), "-O0", file]
+        differs = run(command, accept=range(-64, 256)).stdout != expected
+        if is_valid and differs:
             raise MeasurementError(
                 f"{file} is called valid, but prints something else than {before}"
             )

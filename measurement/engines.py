@@ -52,9 +52,8 @@ def measure(setup: Setup, report: Report) -> None:
         sizes.append([module.name, setup.instructions(module), *after])
         pipelines = {"no-op": "no-op-function", **PASSES}
         commands = {name: setup.opt(p, module, "-disable-output") for name, p in pipelines.items()}
-        wall = in_turns(
-            setup.repeat, {name: partial(wall_ms, c) for name, c in commands.items()}, min
-        )
+        clocks = {name: partial(wall_ms, command) for name, command in commands.items()}
+        wall = in_turns(setup.repeat, dict(clocks), min)
         walls.append([module.name, wall["no-op"], *(wall[name] - wall["no-op"] for name in PASSES)])
     report.table("Instructions", ["corpus", "before", *PASSES], sizes)
     report.table("Wall time beyond a no-op pipeline, ms", ["corpus", "no-op", *PASSES], walls)

@@ -59,7 +59,13 @@ fn z3_agrees_on_the_exported_queries() {
             if is_valid(pair::check(&source, &target, &ample())) { "unsat" } else { "sat" },
             format!("{source}{target}"),
         ));
-        scripts.push(pair::smt2(&source, &target, &ample()).unwrap());
+        let script = pair::smt2(&source, &target, &ample()).unwrap();
+        // Z3's default strategy can diverge on a quantifier over as few as four bits.
+        let command = match script.contains("forall") {
+            true => "(check-sat-using (then simplify bit-blast qsat))",
+            false => "(check-sat)",
+        };
+        scripts.push(script.replace("(check-sat)", command));
     }
     let answers = run(
         Command::new(std::env::var("Z3").unwrap_or("z3".into())).arg("-in"),

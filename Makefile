@@ -17,7 +17,7 @@ demo: build
 test: build
 	@scripts/setup --tests
 	uv sync --quiet
-	$(WITH_LLVM) Z3=$(CURDIR)/.venv/bin/z3 cargo test --release --locked --quiet --test properties
+	$(WITH_LLVM) Z3=$(CURDIR)/.venv/bin/z3 cargo test --release --locked --quiet
 	uv run lit --succinct --verbose tests
 
 lint: setup

@@ -76,7 +76,13 @@ def in_turns(
     summary: Callable[[list[float]], float] = median,
 ) -> dict[str, float]:
     """The timers take turns, so a slow spell hits all alike. One fast spell would skew `min`."""
-    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(repeat)]
+    # Cores may differ in speed, and processes that take turns tend to alternate between them.
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        rounds = [{name: timer() for name, timer in timers.items()} for _ in range(repeat)]
+    finally:
+        os.sched_setaffinity(0, cores)
     return {name: summary([times[name] for times in rounds]) for name in timers}
 
 

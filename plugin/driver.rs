@@ -85,6 +85,7 @@ pub fn run<'m, 'r>(
         pending: Vec::new(),
         blocked: Vec::new(),
         revisits: None,
+        suspects: Vec::new(),
         summary: Summary { counts: count_rules.then(BTreeMap::new), ..Summary::default() },
     };
     for block in blocks {
@@ -107,6 +108,8 @@ struct Driver<'m, 'r, E> {
     blocked: Vec<(Value<'m>, usize)>,
     /// Absent during the sweep.
     revisits: Option<Queue<'m>>,
+    /// The rules of the last rewrites, once a limit is near.
+    suspects: Vec<&'r str>,
     summary: Summary<'r>,
 }
 
@@ -145,10 +148,16 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'m, 'r, E> {
         }
     }
 
-    /// Notes the rules of the last rewrites before `limit`, and tells when it is reached.
+    /// Tells when `limit` is reached, and then reports the rules of the last rewrites as looping.
     fn is_over(&mut self, rule: &'r str, rewrites: usize, limit: usize) -> bool {
-        if rewrites + LOOP_WINDOW > limit && !self.summary.looping.contains(&rule) {
-            self.summary.looping.push(rule);
+        if rewrites + LOOP_WINDOW <= limit {
+            self.suspects.clear();
+        } else if !self.suspects.contains(&rule) {
+            self.suspects.push(rule);
+        }
+        if rewrites >= limit {
+            self.suspects.retain(|rule| !self.summary.looping.contains(rule));
+            self.summary.looping.append(&mut self.suspects);
         }
         rewrites >= limit
     }

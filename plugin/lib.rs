@@ -5,6 +5,7 @@ mod driver;
 mod entry;
 mod handwritten;
 mod host;
+mod instruction_count;
 mod parameters;
 mod passes;
 mod rule_set;
@@ -12,9 +13,11 @@ mod table_engine;
 mod timing;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
+use instruction_count::{INSTRUCTION_COUNT, InstructionCount};
 use llvm_plugin::{FunctionPassManager, PassBuilder, PipelineParsing};
-use passes::{INSTRUCTION_COUNT, InstructionCount, Peephole, TABLE_DRIVEN};
+use passes::{Peephole, TABLE_DRIVEN};
 use rule_set::RuleSet;
 
 /// What `pebble-peephole-dsl` runs without `rules=`.
@@ -32,7 +35,7 @@ fn register(builder: &mut PassBuilder) {
         timing::start_if_asked();
         add_function_pass(element, manager).unwrap_or_else(|complaint| {
             if last_complaint.replace(complaint.clone()) != complaint {
-                passes::print_to_stderr(&format!("error: {complaint}\n"));
+                host::report::print(&format!("error: {complaint}\n"));
             }
             PipelineParsing::NotParsed
         })
@@ -64,6 +67,6 @@ fn add_function_pass(
     Ok(PipelineParsing::Parsed)
 }
 
-fn rules_or(names: Vec<String>, default: &str) -> std::sync::Arc<RuleSet> {
+fn rules_or(names: Vec<String>, default: &str) -> Arc<RuleSet> {
     RuleSet::get(if names.is_empty() { vec![default.to_owned()] } else { names })
 }

@@ -1,16 +1,12 @@
-//! The passes, as llvm-plugin runs them.
+//! The two peephole passes, as llvm-plugin runs them.
 
 use std::cell::Cell;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use llvm_plugin::inkwell::module::Module;
 use llvm_plugin::inkwell::values::FunctionValue;
-use llvm_plugin::{
-    FunctionAnalysisManager, LlvmFunctionPass, LlvmModulePass, ModuleAnalysisManager,
-    PreservedAnalyses,
-};
+use llvm_plugin::{FunctionAnalysisManager, LlvmFunctionPass, PreservedAnalyses};
 use pebble_llvm::Function;
 use pebble_refine::phases::Phase;
 
@@ -22,7 +18,6 @@ use crate::table_engine::TableEngine;
 
 pub const HANDWRITTEN: &str = "pebble-peephole";
 pub const TABLE_DRIVEN: &str = "pebble-peephole-dsl";
-pub const INSTRUCTION_COUNT: &str = "print<pebble-icount>";
 
 pub struct Peephole {
     /// Without rules, the hand-written engine runs.
@@ -53,7 +48,7 @@ impl Peephole {
         for (rule, count) in summary.counts.iter().flatten() {
             _ = writeln!(lines, "{pass}: @{} {rule} {count}", function.value().name());
         }
-        print_to_stderr(&lines);
+        report::print(&lines);
         if !summary.looping.is_empty() && !self.has_warned_of_loop.replace(true) {
             let (rules, name) = (summary.looping.join("`, `"), function.value().name());
             report::warning(
@@ -82,30 +77,5 @@ impl LlvmFunctionPass for Peephole {
                     true
                 });
         if changed { PreservedAnalyses::None } else { PreservedAnalyses::All }
-    }
-}
-
-pub struct InstructionCount;
-
-impl InstructionCount {
-    pub fn print(function: Function<'_>) {
-        if function.is_defined() {
-            let count: usize = function.blocks().map(|block| block.instructions().count()).sum();
-            print_to_stderr(&format!("pebble-icount: @{} {count}\n", function.value().name()));
-        }
-    }
-}
-
-impl LlvmModulePass for InstructionCount {
-    fn run_pass(&self, module: &mut Module<'_>, _: &ModuleAnalysisManager) -> PreservedAnalyses {
-        module.get_functions().for_each(|function| Self::print(host::function(&function)));
-        PreservedAnalyses::All
-    }
-}
-
-/// `eprint!` would panic if stderr were closed.
-pub fn print_to_stderr(text: &str) {
-    if !text.is_empty() {
-        _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
     }
 }

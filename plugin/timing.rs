@@ -2,8 +2,7 @@
 
 use pebble_refine::phases::{self, Phase};
 
-use crate::host;
-use crate::passes::print_to_stderr;
+use crate::host::{self, report};
 
 /// Options may be parsed after the plugin registers, so this waits until a pass is made.
 pub fn start_if_asked() {
@@ -25,7 +24,7 @@ impl Drop for Report {
                 ("proving", proving),
                 ("matching and rewriting", in_passes - proving),
             ];
-            print_to_stderr(
+            report::print(
                 &named.map(|(name, milliseconds)| phases::line(name, milliseconds)).concat(),
             );
         }

@@ -1,11 +1,10 @@
 //! Makes, changes and erases instructions.
 
 use pebble_interp::{Bits, Flag, Flags, Form, Op, Shape};
-use pebble_llvm::sys::LLVMIntPredicate::*;
-use pebble_llvm::sys::LLVMOpcode;
+use pebble_llvm::sys::LLVMAttributeFunctionIndex;
 use pebble_llvm::sys::core::*;
 use pebble_llvm::sys::prelude::{LLVMBuilderRef, LLVMValueRef};
-use pebble_llvm::{Function, PLAIN_OPCODES, Type, Value, intrinsic_id};
+use pebble_llvm::{Function, PLAIN_OPCODES, PREDICATES, Type, Value, intrinsic_id};
 use smallvec::SmallVec;
 
 use super::ffi;
@@ -99,17 +98,31 @@ impl<'m> Editor<'m> {
                     field,
                     unnamed,
                 ),
-                (Form::Comparison, _) => {
-                    LLVMBuildICmp(builder, predicate(op), operand(0), operand(1), unnamed)
-                }
+                (Form::Comparison, _) => LLVMBuildICmp(
+                    builder,
+                    number_in(&PREDICATES, op),
+                    operand(0),
+                    operand(1),
+                    unnamed,
+                ),
                 (_, Op::Select) => {
                     LLVMBuildSelect(builder, operand(0), operand(1), operand(2), unnamed)
                 }
                 (_, Op::Freeze) => LLVMBuildFreeze(builder, operand(0), unnamed),
-                (_, Op::ZExt | Op::SExt | Op::Trunc) => {
-                    LLVMBuildCast(builder, opcode(op), operand(0), ty.raw(), unnamed)
-                }
-                _ => LLVMBuildBinOp(builder, opcode(op), operand(0), operand(1), unnamed),
+                (_, Op::ZExt | Op::SExt | Op::Trunc) => LLVMBuildCast(
+                    builder,
+                    number_in(&PLAIN_OPCODES, op),
+                    operand(0),
+                    ty.raw(),
+                    unnamed,
+                ),
+                _ => LLVMBuildBinOp(
+                    builder,
+                    number_in(&PLAIN_OPCODES, op),
+                    operand(0),
+                    operand(1),
+                    unnamed,
+                ),
             })
         };
         if !made.is_constant() {
@@ -150,11 +163,7 @@ impl<'m> Editor<'m> {
             if self.function.has_attribute("strictfp") {
                 let kind = LLVMGetEnumAttributeKindForName(c"strictfp".as_ptr(), "strictfp".len());
                 let attribute = LLVMCreateEnumAttribute(LLVMGetValueContext(call), kind, 0);
-                LLVMAddCallSiteAttribute(
-                    call,
-                    pebble_llvm::sys::LLVMAttributeFunctionIndex,
-                    attribute,
-                );
+                LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, attribute);
             }
             call
         }
@@ -211,22 +220,7 @@ fn set_flag(instruction: Value<'_>, flag: Flag, is_set: bool) {
     unsafe { write(instruction.raw(), is_set.into()) }
 }
 
-fn opcode(op: Op) -> LLVMOpcode {
-    PLAIN_OPCODES.iter().find(|(_, plain)| *plain == op).expect("a binary operator or a cast").0
-}
-
-fn predicate(op: Op) -> pebble_llvm::sys::LLVMIntPredicate {
-    match op {
-        Op::Eq => LLVMIntEQ,
-        Op::Ne => LLVMIntNE,
-        Op::Ugt => LLVMIntUGT,
-        Op::Uge => LLVMIntUGE,
-        Op::Ult => LLVMIntULT,
-        Op::Ule => LLVMIntULE,
-        Op::Sgt => LLVMIntSGT,
-        Op::Sge => LLVMIntSGE,
-        Op::Slt => LLVMIntSLT,
-        Op::Sle => LLVMIntSLE,
-        _ => unreachable!("`{op}` is not a comparison"),
-    }
+/// LLVM's number for `op`, which `table` has.
+fn number_in<T: Copy>(table: &[(T, Op)], op: Op) -> T {
+    table.iter().find(|(_, known)| *known == op).expect("the caller has told the forms apart").0
 }

@@ -13,7 +13,7 @@ pub use subject::Code;
 use llvm_plugin::inkwell::values::{AsValueRef, FunctionValue};
 use pebble_llvm::Function;
 
-use crate::passes::{INSTRUCTION_COUNT, InstructionCount};
+use crate::instruction_count::{INSTRUCTION_COUNT, InstructionCount};
 
 /// Takes only the pointer from llvm-plugin's inkwell, which is too old to read LLVM 22's IR.
 pub fn function<'m>(function: &FunctionValue<'m>) -> Function<'m> {

@@ -1,4 +1,6 @@
-//! Errors, warnings and remarks, through LLVM's diagnostics.
+//! What the plugin says: errors, warnings and remarks through LLVM's diagnostics, and plain lines.
+
+use std::io::Write;
 
 use pebble_llvm::{Function, Value};
 
@@ -19,4 +21,11 @@ pub fn wants_remarks(function: Function<'_>) -> bool {
 
 pub fn remark(instruction: Value<'_>, rule: &str) {
     unsafe { ffi::pebble_remark(instruction.raw(), rule.as_ptr(), rule.len()) }
+}
+
+/// To stderr. `eprint!` would panic if that were closed.
+pub fn print(text: &str) {
+    if !text.is_empty() {
+        _ = std::io::stderr().write_all(text.as_bytes());
+    }
 }

@@ -6,7 +6,7 @@ use pebble_interp::lanes::Program;
 use pebble_interp::sample::random_value;
 use pebble_interp::{Assignment, Binary, Bits, Count, Domain, Graph, Op, Scalar, Term, semantics};
 use pebble_refine::enumerate::Odometer;
-use pebble_refine::solver::{self, Simplifier};
+use pebble_refine::solver::{self, Precision, Sat, Simplifier};
 
 use crate::support::{ample, operand_sets, typings};
 
@@ -14,6 +14,10 @@ fn is_satisfiable(graph: &Graph, goal: Term) -> bool {
     let program = Program::compile(graph, &graph.variables(&[goal]), &[goal]).unwrap();
     let mut odometer = Odometer::new(&program, 0);
     odometer.find(0..odometer.size, Some).is_some()
+}
+
+fn by_plain_sat(graph: &Graph, goal: Term) -> Option<Assignment> {
+    Sat::new(graph, goal, Precision::Exact, &ample()).unwrap().solve(&ample()).unwrap()
 }
 
 /// Grows terms over three variables, from a small pool so that rules on repeated operands apply.
@@ -189,7 +193,7 @@ fn the_circuit_of_every_operation_computes_it() {
                     .step_by(if op.arity() == 3 { 7 } else { 1 })
                     .map(is_wrong_on),
             );
-            assert_eq!(solver::solve_by_sat(&g, goal, &ample()), Ok(None), "{op} at width {width}");
+            assert_eq!(by_plain_sat(&g, goal), None, "{op} at width {width}");
         }
     }
 }
@@ -219,10 +223,9 @@ fn the_solver_and_plain_sat_agree_with_enumeration() {
         satisfiable += usize::from(expected);
         let [p, q, r] = [0; 3].map(|_| g.variable(32));
         let disguised = g.and(&goal, &g.eq(&g.xor(&g.add(&p, &q), &r), &g.like(&p, 0x1234_5677)));
-        for model in [
-            solver::solve_by_sat(&g, disguised, &ample()).unwrap(),
-            solver::solve(&g, disguised, &ample()).unwrap().model,
-        ] {
+        for model in
+            [by_plain_sat(&g, disguised), solver::solve(&g, disguised, &ample()).unwrap().model]
+        {
             assert_eq!(model.is_some(), expected, "round {round}");
             assert!(model.is_none_or(|model| g.value(disguised, &model).is_one()), "round {round}");
         }

@@ -32,8 +32,9 @@ pub fn low_mask(width: u32) -> u64 {
     u64::MAX >> (64 - width)
 }
 
+/// The signed value of the low `width` bits, for a width from 1 to 64.
 #[inline(always)]
-fn sign_extend(value: u64, width: u32) -> i64 {
+pub fn sign_extend(value: u64, width: u32) -> i64 {
     ((value << (64 - width)) as i64) >> (64 - width)
 }
 
@@ -204,6 +205,11 @@ impl Bits {
     #[inline(always)]
     pub fn is_signed_min(&self) -> bool {
         self.count(Count::TrailingZeros) == self.width - 1
+    }
+
+    /// How many top bits are equal; at least one.
+    pub fn sign_bits(&self) -> u32 {
+        self.count(Count::LeadingZeros).max(self.not().count(Count::LeadingZeros))
     }
 
     /// `k` if this is 2^`k`.

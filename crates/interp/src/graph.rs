@@ -1,6 +1,7 @@
 //! Symbolic words: a graph of shared terms over variables.
 
 use std::cell::RefCell;
+use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -96,7 +97,7 @@ impl Graph {
     /// Like [`Self::cone`], but does not look beneath the terms for which `is_leaf` holds.
     pub fn cone_until(&self, roots: &[Term], is_leaf: impl Fn(Term) -> bool) -> Vec<Term> {
         // Operands are smaller than their users, so the largest pending term is never met again.
-        let mut pending = std::collections::BinaryHeap::from(roots.to_vec());
+        let mut pending = BinaryHeap::from(roots.to_vec());
         let mut cone = Vec::new();
         while let Some(term) = pending.pop() {
             if cone.last() != Some(&term) {
@@ -136,13 +137,24 @@ impl Graph {
         given
     }
 
+    /// `root` with some terms replaced by others.
+    pub fn substitute(&self, root: Term, given: impl IntoIterator<Item = (Term, Term)>) -> Term {
+        self.translate(self, &[root], given.into_iter().collect(), |variable| variable)[&root]
+    }
+
+    /// `root` with each of `variables` replaced by its value in `model`.
+    pub fn pin(&self, root: Term, variables: &[Term], model: &Assignment) -> Term {
+        let constant = |variable: &Term| (*variable, self.constant(self.value(*variable, model)));
+        self.substitute(root, variables.iter().map(constant))
+    }
+
     /// The value of every term beneath `roots`.
     pub fn evaluate(&self, roots: &[Term], inputs: &Assignment) -> Assignment {
         self.translate(&Concrete, roots, inputs.clone(), |term| Bits::zero(self.width(&term)))
     }
 
     pub fn value(&self, term: Term, inputs: &Assignment) -> Bits {
-        self.evaluate(&[term], inputs)[&term].clone()
+        inputs.get(&term).cloned().unwrap_or_else(|| self.evaluate(&[term], inputs)[&term].clone())
     }
 
     fn push(&self, node: Node, width: u32) -> Term {

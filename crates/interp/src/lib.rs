@@ -14,7 +14,7 @@ mod op;
 pub mod sample;
 pub mod semantics;
 
-pub use bits::{Bits, low_mask};
+pub use bits::{Bits, low_mask, sign_extend};
 pub use domain::{Binary, Concrete, Count, Domain};
 pub use graph::{Assignment, Graph, Node, Term};
 pub use op::{Flag, Flags, Form, Op, Shape};

@@ -11,6 +11,11 @@ pub struct Scalar<W> {
 }
 
 impl<W: Clone> Scalar<W> {
+    /// The same scalar in another domain.
+    pub fn map<V>(&self, mut convert: impl FnMut(&W) -> V) -> Scalar<V> {
+        Scalar { bits: convert(&self.bits), poison: convert(&self.poison) }
+    }
+
     pub fn defined<D: Domain<Word = W>>(d: &D, bits: W) -> Self {
         Self { bits, poison: d.bool(false) }
     }

@@ -6,11 +6,13 @@ use pebble_interp::Bits;
 use pebble_interp::ir::{Constraints, Type, pointer};
 
 /// They steer optimization, code generation or instrumentation, and no result.
-const HARMLESS_ON_FUNCTIONS: &str = "alignstack alwaysinline cold disable_sanitizer_instrumentation fn_ret_thunk_extern \
-    hot inlinehint jumptable minsize nobuiltin nocf_check noduplicate noimplicitfloat noinline nomerge nonlazybind \
-    noprofile noredzone nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optnone optsize safestack \
-    sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack skipprofile \
-    speculative_load_hardening ssp sspreq sspstrong uwtable vscale_range";
+const HARMLESS_ON_FUNCTIONS: &str = "\
+    alignstack alwaysinline cold disable_sanitizer_instrumentation fn_ret_thunk_extern hot \
+    inlinehint jumptable minsize nobuiltin nocf_check noduplicate noimplicitfloat noinline \
+    nomerge nonlazybind noprofile noredzone nosanitize_bounds nosanitize_coverage optdebug \
+    optforfuzzing optnone optsize safestack sanitize_address sanitize_hwaddress sanitize_memory \
+    sanitize_memtag sanitize_thread shadowcallstack skipprofile speculative_load_hardening ssp \
+    sspreq sspstrong uwtable vscale_range";
 /// Code without loops, calls, atomics and floating point keeps these whatever it does.
 const KEPT_BY_MODELLED_CODE: &str =
     "convergent mustprogress nocallback nofree norecurse nosync nounwind strictfp willreturn";

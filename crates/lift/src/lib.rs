@@ -15,6 +15,7 @@ use pebble_llvm::Module;
 
 /// Far above the bitcode of a whole large program.
 const MAX_FILE_BYTES: u64 = 1 << 30;
+const BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -45,6 +46,11 @@ impl Lifted {
 
 /// Reads a `.ll` or `.bc` file, or standard input for `-`, and lifts the functions whose names `wants`.
 pub fn read(path: &Path, wants: impl Fn(&str) -> bool) -> Result<Lifted, Error> {
+    parse(&path.display().to_string(), &read_bytes(path)?, wants)
+}
+
+/// The content of a file, or of standard input for `-`, as LLVM's parser takes it: without a BOM.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let name = path.display().to_string();
     let mut bytes = Vec::new();
     let mut read_all =
@@ -59,7 +65,8 @@ pub fn read(path: &Path, wants: impl Fn(&str) -> bool) -> Result<Lifted, Error> 
         Ok(_) if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
             Err(Error::Utf16(name))
         }
-        Ok(_) => parse(&name, &bytes, wants),
+        Ok(_) if bytes.starts_with(BOM) => Ok(bytes.split_off(BOM.len())),
+        Ok(_) => Ok(bytes),
     }
 }
 

@@ -15,7 +15,7 @@ pub use block::{Block, Function};
 pub use describe::{Attributes, Describer};
 pub use inkwell::llvm_sys as sys;
 pub use module::{Module, version};
-pub use operation::{PLAIN_OPCODES, intrinsic_id};
+pub use operation::{PLAIN_OPCODES, PREDICATES, intrinsic_id};
 pub use ty::Type;
 pub use value::Value;
 

@@ -37,7 +37,7 @@ impl Module<'_> {
             let arguments = [c"pebble".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
             crate::sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr());
         });
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+
         let (context, buffer) =
             (Context::create(), MemoryBuffer::create_from_memory_range_copy(bytes, name));
         // inkwell's own wrapper of this call leaks the buffer.

@@ -4,7 +4,7 @@ use once_cell::sync::Lazy;
 use pebble_interp::{Flag, Flags, Form, Op};
 
 use crate::Value;
-use crate::sys::LLVMIntPredicate::*;
+use crate::sys::LLVMIntPredicate::{self, *};
 use crate::sys::LLVMOpcode::{self, *};
 use crate::sys::core::*;
 
@@ -32,6 +32,20 @@ pub const PLAIN_OPCODES: [(LLVMOpcode, Op); 16] = [
     (LLVMZExt, Op::ZExt),
     (LLVMSExt, Op::SExt),
     (LLVMTrunc, Op::Trunc),
+];
+
+/// In the order of LLVM's numbers, which are consecutive.
+pub const PREDICATES: [(LLVMIntPredicate, Op); 10] = [
+    (LLVMIntEQ, Op::Eq),
+    (LLVMIntNE, Op::Ne),
+    (LLVMIntUGT, Op::Ugt),
+    (LLVMIntUGE, Op::Uge),
+    (LLVMIntULT, Op::Ult),
+    (LLVMIntULE, Op::Ule),
+    (LLVMIntSGT, Op::Sgt),
+    (LLVMIntSGE, Op::Sge),
+    (LLVMIntSLT, Op::Slt),
+    (LLVMIntSLE, Op::Sle),
 ];
 
 /// A table, since a jump on the opcode is mispredicted about every other time.
@@ -99,18 +113,8 @@ impl Value<'_> {
     /// The predicate of an `icmp`, on integers or on pointers.
     #[inline]
     pub fn predicate(self) -> Op {
-        match unsafe { LLVMGetICmpPredicate(self.raw()) } {
-            LLVMIntEQ => Op::Eq,
-            LLVMIntNE => Op::Ne,
-            LLVMIntUGT => Op::Ugt,
-            LLVMIntUGE => Op::Uge,
-            LLVMIntULT => Op::Ult,
-            LLVMIntULE => Op::Ule,
-            LLVMIntSGT => Op::Sgt,
-            LLVMIntSGE => Op::Sge,
-            LLVMIntSLT => Op::Slt,
-            LLVMIntSLE => Op::Sle,
-        }
+        let predicate = unsafe { LLVMGetICmpPredicate(self.raw()) };
+        PREDICATES[predicate as usize - LLVMIntEQ as usize].1
     }
 
     /// An operand of `op`, which this instruction computes.

@@ -1,6 +1,5 @@
 //! Types.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use crate::sys::LLVMTypeKind::{self, *};
@@ -67,11 +66,5 @@ impl Type<'_> {
             LLVMVectorTypeKind | LLVMScalableVectorTypeKind => self.lane().integer_width(),
             _ => None,
         }
-    }
-}
-
-impl fmt::Display for Type<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&unsafe { crate::take_message(LLVMPrintTypeToString(self.0)) })
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::c_uint;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
-use std::{fmt, iter, slice};
+use std::{iter, slice};
 
 use pebble_interp::Bits;
 
@@ -122,11 +122,5 @@ impl<'m> Value<'m> {
     #[inline]
     pub fn block(self) -> Option<Block<'m>> {
         unsafe { Block::from_nullable(LLVMGetInstructionParent(self.raw())) }
-    }
-}
-
-impl fmt::Display for Value<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(unsafe { crate::take_message(LLVMPrintValueToString(self.raw())) }.trim())
     }
 }

@@ -1,16 +1,14 @@
 //! Scalar expressions with concrete constants, outside any function: what rules are tried on, and made from.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use pebble_interp::ir::{Function, Instruction, Kind, Operand, Parameter, Type};
-use pebble_interp::{Bits, Flag, Flags, Form, Op};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pebble_interp::{Bits, Flags, Form, Op};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::builtin::Fact;
-use crate::matching::{Class, Known, Step, Subject};
+use crate::matching::Step;
 use crate::rule::is_idle_cast;
 
 /// An expression is always greater than its operands.
@@ -35,10 +33,6 @@ impl Dag {
     /// One in which equal instructions stay two, as two freezes of one value have to.
     pub fn unshared() -> Self {
         Self { keeps_apart: true, ..Self::default() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.expressions.is_empty()
     }
 
     pub fn get(&self, id: Id) -> &Expression {
@@ -200,73 +194,4 @@ impl Dag {
 pub fn head_text(op: Op, flags: Flags, width: &str) -> String {
     let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
     if op.is_comparison() { format!("icmp{flags} {op}") } else { format!("{op}{width}{flags}") }
-}
-
-/// A fact, and for each argument the value or the constant.
-pub type Claim = (Fact, [Result<Id, Bits>; 2]);
-
-/// An expression to match rules against. It has no analyses: a fact is known if it was granted.
-pub struct Sandbox<'d> {
-    pub dag: &'d Dag,
-    /// The expressions that have one use.
-    pub single: FxHashSet<Id>,
-    pub granted: &'d RefCell<FxHashSet<Claim>>,
-    /// Whether to grant whatever is asked.
-    pub is_granting: bool,
-}
-
-impl Subject for Sandbox<'_> {
-    type Value = Id;
-
-    fn classify(&self, value: Id) -> Class {
-        match self.dag.get(value) {
-            Expression::Input { .. } => Class::Other,
-            Expression::Constant(bits) => {
-                Class::Constant { width: bits.width(), low_word: bits.low_word() }
-            }
-            Expression::Instruction { op, .. } => Class::Instruction(*op),
-        }
-    }
-
-    fn operand(&self, instruction: Id, _: Op, index: usize) -> Id {
-        self.dag.operands(instruction)[index]
-    }
-
-    fn has_flag(&self, instruction: Id, _: Op, flag: Flag) -> bool {
-        matches!(self.dag.get(instruction), Expression::Instruction { flags, .. } if flags.contains(flag))
-    }
-
-    fn width(&self, value: Id) -> u32 {
-        self.dag.width(value)
-    }
-
-    fn is_vector(&self, _: Id) -> bool {
-        false
-    }
-
-    fn constant(&self, value: Id) -> Bits {
-        let Expression::Constant(bits) = self.dag.get(value) else {
-            unreachable!("it was classified as a constant")
-        };
-        bits.clone()
-    }
-
-    fn is_any_constant(&self, value: Id) -> bool {
-        matches!(self.dag.get(value), Expression::Constant(_))
-    }
-
-    fn is_known(&self, fact: Fact, first: &Known<'_, Id>, last: &Known<'_, Id>) -> bool {
-        let [first, last] = [first, last].map(|known| match known {
-            Known::Value(id) => Ok(*id),
-            Known::Constant(bits) => Err((*bits).clone()),
-        });
-        let mut granted = self.granted.borrow_mut();
-        if self.is_granting {
-            granted.insert((fact, [first.clone(), last.clone()]));
-        }
-        (fact == Fact::OneUse && first.as_ref().is_ok_and(|id| self.single.contains(id)))
-            || (fact == Fact::NoCommonBits
-                && granted.contains(&(fact, [last.clone(), first.clone()])))
-            || granted.contains(&(fact, [first, last]))
-    }
 }

@@ -1,6 +1,7 @@
 //! Evaluates constant expressions and conditions: on numbers for the matcher, on terms for the prover.
 
 use pebble_interp::{Bits, Domain, Flag, semantics};
+use smallvec::SmallVec;
 
 use crate::builtin::Fact;
 use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId, is_idle_cast};
@@ -145,7 +146,7 @@ pub fn holds<B: Bindings>(bindings: &B, condition: &Condition) -> Word<B> {
                 Argument::Value(node) => Asked::Value(*node),
                 Argument::Constant(expr) => Asked::Constant(evaluation.value(expr)),
             };
-            let asked: smallvec::SmallVec<[_; 2]> = arguments.iter().map(ask).collect();
+            let asked: SmallVec<[_; 2]> = arguments.iter().map(ask).collect();
             bindings.fact(*fact, &asked)
         }
     };

@@ -11,9 +11,12 @@ mod language;
 pub mod matching;
 pub mod proof;
 pub mod rule;
+pub mod sandbox;
+mod source;
 mod table;
 
 pub use builtin::Fact;
-pub use diagnostic::{Diagnostic, Place, Source, Span};
+pub use diagnostic::Diagnostic;
 pub use rule::{Origin, Rule};
+pub use source::{Place, Source, Span};
 pub use table::{Table, built_in_names};

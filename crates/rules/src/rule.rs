@@ -8,7 +8,7 @@ use pebble_interp::{Flag, Flags, Op, Shape};
 use smallvec::SmallVec;
 
 use crate::builtin::{Fact, Function};
-use crate::diagnostic::{Place, Span};
+use crate::source::{Place, Span};
 
 pub const MAX_PATTERN_INSTRUCTIONS: usize = 16;
 pub const MAX_RESULT_NODES: usize = 16;
@@ -156,7 +156,7 @@ impl Origin {
         self.lists
             .iter()
             .chain([&self.place.span])
-            .map(|span| &self.place.source.text[span.start..span.end])
+            .map(|span| self.place.source.slice(*span))
             .join("\n")
     }
 }
@@ -170,8 +170,27 @@ impl Node {
         }
     }
 
+    pub fn is_freeze(&self) -> bool {
+        self.instruction().is_some_and(|instruction| instruction.op == Op::Freeze)
+    }
+
     pub fn operands(&self) -> &[NodeId] {
         self.instruction().map_or(&[], |instruction| &instruction.operands)
+    }
+}
+
+impl Instruction {
+    /// The operation and the operands as they stand in the code, if they are found exchanged there or not.
+    pub fn in_order(&self, is_swapped: bool) -> (Op, SmallVec<[NodeId; 3]>) {
+        match self.op.swapped().filter(|_| is_swapped) {
+            Some(op) => (op, self.operands.iter().rev().copied().collect()),
+            None => (self.op, self.operands.clone()),
+        }
+    }
+
+    /// The flags that it could carry and that are not written after its opcode.
+    pub fn open_flags(&self) -> Flags {
+        self.op.flags() - self.flags
     }
 }
 
@@ -237,6 +256,16 @@ impl Rule {
         (0..=self.root.0).map(|index| (NodeId(index), self.node(NodeId(index))))
     }
 
+    /// The pattern's nodes that match any constant.
+    pub fn constants(&self) -> impl Iterator<Item = NodeId> {
+        self.pattern().filter(|(_, node)| matches!(node.kind, Kind::Constant)).map(|(id, _)| id)
+    }
+
+    /// The pattern's nodes that match any value.
+    pub fn variables(&self) -> impl Iterator<Item = NodeId> {
+        self.pattern().filter(|(_, node)| matches!(node.kind, Kind::Variable)).map(|(id, _)| id)
+    }
+
     /// The instructions and constants that the result makes.
     #[inline]
     pub fn made(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
@@ -255,13 +284,28 @@ impl Rule {
     /// A node's name, or else its text.
     pub fn text_of(&self, id: NodeId) -> &str {
         let Node { name, span, .. } = self.node(id);
-        name.as_deref().unwrap_or(&self.origin.place.source.text[span.start..span.end])
+        name.as_deref().unwrap_or(self.origin.place.source.slice(*span))
     }
 
     /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
     pub fn numbered_instructions(&self) -> Vec<NodeId> {
         let instructions = self.pattern().filter(|(_, node)| node.instruction().is_some());
         instructions.sorted_by_key(|(_, node)| node.span.start).map(|(id, _)| id).collect()
+    }
+
+    /// `nsw@1` for each flag that the pattern neither demands nor rules out.
+    pub fn optional_flags(&self) -> Vec<String> {
+        let of = |(number, id): (usize, NodeId)| {
+            let flags = self.node(id).instruction().map(Instruction::open_flags);
+            flags.into_iter().flatten().map(move |flag| format!("{flag}@{number}"))
+        };
+        self.numbered_instructions().into_iter().enumerate().flat_map(of).collect()
+    }
+
+    /// The name that the rule gives one of its [`Self::width_variables`].
+    pub fn width_name(&self, variable: NodeId) -> Option<&str> {
+        let mut names = self.width_names.iter();
+        Some(&names.find(|(_, id)| self.widths[id.index()] == Width::Of(variable))?.0)
     }
 
     /// The nodes whose widths determine all others.

@@ -6,35 +6,36 @@ use std::sync::Arc;
 
 use pebble_interp::Op;
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::Diagnostic;
 use crate::matching::tree::Tree;
 use crate::rule::Rule;
+use crate::source::Source;
 
 macro_rules! files {
     ($($path:literal),*) => {
-        &[$((concat!("rules/", $path), include_str!(concat!("../../../rules/", $path)))),*]
+        &[$(($path, include_str!(concat!("../../../", $path)))),*]
     };
 }
 
 /// Each table's name, and the names and texts of its files.
 const BUILT_IN: &[(&str, &[(&str, &str)])] = &[
-    ("base", files!["base.rules"]),
+    ("base", files!["rules/base.rules"]),
     (
         "extended",
         files![
-            "base.rules",
-            "extended/constants.rules",
-            "extended/casts.rules",
-            "extended/compare.rules",
-            "extended/compare-pairs.rules",
-            "extended/logic.rules",
-            "extended/shifts.rules",
-            "extended/arithmetic.rules",
-            "extended/select.rules",
-            "extended/minmax.rules"
+            "rules/base.rules",
+            "rules/extended/constants.rules",
+            "rules/extended/casts.rules",
+            "rules/extended/compare.rules",
+            "rules/extended/compare-pairs.rules",
+            "rules/extended/logic.rules",
+            "rules/extended/shifts.rules",
+            "rules/extended/arithmetic.rules",
+            "rules/extended/select.rules",
+            "rules/extended/minmax.rules"
         ],
     ),
-    ("missed", files!["missed.rules"]),
+    ("missed", files!["examples/missed-folds.rules", "rules/missed.rules"]),
 ];
 
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {

@@ -187,6 +187,10 @@ impl Instruction {
             _ => None,
         }
     }
+
+    pub fn is_freeze(&self) -> bool {
+        matches!(self.kind, Kind::Op(Op::Freeze, _))
+    }
 }
 
 impl Operand {
@@ -195,6 +199,15 @@ impl Operand {
             ty: Type::Int(value.width()),
             lanes: vec![Lane::Bits(value)],
         }))
+    }
+
+    pub fn as_instruction(&self) -> Option<usize> {
+        if let Self::Instruction(index) = self { Some(*index) } else { None }
+    }
+
+    /// Those of a constant. Any other operand has none.
+    pub fn lanes(&self) -> &[Lane] {
+        if let Self::Constant(constant) = self { &constant.lanes } else { &[] }
     }
 
     /// The value of a scalar integer constant.

@@ -7,14 +7,12 @@ use super::{Exit, Function, Instruction, Kind, Lane, Operand, Type};
 impl Function {
     /// The first such thing anywhere in the function.
     pub fn first_unmodelled(&self) -> Option<String> {
-        let in_exits = self.blocks.iter().filter_map(|block| block.exit.operand());
-        (self
-            .instructions
+        self.instructions
             .iter()
-            .find_map(|instruction| self.unmodelled_in(instruction, |_| false)))
-        .or_else(|| self.types().find_map(Type::unmodelled))
-        .or_else(|| in_exits.into_iter().find_map(Operand::unmodelled))
-        .or_else(|| self.unmodelled.first().cloned())
+            .find_map(|instruction| self.unmodelled_in(instruction, |_| false))
+            .or_else(|| self.types().find_map(Type::unmodelled))
+            .or_else(|| self.operands().find_map(Operand::unmodelled))
+            .or_else(|| self.unmodelled.first().cloned())
     }
 
     /// Replaces each `undef` with zero, which is one of its values, and tells whether there was any.
@@ -76,8 +74,7 @@ impl Function {
 
 impl Operand {
     pub fn unmodelled(&self) -> Option<String> {
-        let Self::Constant(constant) = self else { return None };
-        constant.lanes.iter().find_map(|lane| match lane {
+        self.lanes().iter().find_map(|lane| match lane {
             Lane::Undef => Some("`undef`".to_owned()),
             Lane::Opaque(text) => Some(format!("the constant `{text}`")),
             Lane::Bits(_) | Lane::Poison => None,

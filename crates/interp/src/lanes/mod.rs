@@ -66,7 +66,8 @@ impl<'p> Batch<'p> {
     #[inline(always)]
     fn fill_slot(&mut self, slot: usize, mut value: impl FnMut(usize) -> u64) {
         with_lane_type!(self.program.lane_bytes, T => {
-            self.slots[slot].lanes_mut::<T>().iter_mut().enumerate().for_each(|(lane, cell)| *cell = value(lane) as T)
+            let cells = self.slots[slot].lanes_mut::<T>().iter_mut();
+            cells.enumerate().for_each(|(lane, cell)| *cell = value(lane) as T)
         })
     }
 
@@ -86,12 +87,16 @@ impl<'p> Batch<'p> {
     /// Computes the outputs of the first `lanes` lanes, or more.
     pub fn run(&mut self, lanes: usize) {
         let (steps, bytes) = (&self.program.steps, lanes * self.program.lane_bytes);
-        with_lane_type!(self.program.lane_bytes, T => self.vectors.run::<T>(steps, &mut self.slots, bytes))
+        with_lane_type!(self.program.lane_bytes, T => {
+            self.vectors.run::<T>(steps, &mut self.slots, bytes)
+        })
     }
 
     #[inline]
     fn get(&self, slot: usize, lane: usize) -> u64 {
-        with_lane_type!(self.program.lane_bytes, T => kernel::Lane::widen(self.slots[slot].lanes::<T>()[lane]))
+        with_lane_type!(self.program.lane_bytes, T => {
+            kernel::Lane::widen(self.slots[slot].lanes::<T>()[lane])
+        })
     }
 
     pub fn input(&self, input: usize, lane: usize) -> u64 {

@@ -7,6 +7,7 @@ mod constraints;
 mod flow;
 mod memory;
 mod path;
+mod value;
 mod vector;
 mod x86;
 
@@ -14,14 +15,12 @@ pub use constraints::constrain;
 pub use flow::Edge;
 pub use memory::{Bytes, is_misaligned, object};
 pub use path::{Ending, Run, run};
+pub use value::{Value, unknown, value_text};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{Function, Kind, Lane, Operand, Type, pointer};
+use crate::ir::{Function, Kind, Lane, Operand, pointer};
 use crate::{Bits, Domain, Flags, Op, PoisonDividend, Scalar, semantics};
-
-/// One scalar for each of [`Type::scalar_widths`].
-pub type Value<W> = SmallVec<[Scalar<W>; 1]>;
 
 /// An instruction's index, and a lane of its result.
 pub type Site = (usize, usize);
@@ -259,19 +258,5 @@ impl<'a, D: Domain> Frame<'a, D> {
             semantics::apply(d, op, flags.iter().map(|flag| (flag, d.bool(true))), &scalars, *width)
         };
         widths.iter().enumerate().map(lane).collect()
-    }
-}
-
-/// A value as LLVM writes a constant; a pointer as its address.
-pub fn value_text(ty: &Type, value: &[Scalar<Bits>]) -> String {
-    use itertools::Itertools;
-    match (ty, value) {
-        (_, []) => "void".to_owned(),
-        (Type::Pointer, [address, ..]) => {
-            address.value().map_or("poison".to_owned(), |bits| format!("{:#x}", bits.low_word()))
-        }
-        (Type::Vector { .. }, _) => format!("<{}>", value.iter().format(", ")),
-        (Type::WithOverflow { .. }, _) => format!("{{ {} }}", value.iter().format(", ")),
-        (_, [scalar, ..]) => scalar.to_string(),
     }
 }

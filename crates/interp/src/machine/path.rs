@@ -64,12 +64,12 @@ impl Runner<'_> {
                 matches!(instruction.kind, Kind::Load { .. } | Kind::Store { .. })
             })
         };
-        let tags = accesses()
+        let mut tags = accesses()
             .flat_map(|access| &access.metadata)
             .filter(|text| metadata_name(text) == "!tbaa");
         // Type-based alias information is broken only by a store and an access with another tag.
-        let is_tbaa_inert = tags.into_iter().all_equal()
-            || accesses().all(|access| matches!(access.kind, Kind::Load { .. }));
+        let is_tbaa_inert =
+            tags.all_equal() || accesses().all(|access| matches!(access.kind, Kind::Load { .. }));
         let mut is_checked = vec![false; function.blocks.len()];
         let mut arrival: Vec<Edge<Bits>> = Vec::new();
         while self.steps < step_limit {
@@ -124,7 +124,7 @@ impl Runner<'_> {
             |value: &[Scalar<Bits>]| value.iter().any(|scalar| scalar.value().is_none());
         let is_fed_poison =
             || instruction.operands.iter().any(|operand| has_poison(&self.frame.read(operand)));
-        if instruction.op().is_some_and(|(op, _)| op == crate::Op::Freeze) {
+        if instruction.is_freeze() {
             self.has_chosen |= is_fed_poison();
         } else if has_poison(&self.frame.values[index])
             && !is_fed_poison()

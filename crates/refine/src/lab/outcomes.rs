@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Kind};
+use pebble_interp::ir::Function;
 use pebble_interp::lanes::Program;
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Bits, Domain, Graph, Op, PoisonDividend, Scalar, Term};
+use pebble_interp::{Bits, Domain, Graph, PoisonDividend, Scalar, Term};
 use rustc_hash::FxHashMap;
 
 use crate::enumerate::Odometer;
@@ -54,10 +54,7 @@ impl Behavior {
             choices.push(graph.variable(width));
             choices[choices.len() - 1]
         });
-        let freezes = function
-            .instructions
-            .iter()
-            .filter(|instruction| matches!(instruction.kind, Kind::Op(Op::Freeze, _)));
+        let freezes = function.instructions.iter().filter(|instruction| instruction.is_freeze());
         let freezes = freezes.zip(choices).map(|(freeze, choice)| Freeze {
             choice,
             meets_poison: frame.read(&freeze.operands[0])[0].poison,

@@ -1,6 +1,5 @@
 //! The part of LLVM IR that the lab's tools take.
 
-use pebble_interp::Op;
 use pebble_interp::ir::{Exit, Function, Kind, Type};
 
 const MAX_WIDTH: u32 = 64;
@@ -42,9 +41,6 @@ pub fn require_subset(function: &Function) -> Result<(), Refusal> {
 }
 
 pub(super) fn freeze_widths(function: &Function) -> impl Iterator<Item = u32> {
-    let freezes = function
-        .instructions
-        .iter()
-        .filter(|instruction| matches!(instruction.kind, Kind::Op(Op::Freeze, _)));
+    let freezes = function.instructions.iter().filter(|instruction| instruction.is_freeze());
     freezes.filter_map(|freeze| freeze.ty.width())
 }

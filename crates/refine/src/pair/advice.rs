@@ -67,10 +67,7 @@ pub fn mending_drop(
     budget: &Budget,
 ) -> Option<String> {
     // Flags only make poison, which turns into a wrong value only through a `freeze`.
-    let freezes = target
-        .instructions
-        .iter()
-        .any(|instruction| matches!(instruction.kind, Kind::Op(Op::Freeze, _)));
+    let freezes = target.instructions.iter().any(|instruction| instruction.is_freeze());
     if reason == Reason::Value && !freezes {
         return None;
     }

@@ -1,6 +1,6 @@
 //! What the checker refuses at once.
 
-use pebble_interp::ir::{Function, Kind};
+use pebble_interp::ir::{Function, Kind, Type};
 
 /// A vector instruction counts once for each lane.
 const MAX_OPERATIONS: usize = 100_000;
@@ -9,7 +9,7 @@ const MAX_BYTES_ACCESSED: u32 = 512;
 
 /// What in `function` is not supported or over a limit, with the function's name.
 pub fn refusal(function: &Function) -> Option<String> {
-    let lanes = |ty: &pebble_interp::ir::Type| ty.lanes().unwrap_or(1) as usize;
+    let lanes = |ty: &Type| ty.lanes().unwrap_or(1) as usize;
     let (mut operations, mut bytes) = (0, 0);
     for instruction in &function.instructions {
         let types = || {

@@ -19,6 +19,8 @@ use query::Query;
 use crate::{Budget, Exhausted, Verdict, solver};
 
 const OUT_OF_BUDGET: &str = "the solver ran out of time or memory";
+const NO_REPLAY: &str =
+    "internal error: the solver's counterexample does not replay on the interpreter";
 
 /// Whether `target` refines `source` on all inputs, which may be poison but not `undef`.
 /// The two have the same signature.
@@ -30,9 +32,10 @@ pub fn check(source: &Function, target: &Function, budget: &Budget) -> Verdict {
         let query = Query::new(source, target, budget)?;
         let answer = query.solve(budget)?;
         let Some(model) = answer.model else { return Ok(Verdict::Valid(answer.method)) };
-        Ok(match replay::counterexample(source, target, &query.inputs(&query.simplest(model, budget)), u64::MAX) {
+        let inputs = query.inputs(&query.simplest(model, budget));
+        Ok(match replay::counterexample(source, target, &inputs, u64::MAX) {
             Some(counterexample) => Verdict::Invalid(answer.method, Box::new(counterexample)),
-            None => Verdict::Unknown("internal error: the solver's counterexample does not replay on the interpreter".to_owned()),
+            None => Verdict::Unknown(NO_REPLAY.to_owned()),
         })
     };
     decide().unwrap_or_else(|Exhausted| Verdict::Unknown(OUT_OF_BUDGET.to_owned()))

@@ -1,9 +1,9 @@
 //! Both functions as terms over shared inputs, and the ways in which the target can go wrong.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Kind, Parameter, Type, pointer};
-use pebble_interp::machine::{Bytes, Frame, Site, Value, World};
-use pebble_interp::{Assignment, Bits, Domain, Graph, Scalar, Term};
+use pebble_interp::ir::{Function, Kind, Type, pointer};
+use pebble_interp::machine::{Bytes, Frame, Site, Value, World, unknown};
+use pebble_interp::{Assignment, Domain, Graph, Scalar, Term};
 
 use super::memory::{self, Initial, Side};
 use super::replay::Inputs;
@@ -28,25 +28,15 @@ pub struct Query {
     pointers: Vec<usize>,
 }
 
-/// A variable for each scalar of a parameter.
-pub fn argument(graph: &Graph, parameter: &Parameter) -> Value<Term> {
-    let poison =
-        || if parameter.constraints.noundef { graph.bool(false) } else { graph.variable(1) };
-    let shared = (parameter.ty == Type::Pointer).then(poison);
-    parameter
-        .ty
-        .scalar_widths()
-        .into_iter()
-        .map(|width| Scalar { bits: graph.variable(width), poison: shared.unwrap_or_else(poison) })
-        .collect()
-}
-
 impl Query {
     pub fn new(source: &Function, target: &Function, budget: &Budget) -> Result<Self, Exhausted> {
         let graph = Graph::default();
         let g = &graph;
-        let arguments =
-            source.parameters.iter().map(|parameter| argument(g, parameter)).collect_vec();
+        let arguments = source
+            .parameters
+            .iter()
+            .map(|parameter| unknown(g, &parameter.ty, !parameter.constraints.noundef))
+            .collect_vec();
         let pointers = source
             .parameters
             .iter()
@@ -189,9 +179,7 @@ impl Query {
             .map(|(address, _)| *address)
             .chain(self.target_choices.iter().map(|(_, choice)| *choice));
         let values = self.graph.evaluate(&scalars.chain(others).collect_vec(), model);
-        let concrete = |scalar: &Scalar<Term>| -> Scalar<Bits> {
-            Scalar { bits: values[&scalar.bits].clone(), poison: values[&scalar.poison].clone() }
-        };
+        let concrete = |scalar: &Scalar<Term>| scalar.map(|term| values[term].clone());
         let mut memory = Bytes::default();
         memory.contents = self
             .initial

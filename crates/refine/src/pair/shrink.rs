@@ -24,20 +24,8 @@ pub fn shrink(
     let size = graph.cone(&[goal]).len() as u64;
     budget.share(MAX_WORK, |budget| {
         let holds = |model: &Assignment| {
-            let for_all_choices = || {
-                let constant = |variable: &Term| {
-                    graph.constant(
-                        model.get(variable).cloned().unwrap_or(Bits::zero(graph.width(variable))),
-                    )
-                };
-                let given =
-                    variables.iter().map(|variable| (*variable, constant(variable))).collect();
-                solver::refutes(
-                    graph,
-                    graph.not(&graph.translate(graph, &[goal], given, |choice| choice)[&goal]),
-                    budget,
-                )
-            };
+            let for_all_choices =
+                || solver::refutes(graph, graph.not(&graph.pin(goal, &variables, model)), budget);
             budget.spend(size / 8).is_ok()
                 && graph.value(goal, model).is_one()
                 && (choices.is_empty() || for_all_choices())

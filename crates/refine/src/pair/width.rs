@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Constant, Constraints, Exit, Function, Kind, Lane, Operand, Type};
+use pebble_interp::ir::{
+    Constant, Constraints, Exit, Function, Instruction, Kind, Lane, Operand, Type,
+};
 use pebble_interp::{Bits, Op};
 
 use super::refines;
@@ -103,17 +105,15 @@ impl Change {
                 _ => {}
             }
         }
-        let is_ill_typed = |instruction: &&pebble_interp::ir::Instruction| match (
-            &instruction.kind,
-            instruction.operands.last(),
-        ) {
-            (Kind::Op(op, _), Some(last)) => new
-                .type_of(last)
-                .width()
-                .zip(instruction.ty.width())
-                .is_some_and(|(operand, result)| !op.accepts(operand, result)),
-            (kind, _) => matches!(kind, Kind::Bitcast | Kind::X86(_)),
-        };
+        let is_ill_typed =
+            |instruction: &&Instruction| match (&instruction.kind, instruction.operands.last()) {
+                (Kind::Op(op, _), Some(last)) => new
+                    .type_of(last)
+                    .width()
+                    .zip(instruction.ty.width())
+                    .is_some_and(|(operand, result)| !op.accepts(operand, result)),
+                (kind, _) => matches!(kind, Kind::Bitcast | Kind::X86(_)),
+            };
         match new.instructions.iter().find(is_ill_typed) {
             Some(instruction) => {
                 Err(format!("`{}` would not be valid IR", new.instruction_text(instruction)))

@@ -5,8 +5,8 @@
 //! defeats many models at once.
 
 use itertools::Itertools;
-use pebble_interp::{Assignment, Bits, Domain, Graph, Term};
-use rustc_hash::FxHashMap;
+use pebble_interp::{Assignment, Domain, Graph, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Answer, solve, solve_any};
 use crate::{Budget, Exhausted, Method};
@@ -28,21 +28,17 @@ pub fn solve_for_all(
     if choices.is_empty() {
         return solve_any(graph, goals, budget);
     }
+    let inputs = used.iter().copied().filter(|variable| !choices.contains(variable)).collect_vec();
     let stand_ins = stand_ins(graph, goal, &choices);
     let mut instances =
-        instantiate(graph, goal, choices.iter().map(|choice| (*choice, graph.like(choice, 0))));
+        graph.substitute(goal, choices.iter().map(|choice| (*choice, graph.like(choice, 0))));
     let mut method = Method::Simplification;
     let mut uses: FxHashMap<(Term, Term), u32> = FxHashMap::default();
     loop {
         let candidate = solve(graph, instances, budget)?;
         method = method.max(candidate.method);
         let Some(model) = candidate.model else { return Ok(Answer::new(None, method)) };
-        let inputs = used.iter().filter(|variable| !choices.contains(variable));
-        let on_model = instantiate(
-            graph,
-            goal,
-            inputs.map(|input| (*input, graph.constant(value(graph, &model, *input)))),
-        );
+        let on_model = graph.pin(goal, &inputs, &model);
         let Some(defeat) = solve(graph, graph.not(&on_model), budget)?.model else {
             return Ok(Answer::new(Some(model), method));
         };
@@ -51,7 +47,7 @@ pub fn solve_for_all(
         budget.spend(values.len() as u64)?;
         let mut chosen: Assignment = model
             .into_iter()
-            .chain(choices.iter().map(|choice| (*choice, value(graph, &defeat, *choice))))
+            .chain(choices.iter().map(|choice| (*choice, graph.value(*choice, &defeat))))
             .collect();
         let instance = choices.iter().map(|choice| {
             let found = chosen[choice].clone();
@@ -71,21 +67,13 @@ pub fn solve_for_all(
             *uses.entry((*choice, term)).or_default() += 1;
             (*choice, term)
         });
-        instances = graph.and(&instances, &instantiate(graph, goal, instance.collect_vec()));
+        instances = graph.and(&instances, &graph.substitute(goal, instance.collect_vec()));
     }
-}
-
-fn value(graph: &Graph, model: &Assignment, variable: Term) -> Bits {
-    model.get(&variable).cloned().unwrap_or_else(|| Bits::zero(graph.width(&variable)))
-}
-
-fn instantiate(graph: &Graph, goal: Term, values: impl IntoIterator<Item = (Term, Term)>) -> Term {
-    graph.translate(graph, &[goal], values.into_iter().collect(), |variable| variable)[&goal]
 }
 
 /// Terms that do not depend on the choices and might be what a choice has to be, the likeliest first.
 fn stand_ins(graph: &Graph, goal: Term, choices: &[Term]) -> Vec<Term> {
-    let mut depends: rustc_hash::FxHashSet<Term> = choices.iter().copied().collect();
+    let mut depends: FxHashSet<Term> = choices.iter().copied().collect();
     let mut free = Vec::new();
     for term in graph.cone(&[goal]) {
         if depends.contains(&term)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use pebble_interp::ir::{Lane, Operand};
 use pebble_interp::machine::{Value, value_text};
-use pebble_interp::{Assignment, Domain, Scalar, Term};
+use pebble_interp::{Assignment, Domain, Term};
 
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, refines};
 use super::prover::Doubt;
@@ -49,7 +49,10 @@ impl Lockstep<'_> {
         what: impl FnOnce(&Self) -> String,
     ) -> Result<(), Failure> {
         let d = self.terms;
-        let is_undef = |seen: &Seen| matches!(&seen.operands[..], [Operand::Constant(constant)] if constant.lanes.iter().all(|lane| *lane == Lane::Undef));
+        let is_undef = |seen: &Seen| match &seen.operands[..] {
+            [only] => only.lanes().iter().all_equal_value() == Ok(&Lane::Undef),
+            _ => false,
+        };
         let claim = match (is_undef(old), is_undef(new)) {
             (true, true) => d.bool(true),
             (true, false) => d.not(&d.any(new.value.iter().map(|scalar| scalar.poison))),
@@ -102,11 +105,8 @@ impl Lockstep<'_> {
             .filter(|(_, value)| value.first().is_some_and(|first| model.contains_key(&first.bits)))
             .unique_by(|(_, value)| value[0].bits);
         let show = |((name, ty), value): ((&String, _), &Value<Term>)| {
-            let value_of = |term| self.terms.graph.value(term, model);
-            let concrete = value.iter().map(|scalar| Scalar {
-                bits: value_of(scalar.bits),
-                poison: value_of(scalar.poison),
-            });
+            let concrete =
+                value.iter().map(|scalar| scalar.map(|term| self.terms.graph.value(*term, model)));
             format!("{name} = {}", value_text(ty, &concrete.collect_vec()))
         };
         let shown = set.take(MAX_VALUES_SHOWN).map(show).join(", ");

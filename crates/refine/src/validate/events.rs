@@ -7,13 +7,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_interp::ir::{Effect, Instruction, Kind, metadata_name, pointer};
-use pebble_interp::machine::{Value, is_misaligned, object};
+use pebble_interp::machine::{Value, is_misaligned, object, unknown};
 use pebble_interp::{Bits, Domain, Term};
 use rustc_hash::FxHashMap;
 
 use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, has_own_name};
-use super::side::unknown;
 
 /// A read whose operands are not the very same terms is tried against this many of the source's.
 const MAX_CANDIDATES: usize = 3;
@@ -101,7 +100,7 @@ impl Lockstep<'_> {
             ),
             _ => self
                 .known_content(instruction, operands, reached)
-                .unwrap_or_else(|| unknown(d, &instruction.ty, true)),
+                .unwrap_or_else(|| unknown(&d.graph, &instruction.ty, true)),
         };
         let event = Event {
             index,

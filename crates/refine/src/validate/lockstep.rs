@@ -8,8 +8,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 use itertools::Itertools;
 use pebble_interp::ir::{BlockId, Exit, Function, Kind, Operand, metadata_name};
-use pebble_interp::machine::{Edge, Value};
-use pebble_interp::{Domain, Scalar, Term};
+use pebble_interp::machine::{Edge, Value, unknown};
+use pebble_interp::{Bits, Domain, Scalar, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
@@ -17,7 +17,7 @@ use super::events::Events;
 use super::phis::Phis;
 use super::prover::Prover;
 use super::regions::Regions;
-use super::side::{Shared, Side, unknown};
+use super::side::{Shared, Side};
 use super::undef::Uses;
 use crate::Budget;
 use crate::solver::Simplifier;
@@ -94,7 +94,7 @@ impl<'a> Lockstep<'a> {
         let arguments = functions[SOURCE]
             .parameters
             .iter()
-            .map(|parameter| unknown(terms, &parameter.ty, !parameter.constraints.noundef))
+            .map(|parameter| unknown(&terms.graph, &parameter.ty, !parameter.constraints.noundef))
             .collect_vec();
         let named = functions[SOURCE]
             .instructions
@@ -183,7 +183,7 @@ impl<'a> Lockstep<'a> {
                 .try_for_each(|(old, new)| self.require_no_new_reuse(old, new))?;
         } else {
             new.conditions.iter().try_for_each(|new| {
-                self.require_no_new_reuse(&Operand::integer(pebble_interp::Bits::bool(true)), new)
+                self.require_no_new_reuse(&Operand::integer(Bits::bool(true)), new)
             })?;
         }
 

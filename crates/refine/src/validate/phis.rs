@@ -5,14 +5,13 @@
 
 use itertools::Itertools;
 use pebble_interp::ir::{Guess, Kind, Operand, metadata_name};
-use pebble_interp::machine::Edge;
+use pebble_interp::machine::{Edge, Value, unknown};
 use pebble_interp::{Domain, Scalar, Term};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, has_own_name};
 use super::prover::Invariant;
-use super::side::unknown;
 use crate::solver::Simplifier;
 
 /// Both functions go from `region` to a head, by these edges, where `given` holds.
@@ -35,7 +34,7 @@ pub struct Phis<'a> {
     /// By region: the arrivals before it is entered.
     waiting: Vec<Vec<Arrival>>,
     /// By instruction of the target.
-    inflows: rustc_hash::FxHashMap<usize, Vec<Inflow>>,
+    inflows: FxHashMap<usize, Vec<Inflow>>,
     /// By invariant: the target's phi, and the guess.
     guesses: Vec<(usize, Guess)>,
     /// The invariants that an earlier attempt could not prove.
@@ -99,14 +98,14 @@ impl Lockstep<'_> {
             self.set_phi(
                 SOURCE,
                 index,
-                value.unwrap_or_else(|| unknown(self.terms, &phi.ty, true)),
+                value.unwrap_or_else(|| unknown(&self.terms.graph, &phi.ty, true)),
             );
         }
         for index in self.phis_of(TARGET) {
             let phi = &self.function(TARGET).instructions[index];
             let Some(&[old, _]) = pairs.iter().find(|pair| pair[TARGET] == index) else {
                 self.require_known_metadata(TARGET, index)?;
-                self.set_phi(TARGET, index, unknown(self.terms, &phi.ty, true));
+                self.set_phi(TARGET, index, unknown(&self.terms.graph, &phi.ty, true));
                 continue;
             };
             let (partner, value) = (
@@ -145,7 +144,7 @@ impl Lockstep<'_> {
         Ok(())
     }
 
-    fn set_phi(&mut self, side: usize, index: usize, value: pebble_interp::machine::Value<Term>) {
+    fn set_phi(&mut self, side: usize, index: usize, value: Value<Term>) {
         self.uses[side].set_unknown(index, value[0].bits);
         self.sides[side].frame.values[index] = value;
     }
@@ -223,7 +222,7 @@ impl Lockstep<'_> {
         self.require_known_metadata(side, index)?;
         let value = self.inflow(side, index, edges)?.map(|seen| seen.value);
         self.sides[side].frame.values[index] = value.unwrap_or_else(|| {
-            unknown(self.terms, &self.function(side).instructions[index].ty, true)
+            unknown(&self.terms.graph, &self.function(side).instructions[index].ty, true)
         });
         self.uses[side].set_computed(index);
         Ok(())

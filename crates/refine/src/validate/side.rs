@@ -3,8 +3,8 @@
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use pebble_interp::ir::{Function, Kind, Lane, Operand, Type};
-use pebble_interp::machine::{Frame, Site, Value, World};
+use pebble_interp::ir::{Function, Kind, Lane, Operand};
+use pebble_interp::machine::{Frame, Site, Value, World, unknown};
 use pebble_interp::{Domain, Scalar, Term};
 use rustc_hash::FxHashMap;
 
@@ -16,19 +16,6 @@ enum Occasion {
     Freeze,
     /// In an operand of this kind of instruction, or of an exit.
     Undef(Option<Discriminant<Kind>>),
-}
-
-/// A value of which nothing is known.
-pub fn unknown(terms: &Simplifier, ty: &Type, may_be_poison: bool) -> Value<Term> {
-    let poison = || if may_be_poison { terms.graph.variable(1) } else { terms.bool(false) };
-    let shared = (*ty == Type::Pointer).then(poison);
-    ty.scalar_widths()
-        .into_iter()
-        .map(|width| Scalar {
-            bits: terms.graph.variable(width),
-            poison: shared.unwrap_or_else(poison),
-        })
-        .collect()
 }
 
 #[derive(Default)]
@@ -97,7 +84,7 @@ impl<'a> Side<'a> {
                 shared
                     .constants
                     .entry(text.clone())
-                    .or_insert_with(|| unknown(terms, &constant.ty, may_be_poison))
+                    .or_insert_with(|| unknown(&terms.graph, &constant.ty, may_be_poison))
                     .clone()
             }
             lanes => lanes.iter().zip(constant.ty.scalar_widths()).map(&mut scalar).collect(),
@@ -130,8 +117,7 @@ impl<'a> Side<'a> {
         reached: Term,
     ) -> Value<Term> {
         let instruction = &self.frame.function.instructions[index];
-        let freezes = instruction.op().is_some_and(|(op, _)| op == pebble_interp::Op::Freeze);
-        let widths = instruction.ty.scalar_widths().into_iter().filter(|_| freezes);
+        let widths = instruction.ty.scalar_widths().into_iter().filter(|_| instruction.is_freeze());
         let mut choices = Choices(
             widths.map(|width| self.choice(shared, Occasion::Freeze, width).bits).collect(),
         );

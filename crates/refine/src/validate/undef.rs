@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
-use pebble_interp::ir::{Function, Kind, Operand};
-use pebble_interp::{Op, Term};
+use pebble_interp::Term;
+use pebble_interp::ir::{Function, Kind, Lane, Operand};
 use rustc_hash::FxHashMap;
 
 /// A longer expression is compared as far as this, and what lies beneath counts as one value each.
@@ -22,7 +22,7 @@ pub struct Uses<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Origin {
+struct Origin {
     /// A digest, equal for values that are computed alike from the same unknowns.
     shape: u64,
     is_computed: bool,
@@ -65,7 +65,7 @@ impl<'a> Uses<'a> {
         let instruction = &self.function.instructions[index];
         let operands: Vec<u64> =
             instruction.operands.iter().map(|operand| self.origin(operand).shape).collect();
-        let is_undef = |operand: &Operand| matches!(operand, Operand::Constant(constant) if constant.lanes.contains(&pebble_interp::ir::Lane::Undef));
+        let is_undef = |operand: &Operand| operand.lanes().contains(&Lane::Undef);
         // What is computed from an `undef` in the text may be `undef` itself, like an input.
         let is_computed = !instruction.operands.iter().any(is_undef)
             || instruction.operands.iter().any(|operand| !matches!(operand, Operand::Constant(_)));
@@ -107,7 +107,7 @@ impl<'a> Uses<'a> {
         for opened in 0.. {
             let Some((index, times)) = pending.pop_last() else { break };
             let instruction = &self.function.instructions[index];
-            let times = if matches!(instruction.kind, Kind::Op(Op::Freeze, _)) { 1 } else { times };
+            let times = if instruction.is_freeze() { 1 } else { times };
             instruction
                 .operands
                 .iter()

@@ -5,6 +5,7 @@ mod trial;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_refine::Budget;
@@ -136,7 +137,7 @@ pub fn fault_in_table(
         .map(|rival| &table.rules()[rival].origin);
     let message = Diagnostic::new(format!("rule `{}` is shadowed", origin.name))
         .at(&origin.place, "this never fires");
-    Some(rivals.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b)).fold(message, |message, rival| {
+    Some(rivals.dedup_by(|a, b| Arc::ptr_eq(a, b)).fold(message, |message, rival| {
         message.at(&rival.place, "this earlier rule matches first")
     }))
 }

@@ -2,17 +2,16 @@
 
 use std::cell::RefCell;
 
-use pebble_interp::{Domain, Flag, Graph, Op, Term};
+use pebble_interp::{Domain, Flag, Graph, Term};
 use pebble_refine::{Budget, solver};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use crate::builtin::Fact;
 use crate::evaluate::{Asked, Bindings, Evaluation, holds};
-use crate::matching::tree::swap_sets;
+use crate::matching::tree::{is_swapped, swap_sets};
 use crate::proof::Widths;
 use crate::proof::encoding::Encoding;
-use crate::rule::{Instruction, Kind, NodeId, Rule, Width, WidthId};
+use crate::rule::{Kind, NodeId, Rule, Width, WidthId};
 use crate::table::Table;
 
 const WORK: u64 = 200 * Budget::WORK_PER_MILLISECOND;
@@ -55,13 +54,6 @@ struct Overlay<'a> {
     nodes: Vec<Option<NodeId>>,
 }
 
-fn in_order(instruction: &Instruction, id: NodeId, swapped: u64) -> (Op, SmallVec<[NodeId; 3]>) {
-    match instruction.op.swapped().filter(|_| swapped >> id.index() & 1 == 1) {
-        Some(op) => (op, instruction.operands.iter().rev().copied().collect()),
-        None => (instruction.op, instruction.operands.clone()),
-    }
-}
-
 impl Overlay<'_> {
     fn lay_over(&mut self, own: NodeId, under: NodeId, swaps: [u64; 2]) -> bool {
         if let Some(before) = self.nodes[own.index()].replace(under) {
@@ -71,8 +63,10 @@ impl Overlay<'_> {
             (Kind::Variable, _)
             | (Kind::Constant | Kind::Computed(_), Kind::Constant | Kind::Computed(_)) => true,
             (Kind::Instruction(mine), Kind::Instruction(theirs)) => {
-                let ((my_op, mine), (their_op, theirs)) =
-                    (in_order(mine, own, swaps[0]), in_order(theirs, under, swaps[1]));
+                let ((my_op, mine), (their_op, theirs)) = (
+                    mine.in_order(is_swapped(swaps[0], own)),
+                    theirs.in_order(is_swapped(swaps[1], under)),
+                );
                 my_op == their_op
                     && mine
                         .into_iter()

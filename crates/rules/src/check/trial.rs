@@ -1,18 +1,17 @@
 //! Runs a table on examples of a rule's pattern, to see which rule wins and whether rewriting ends.
 
-use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_refine::{Budget, solver};
-use rustc_hash::FxHashSet;
 
-use crate::dag::{Claim, Dag, Expression, Id, Sandbox};
+use crate::dag::{Dag, Id};
 use crate::diagnostic::Diagnostic;
-use crate::matching::{Matcher, Outcome, Step};
 use crate::proof::encoding::Encoding;
 use crate::proof::{Widths, instantiate};
 use crate::rule::Rule;
+use crate::sandbox::{Granted, Sandbox};
 use crate::table::Table;
 
 const WIDTHS_TRIED: usize = 4;
@@ -25,7 +24,7 @@ const DEPTH_SHOWN: usize = 5;
 pub struct Start {
     dag: Dag,
     root: Id,
-    granted: RefCell<FxHashSet<Claim>>,
+    granted: Granted,
 }
 
 /// Examples at the commonest widths and at the smallest, where constants coincide.
@@ -50,8 +49,7 @@ pub fn starts(rule: &Rule, applicable: &[Widths]) -> Vec<Start> {
             let mut dag = Dag::default();
             let root = instantiate(&encoding, &encoding.evaluate(&model), &mut dag, false)
                 [rule.root.index()];
-            let start = Start { dag, root, granted: RefCell::default() };
-            start.first_match(&start.dag, &alone, root, FxHashSet::default(), true).map(|_| start)
+            Some(Start { granted: Sandbox::facts_needed(&dag, &alone, root)?, dag, root })
         };
         models.into_iter().filter_map(start).collect_vec()
     };
@@ -59,29 +57,9 @@ pub fn starts(rule: &Rule, applicable: &[Widths]) -> Vec<Start> {
 }
 
 impl Start {
-    fn first_match(
-        &self,
-        dag: &Dag,
-        table: &Table,
-        at: Id,
-        single: FxHashSet<Id>,
-        is_granting: bool,
-    ) -> Option<(usize, Vec<Step<Id>>)> {
-        let Expression::Instruction { op, .. } = dag.get(at) else { return None };
-        match Matcher::new(table).find(
-            &Sandbox { dag, single, granted: &self.granted, is_granting },
-            at,
-            *op,
-            |_, _| true,
-        ) {
-            Outcome::Matched(found) => Some((found.rule, found.steps.to_vec())),
-            Outcome::Blocked | Outcome::Unmatched => None,
-        }
-    }
-
     /// The rule that fires at the root when nothing is known but what the rule under trial needs.
     pub fn winner(&self, table: &Table) -> Option<usize> {
-        Some(self.first_match(&self.dag, table, self.root, FxHashSet::default(), false)?.0)
+        Some(Sandbox::new(&self.dag, self.granted.clone()).first_match(table, self.root)?.0)
     }
 
     /// Rewrites as the plugin does, operands first. A loop is reported only by its first rule, so once.
@@ -89,13 +67,11 @@ impl Start {
         let (mut dag, mut states, mut fired) = (self.dag.clone(), vec![self.root], Vec::new());
         let loop_start = loop {
             let root = states[states.len() - 1];
-            let cone = dag.cone(root);
-            let counts = cone.iter().flat_map(|id| dag.operands(*id)).counts();
-            let single: FxHashSet<Id> =
-                counts.into_iter().filter(|(_, count)| *count == 1).map(|(id, _)| *id).collect();
-            let (at, (rule, steps)) = cone.into_iter().find_map(|at| {
-                Some((at, self.first_match(&dag, table, at, single.clone(), false)?))
-            })?;
+            let sandbox = Sandbox::new(&dag, self.granted.clone()).closed_at(root);
+            let (at, (rule, steps)) = dag
+                .cone(root)
+                .into_iter()
+                .find_map(|at| Some((at, sandbox.first_match(table, at)?)))?;
             let next = dag.rewritten(root, at, &steps);
             let repeated = states.iter().position(|state| *state == next);
             fired.push(rule);
@@ -111,7 +87,7 @@ impl Start {
         let origins = rules
             .clone()
             .map(|rule| &rule.origin)
-            .unique_by(|origin| std::sync::Arc::as_ptr(origin))
+            .unique_by(|origin| Arc::as_ptr(origin))
             .collect_vec();
         let names = origins.iter().map(|origin| format!("`{}`", origin.name)).join(", ");
         let heading = if origins.len() == 1 {

@@ -3,7 +3,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::rule::{Kind, Rule};
+use crate::rule::Rule;
 
 fn filled<'a>(templates: &'a [&str], a: &'a str, b: &'a str) -> impl Iterator<Item = String> {
     templates.iter().map(move |template| template.replace("$a", a).replace("$b", b))
@@ -109,16 +109,9 @@ pub fn atoms(rule: &Rule) -> Vec<(String, bool)> {
     const OF_VALUE: &[&str] =
         &["nonneg($a)", "nonzero($a)", "negative($a)", "pow2($a)", "noundef($a)", "signbits($a,2)"];
     const OF_TWO_VALUES: &[&str] = &["nocommon($a,$b)", "$a <= $b", "$a < $b"];
-    let names = |wanted: fn(&Kind) -> bool| {
-        rule.pattern()
-            .filter(|(_, node)| wanted(&node.kind))
-            .map(|(id, _)| rule.text_of(id).to_owned())
-            .collect_vec()
-    };
-    let (constants, values) = (
-        names(|kind| matches!(kind, Kind::Constant)),
-        names(|kind| matches!(kind, Kind::Variable)),
-    );
+    let name = |id| rule.text_of(id).to_owned();
+    let (constants, values) =
+        (rule.constants().map(name).collect_vec(), rule.variables().map(name).collect_vec());
     let widths = rule.width_names.iter().map(|(name, _)| name.clone()).collect_vec();
 
     let mut exact =
@@ -133,13 +126,7 @@ pub fn atoms(rule: &Rule) -> Vec<(String, bool)> {
     exact.extend(
         iproduct!(&constants, &widths).flat_map(|(a, b)| filled(&["$a < $b", "$a+$b <= N"], a, b)),
     );
-    for (number, id) in rule.numbered_instructions().into_iter().enumerate() {
-        let optional = rule
-            .node(id)
-            .instruction()
-            .map(|instruction| instruction.op.flags() - instruction.flags);
-        exact.extend(optional.into_iter().flatten().map(|flag| format!("{flag}@{number}")));
-    }
+    exact.extend(rule.optional_flags());
     exact.extend(ordered_pairs(&constants).flat_map(|(a, b)| filled(OF_TWO, a, b)));
     for constant in &constants {
         let others = constants.iter().filter(|other| *other != constant).cloned().collect_vec();

@@ -1,35 +1,17 @@
 //! Learns a condition that makes a wrong rule right, from examples on which it is right and wrong.
 
 use itertools::Itertools;
-use pebble_interp::{Assignment, Bits, Concrete, Domain, Flag, Scalar};
-use pebble_refine::{Budget, solver};
+use pebble_refine::Budget;
 
-use super::{WORK_PER_PROOF, candidates, is_right, is_right_within, parsed};
-use crate::builtin::Fact;
-use crate::evaluate::{Asked, Bindings, holds};
-use crate::proof::encoding::Encoding;
-use crate::proof::{self, Widths};
-use crate::rule::{Kind, NodeId, Rule, WidthId};
+use super::samples::{Example, Sample, counterexamples, samples};
+use super::{candidates, is_right, is_right_within, parsed};
+use crate::proof::{self};
+use crate::rule::Rule;
 
 const MAX_ATOMS: usize = 4;
 const MAX_ROUNDS: usize = 16;
-const EXAMPLES: usize = 600;
 /// Of the atoms that rule out most wrong examples for the right ones they lose, this many are followed up.
 const BEAM: usize = 24;
-
-/// Constants at one choice of widths, which the condition has to admit.
-pub struct Example {
-    pub widths: Widths,
-    pub constants: Vec<(String, Bits)>,
-}
-
-/// What the pattern of one instance matched.
-struct Sample {
-    instance: usize,
-    widths: Widths,
-    values: Vec<Scalar<Bits>>,
-    flags: Vec<pebble_interp::Flags>,
-}
 
 struct Atom {
     text: String,
@@ -51,11 +33,7 @@ pub fn conditions(
 ) -> Vec<String> {
     let Some(instances) = parsed(text) else { return Vec::new() };
     // Demanding the pattern's flags makes them variables, so that examples differ in them.
-    let every_flag = candidates::atoms(&instances[0])
-        .into_iter()
-        .filter(|(atom, _)| atom.contains('@'))
-        .map(|(atom, _)| format!("{atom} | "))
-        .join("");
+    let every_flag = instances[0].optional_flags().iter().map(|flag| format!("{flag} | ")).join("");
     let Some(varied) = parsed(&format!("{text}  if {every_flag}true")) else { return Vec::new() };
     let required = required.map(|example| Sample::of_example(&instances[0], example));
     let atom = |(atom, asks_analysis): (String, bool)| {
@@ -167,145 +145,4 @@ fn separating(atoms: &[Atom]) -> Vec<String> {
     let ranked =
         complete.iter().sorted_by_key(|(chosen, right, _)| std::cmp::Reverse(worth(chosen, right)));
     ranked.map(|(chosen, ..)| chosen.iter().map(|atom| &atom.text).join(" & ")).collect()
-}
-
-/// Examples at small widths, where special constants are common.
-fn samples(instances: &[Rule], are_right: bool, budget: &Budget) -> Vec<Sample> {
-    let settings = instances.iter().enumerate().flat_map(|(index, rule)| {
-        let mut all = Widths::all(rule, &[3, 4, 6]);
-        all.extend(Widths::standard(rule).into_iter().take(1));
-        all.into_iter().map(move |widths| (index, widths))
-    });
-    let settings = settings.collect_vec();
-    let at = |(index, widths): &(usize, Widths)| {
-        let encoding = Encoding::new(&instances[*index], widths);
-        let (g, is_wrong) = (&encoding.graph, encoding.graph.any(encoding.faults()));
-        let goal = if are_right { g.and_not(&encoding.matters(), &is_wrong) } else { is_wrong };
-        let everything = encoding
-            .values
-            .iter()
-            .map(|value| value.bits)
-            .chain(encoding.settings())
-            .chain([goal])
-            .collect_vec();
-        let models = budget.share(WORK_PER_PROOF, |part| {
-            solver::sample_models(
-                g,
-                goal,
-                &g.variables(&everything),
-                EXAMPLES.div_ceil(settings.len()),
-                part,
-            )
-        });
-        models.iter().map(|model| Sample::of_model(&encoding, *index, model)).collect_vec()
-    };
-    settings.iter().flat_map(at).collect()
-}
-
-/// A few examples on which a rule is wrong, at whatever standard width there are some.
-fn counterexamples(instances: &[Rule], budget: &Budget) -> Vec<Sample> {
-    let settings = instances.iter().enumerate().flat_map(|(index, rule)| {
-        Widths::standard(rule).into_iter().map(move |widths| (index, widths))
-    });
-    let at = |(index, widths): (usize, Widths)| {
-        let encoding = Encoding::new(&instances[index], &widths);
-        let (g, goal) = (&encoding.graph, encoding.graph.any(encoding.faults()));
-        let models = budget.share(WORK_PER_PROOF / 10, |part| {
-            solver::sample_models(g, goal, &g.variables(&[goal]), 8, part)
-        });
-        models.iter().map(|model| Sample::of_model(&encoding, index, model)).collect_vec()
-    };
-    settings
-        .sorted_by_key(|(_, widths)| widths.0.iter().max().copied())
-        .map(at)
-        .filter(|found| !found.is_empty())
-        .take(3)
-        .flatten()
-        .collect()
-}
-
-impl Sample {
-    fn of_model(encoding: &Encoding<'_>, instance: usize, model: &Assignment) -> Self {
-        let values = encoding.evaluate(model);
-        let scalar = |value: &Scalar<_>| Scalar {
-            bits: values[&value.bits].clone(),
-            poison: values[&value.poison].clone(),
-        };
-        let set = |flags: &Vec<(Flag, _)>| {
-            flags.iter().filter(|(_, when)| values[when].is_one()).map(|(flag, _)| *flag).collect()
-        };
-        Self {
-            instance,
-            widths: encoding.widths.clone(),
-            values: encoding.values.iter().map(scalar).collect(),
-            flags: encoding.flags.iter().map(set).collect(),
-        }
-    }
-
-    fn of_example(rule: &Rule, example: &Example) -> Self {
-        let encoding = Encoding::new(rule, &example.widths);
-        let constants = rule
-            .pattern()
-            .filter(|(_, node)| matches!(node.kind, Kind::Constant))
-            .filter_map(|(id, _)| {
-                Some((
-                    encoding.values[id.index()].bits,
-                    example.constants.iter().find(|(name, _)| name == rule.text_of(id))?.1.clone(),
-                ))
-            });
-        Self::of_model(&encoding, 0, &constants.collect())
-    }
-
-    fn meets(&self, instances: &[Rule]) -> bool {
-        holds(&(self, &instances[self.instance]), &instances[self.instance].condition).is_one()
-    }
-}
-
-impl Example {
-    /// The value of each constant that the result of `rule` makes, if it has one.
-    pub fn result_constants(&self, rule: &Rule) -> Vec<Option<Bits>> {
-        let sample = Sample::of_example(rule, self);
-        let value = |expr| {
-            let bindings = (&sample, rule);
-            let mut evaluation = crate::evaluate::Evaluation::new(&bindings);
-            Some(evaluation.value(expr)).filter(|_| evaluation.is_defined().is_one())
-        };
-        rule.made()
-            .filter_map(|(_, node)| {
-                if let Kind::Computed(expr) = &node.kind { Some(value(expr)) } else { None }
-            })
-            .collect()
-    }
-}
-
-impl Bindings for (&Sample, &Rule) {
-    type Domain = Concrete;
-
-    fn domain(&self) -> &Concrete {
-        &Concrete
-    }
-
-    fn width(&self, id: WidthId) -> u32 {
-        self.0.widths.get(self.1, id)
-    }
-
-    fn constant(&self, node: NodeId) -> Bits {
-        self.0.values[node.index()].bits.clone()
-    }
-
-    fn flag(&self, node: NodeId, flag: Flag) -> Bits {
-        Bits::bool(self.0.flags[node.index()].contains(flag))
-    }
-
-    fn is_constant(&self, node: NodeId) -> Bits {
-        Bits::bool(matches!(self.1.node(node).kind, Kind::Constant | Kind::Computed(_)))
-    }
-
-    fn fact(&self, fact: Fact, arguments: &[Asked<Bits>]) -> Bits {
-        let scalar = |argument: &Asked<Bits>| match argument {
-            Asked::Value(node) => self.0.values[node.index()].clone(),
-            Asked::Constant(bits) => Scalar::defined(&Concrete, bits.clone()),
-        };
-        fact.may_be_reported(&Concrete, &arguments.iter().map(scalar).collect_vec())
-    }
 }

@@ -2,18 +2,19 @@
 
 mod candidates;
 mod condition;
+mod samples;
 
 pub use candidates::constant_expressions;
-pub use condition::{Example, conditions};
+pub use condition::conditions;
+pub use samples::Example;
 
 use itertools::Itertools;
-use pebble_interp::Flag;
 use pebble_refine::Budget;
 
 use crate::check::prove_everywhere;
-use crate::diagnostic::Source;
 use crate::language;
 use crate::rule::Rule;
+use crate::source::Source;
 
 /// Many candidates are tried, so each proof gets little.
 const WORK_PER_PROOF: u64 = 250 * Budget::WORK_PER_MILLISECOND;
@@ -49,26 +50,12 @@ pub fn flags(text: &str) -> Vec<String> {
             let open = instruction
                 .computed_flags
                 .iter()
-                .fold(instruction.op.flags() - instruction.flags, |open, (flag, _)| open - *flag);
+                .fold(instruction.open_flags(), |open, (flag, _)| open - *flag);
             Some(open.iter().map(move |flag| format!("{flag}{place}")))
         });
         made.flatten().collect_vec()
     };
-    let readable = |rule: &Rule| {
-        let numbered = rule
-            .numbered_instructions()
-            .into_iter()
-            .enumerate()
-            .filter_map(|(number, id)| Some((number, rule.node(id).instruction()?)));
-        numbered
-            .flat_map(|(number, instruction)| {
-                (instruction.op.flags() - instruction.flags)
-                    .iter()
-                    .map(move |flag: Flag| format!("{flag}@{number}"))
-            })
-            .collect_vec()
-    };
-    let sources = instances.iter().flat_map(readable).unique().collect_vec();
+    let sources = instances.iter().flat_map(Rule::optional_flags).unique().collect_vec();
     let edge_cases = ["", " & !smin(C)", " & !sovf(C1,C2)"];
     let premises = (1..=3)
         .flat_map(|count| sources.iter().combinations(count))

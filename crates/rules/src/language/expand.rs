@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::resolve::Resolver;
 use super::syntax::{Form, List, Loop, Row, Syntax, WrittenRule};
-use crate::diagnostic::{Fault, Place, Source, Span};
+use crate::diagnostic::Fault;
 use crate::rule::{Origin, Rule};
+use crate::source::{Place, Source, Span};
 
 const MAX_INSTANCES: usize = 4096;
 
@@ -65,7 +66,7 @@ impl<'s> Lists<'s> {
     }
 
     fn text(&self, span: Span) -> &'s str {
-        &self.source.text[span.start..span.end]
+        self.source.slice(span)
     }
 
     pub fn define(&mut self, list: List<'s>) -> Result<(), Fault> {

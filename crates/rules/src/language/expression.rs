@@ -6,8 +6,9 @@ use pebble_interp::{Op, Shape};
 use super::resolve::{Resolver, is_value_name};
 use super::syntax::{Form, Syntax};
 use crate::builtin::{Fact, Function, Signature};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::Fault;
 use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId};
+use crate::source::Span;
 
 impl<'r, 's> Resolver<'r, 's> {
     /// `syntax` as a number.

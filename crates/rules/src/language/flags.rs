@@ -5,8 +5,9 @@ use pebble_interp::{Flag, Flags, Op};
 
 use super::resolve::Resolver;
 use super::syntax::{FlagClause, Syntax};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::Fault;
 use crate::rule::{Condition, Kind, NodeId};
+use crate::source::Span;
 
 impl<'r, 's> Resolver<'r, 's> {
     pub(super) fn flag_named(&self, syntax: &'r Syntax<'s>) -> Option<Flag> {

@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use crate::diagnostic::Span;
+use crate::source::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[\s\u{feff}]+")]

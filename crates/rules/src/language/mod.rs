@@ -3,6 +3,7 @@
 mod expand;
 mod expression;
 mod flags;
+mod instruction;
 mod lexer;
 mod parser;
 mod resolve;
@@ -12,8 +13,9 @@ mod widths;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Fault, Place, Source};
+use crate::diagnostic::{Diagnostic, Fault};
 use crate::rule::Rule;
+use crate::source::{Place, Source};
 use syntax::Entry;
 
 /// After this many faults the text is probably not a rule file at all.

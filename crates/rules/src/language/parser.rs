@@ -2,7 +2,8 @@
 
 use super::lexer::{Kind, Token, name_length};
 use super::syntax::{Entry, FlagClause, Form, List, Loop, Row, Syntax, WrittenRule};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::Fault;
+use crate::source::Span;
 
 /// These two bound the depth of every later recursion over a rule.
 const MAX_TOKENS: usize = 1000;

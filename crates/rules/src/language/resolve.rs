@@ -3,34 +3,24 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::{Flag, Flags, Op, Shape};
-use smallvec::SmallVec;
+use pebble_interp::{Flag, Shape};
 
 use super::expand::Instance;
 use super::syntax::{Form, Syntax, WrittenRule};
 use super::widths::Widths;
-use crate::diagnostic::{Fault, Span};
-use crate::rule::{
-    Condition, Expr, Formula, Instruction, Kind, Node, NodeId, Origin, Rule, WidthId,
-};
-use crate::rule::{MAX_PATTERN_INSTRUCTIONS, MAX_RESULT_NODES};
+use crate::diagnostic::Fault;
+use crate::rule::MAX_RESULT_NODES;
+use crate::rule::{Condition, Expr, Formula, Kind, Node, NodeId, Origin, Rule, WidthId};
+use crate::source::Span;
 
 /// Each doubles the number of forms that the pattern matches.
 const MAX_COMMUTING: usize = 10;
 /// Each multiplies the number of proofs.
 const MAX_WIDTH_VARIABLES: usize = 3;
 const MAX_WRITTEN_WIDTH: i128 = 1024;
-/// Short-circuit `and` and `or`, which LLVM writes as `select`: whether it is `or`, and whether the
-/// second operand is the condition.
-const LOGICAL: [(&str, bool, bool); 4] = [
-    ("land", false, false),
-    ("land.rev", false, true),
-    ("lor", true, false),
-    ("lor.rev", true, true),
-];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+pub(super) enum Side {
     Pattern,
     Result,
 }
@@ -44,11 +34,11 @@ pub struct Resolver<'r, 's> {
     names: Vec<(&'s str, NodeId)>,
     pub(super) width_names: Vec<(&'s str, WidthId)>,
     /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
-    instructions: Vec<NodeId>,
+    pub(super) instructions: Vec<NodeId>,
     pub(super) pattern_size: usize,
     /// Constant expressions in the pattern may use constants that are bound further right.
     postponed: Vec<(NodeId, &'r Syntax<'s>)>,
-    sized: Vec<NodeId>,
+    pub(super) sized: Vec<NodeId>,
     /// What `flags` stands for, inside a `flags = …` clause.
     pub(super) each_flag: Option<Flag>,
     /// Flags that this instance's opcodes cannot carry.
@@ -91,7 +81,7 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         let text = |value: &Syntax<'_>| match value.name() {
             Some(name) => name.to_owned(),
-            None => origin.place.source.text[value.span.start..value.span.end].to_owned(),
+            None => origin.place.source.slice(value.span).to_owned(),
         };
         let rule = Rule {
             instance: instance
@@ -194,7 +184,7 @@ impl<'r, 's> Resolver<'r, 's> {
         self.names.iter().find(|(known, _)| *known == name).map(|(_, id)| *id)
     }
 
-    fn node(&mut self, syntax: &'r Syntax<'s>, side: Side) -> Result<NodeId, Fault> {
+    pub(super) fn node(&mut self, syntax: &'r Syntax<'s>, side: Side) -> Result<NodeId, Fault> {
         let syntax = self.substituted(syntax);
         match &syntax.form {
             Form::Instruction(words) => self.instruction(words, syntax.span, side),
@@ -270,128 +260,6 @@ impl<'r, 's> Resolver<'r, 's> {
         }
     }
 
-    fn instruction(
-        &mut self,
-        words: &'r [Syntax<'s>],
-        span: Span,
-        side: Side,
-    ) -> Result<NodeId, Fault> {
-        let flag_count =
-            words[1..].iter().take_while(|word| self.flag_named(word).is_some()).count();
-        let (flag_words, rest) = words[1..].split_at(flag_count);
-        let opcode = self.substituted(&words[0]).name();
-        let logical = LOGICAL.iter().find(|(name, ..)| Some(*name) == opcode);
-        let (op, operand_words) = match (opcode, rest) {
-            (Some("icmp"), [predicate, operands @ ..]) => (self.predicate(predicate)?, operands),
-            _ if logical.is_some() => (Op::Select, rest),
-            _ => (self.op(&words[0])?, rest),
-        };
-        let arity = if logical.is_some() { 2 } else { op.arity() };
-        if operand_words.len() != arity {
-            return Fault::at(
-                span,
-                format!(
-                    "`{}` takes {arity} operand(s), not {}",
-                    opcode.unwrap_or_default(),
-                    operand_words.len()
-                ),
-            );
-        }
-        let mut flags = Flags::new();
-        for word in flag_words {
-            flags.extend(self.flag_named(word).filter(|flag| self.can_carry(op, *flag, word.span)));
-        }
-        let number = self.instructions.len();
-        if side == Side::Pattern {
-            if number == MAX_PATTERN_INSTRUCTIONS {
-                return Fault::at(
-                    span,
-                    format!("a pattern has at most {MAX_PATTERN_INSTRUCTIONS} instructions"),
-                );
-            }
-            self.instructions.push(NodeId(0));
-        }
-        let mut operands: SmallVec<[NodeId; 3]> =
-            operand_words.iter().map(|word| self.node(word, side)).try_collect()?;
-        let mut spans: SmallVec<[Span; 3]> = operand_words.iter().map(|word| word.span).collect();
-        if let Some(&(_, is_or, is_reversed)) = logical {
-            if is_reversed {
-                operands.reverse();
-                spans.reverse();
-            }
-            let width = self.widths.fixed(1);
-            let truth = self.push(
-                Kind::Computed(Expr { formula: Formula::Literal(is_or.into()), width, span }),
-                width,
-                span,
-            );
-            self.sized.extend((side == Side::Pattern).then_some(truth));
-            operands.insert(2 - usize::from(is_or), truth);
-            spans.insert(2 - usize::from(is_or), span);
-        }
-        let operand_widths: SmallVec<[_; 3]> =
-            operands.iter().map(|id| self.nodes[id.index()].width).zip(spans).collect();
-        let width = self.widths.apply(op, &operand_widths)?;
-        let id = self.push(
-            Kind::Instruction(Instruction { op, operands, flags, computed_flags: Vec::new() }),
-            width,
-            span,
-        );
-        if side == Side::Pattern {
-            self.instructions[number] = id;
-        }
-        Ok(id)
-    }
-
-    pub(super) fn op(&self, syntax: &'r Syntax<'s>) -> Result<Op, Fault> {
-        let syntax = self.substituted(syntax);
-        match syntax.name() {
-            Some(name) => Op::from_name(name)
-                .map_or_else(|| Fault::at(syntax.span, format!("unknown opcode `{name}`")), Ok),
-            None => Fault::at(syntax.span, "expected an opcode"),
-        }
-    }
-
-    fn predicate(&self, syntax: &'r Syntax<'s>) -> Result<Op, Fault> {
-        let syntax = self.substituted(syntax);
-        let found = match &syntax.form {
-            Form::Name(name) => Op::from_name(name),
-            Form::Call(words) if words.len() == 2 => {
-                let inner = self.predicate(&words[1])?;
-                match self.substituted(&words[0]).name() {
-                    Some("same") => Some(inner),
-                    Some("swapped") => inner.swapped(),
-                    Some("inverse") => inner.inverse(),
-                    Some("signed") => inner.with_signedness(true),
-                    Some("unsigned") => inner.with_signedness(false),
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
-        let message = "expected a predicate such as `ult`, or `same`, `swapped`, `inverse`, `signed` or `unsigned` of one";
-        found.filter(|op| op.is_comparison()).map_or_else(|| Fault::at(syntax.span, message), Ok)
-    }
-
-    /// The pattern's instruction that `@1` or `@a` means.
-    pub(super) fn matched_instruction(&self, syntax: &Syntax<'s>) -> Result<(NodeId, Op), Fault> {
-        let id = match syntax.form {
-            Form::Number(number) => usize::try_from(number)
-                .ok()
-                .and_then(|number| self.instructions.get(number))
-                .copied(),
-            _ => syntax.name().and_then(|name| self.matched(name)),
-        };
-        let message = || {
-            format!(
-                "expected the name or number of one of the pattern's instructions, 0 to {}",
-                self.instructions.len() - 1
-            )
-        };
-        id.and_then(|id| Some((id, self.nodes[id.index()].instruction()?.op)))
-            .map_or_else(|| Fault::at(syntax.span, message()), Ok)
-    }
-
     /// The part of the pattern that is called `name`.
     pub(super) fn matched(&self, name: &str) -> Option<NodeId> {
         self.named(name).filter(|id| id.index() < self.pattern_size)
@@ -424,7 +292,7 @@ impl<'r, 's> Resolver<'r, 's> {
         }
     }
 
-    fn push(&mut self, kind: Kind, width: WidthId, span: Span) -> NodeId {
+    pub(super) fn push(&mut self, kind: Kind, width: WidthId, span: Span) -> NodeId {
         self.nodes.push(Node { kind, width, name: None, span });
         NodeId(self.nodes.len() as u16 - 1)
     }

@@ -1,6 +1,6 @@
 //! A rule as it is written.
 
-use crate::diagnostic::Span;
+use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Syntax<'s> {

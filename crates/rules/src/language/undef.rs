@@ -4,8 +4,6 @@
 //! can all see what that use sees, and the proof carries over. Two uses may disagree in a way that
 //! the pattern cannot. And what the pattern froze must not come out unfrozen.
 
-use pebble_interp::Op;
-
 use crate::builtin::Fact;
 use crate::diagnostic::Fault;
 use crate::rule::{Argument, Condition, Kind, NodeId, Rule};
@@ -21,11 +19,13 @@ struct Uses {
 }
 
 pub fn check(rule: &Rule) -> Result<(), Fault> {
-    let is_freeze = |id: NodeId| {
-        rule.node(id).instruction().is_some_and(|instruction| instruction.op == Op::Freeze)
-    };
     let is_never_undef = |id: NodeId| {
-        let vouches = |condition: &Condition| matches!(condition, Condition::Fact(Fact::NoUndef | Fact::NotUndef, of) if matches!(of[0], Argument::Value(value) if value == id));
+        let vouches = |condition: &Condition| match condition {
+            Condition::Fact(Fact::NoUndef | Fact::NotUndef, of) => {
+                matches!(of[0], Argument::Value(value) if value == id)
+            }
+            _ => false,
+        };
         rule.demands().iter().any(vouches)
     };
     let mut uses = vec![Uses::default(); rule.nodes.len()];
@@ -37,7 +37,7 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
         if is_never_undef(id) {
             continue;
         }
-        let passed = match is_freeze(id) {
+        let passed = match node.is_freeze() {
             true => Uses {
                 all: own.all.min(1),
                 anew: if id > rule.root { own.anew.min(1) } else { 0 },
@@ -46,7 +46,7 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             false => own,
         };
         let freezer =
-            if is_freeze(id) && id <= rule.root { Some(id) } else { frozen_by[id.index()] };
+            if node.is_freeze() && id <= rule.root { Some(id) } else { frozen_by[id.index()] };
         for operand in node.operands() {
             let total = &mut uses[operand.index()];
             total.all = total.all.saturating_add(passed.all);

@@ -2,8 +2,9 @@
 
 use pebble_interp::{Op, Shape};
 
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::Fault;
 use crate::rule::{NodeId, Width, WidthId};
+use crate::source::Span;
 
 /// The width of arithmetic that involves no matched value, such as `W >= 2*N`.
 const PLAIN_NUMBER: u32 = 64;

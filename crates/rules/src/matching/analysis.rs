@@ -1,6 +1,6 @@
 //! Answers a [`Fact`] from a subject's analyses.
 
-use pebble_interp::{Binary, Bits, Concrete, Count, Op, semantics};
+use pebble_interp::{Binary, Bits, Concrete, Op, semantics};
 
 use super::subject::{Analyses, Known, KnownBits};
 use crate::builtin::Fact;
@@ -18,9 +18,7 @@ pub fn is_known<S: Analyses>(
     };
     let sign_bits = |known: &Known<'_, S::Value>| match known {
         Known::Value(value) => subject.sign_bits(*value),
-        Known::Constant(constant) => {
-            constant.count(Count::LeadingZeros).max(constant.not().count(Count::LeadingZeros))
-        }
+        Known::Constant(constant) => constant.sign_bits(),
     };
     let range = |known: &Known<'_, S::Value>, signed: bool| {
         if signed {

@@ -268,8 +268,9 @@ impl<S: Subject> Bindings for Matched<'_, S> {
 
     #[inline]
     fn flag(&self, node: NodeId, flag: Flag) -> Bits {
+        let (value, class) = self.found(node);
         Bits::bool(
-            matches!(self.found(node), (value, Class::Instruction(op)) if self.subject.has_flag(value, op, flag)),
+            matches!(class, Class::Instruction(op) if self.subject.has_flag(value, op, flag)),
         )
     }
 

@@ -5,7 +5,7 @@
 //! order, and the tree is the trie of those lists. No rule is copied, so it is linear in the table.
 
 use pebble_interp::Op;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::subject::{Class, Key};
 use crate::rule::{Formula, Kind, MAX_PATTERN_INSTRUCTIONS, NodeId, Rule};
@@ -214,6 +214,11 @@ pub fn swap_sets(rule: &Rule) -> Vec<u64> {
     sets
 }
 
+/// Whether one of the [`swap_sets`] has `node`.
+pub fn is_swapped(set: u64, node: NodeId) -> bool {
+    set >> node.index() & 1 == 1
+}
+
 /// The value of a pattern's constant, if the tree can test it.
 #[inline]
 pub fn literal(kind: &Kind) -> Option<i64> {
@@ -231,8 +236,8 @@ type Tests = SmallVec<[(Register, Test); 16]>;
 fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>) {
     const UNSEEN: Register = Register::MAX;
     let mut tests = Tests::new();
-    let mut registers = smallvec::smallvec![UNSEEN; rule.root.index() + 1];
-    let mut loaded: SmallVec<[NodeId; 16]> = smallvec::smallvec![rule.root];
+    let mut registers = smallvec![UNSEEN; rule.root.index() + 1];
+    let mut loaded: SmallVec<[NodeId; 16]> = smallvec![rule.root];
     for register in 0.. {
         let Some(&id) = loaded.get(usize::from(register)) else { break };
         let first: &mut Register = &mut registers[id.index()];
@@ -243,16 +248,11 @@ fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>) {
         *first = register;
         let test = match &rule.node(id).kind {
             Kind::Variable => continue,
-            Kind::Instruction(instruction) => match instruction.op.swapped() {
-                Some(op) if swapped >> id.index() & 1 == 1 => {
-                    loaded.extend(instruction.operands.iter().rev().copied());
-                    Test::Opcode(op)
-                }
-                _ => {
-                    loaded.extend_from_slice(&instruction.operands);
-                    Test::Opcode(instruction.op)
-                }
-            },
+            Kind::Instruction(instruction) => {
+                let (op, operands) = instruction.in_order(is_swapped(swapped, id));
+                loaded.extend_from_slice(&operands);
+                Test::Opcode(op)
+            }
             constant => literal(constant).map_or(Test::Constant, Test::Literal),
         };
         tests.push((register, test));

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 
 use itertools::Itertools;
-use pebble_interp::{Assignment, Domain, Flag, Graph, Op, PoisonDividend, Scalar, Term, semantics};
+use pebble_interp::{
+    Assignment, Domain, Flag, Flags, Graph, Op, PoisonDividend, Scalar, Term, semantics,
+};
 
 use super::Widths;
 use crate::builtin::Fact;
@@ -159,8 +161,7 @@ impl<'r> Encoding<'r> {
         let is_undefined = g.any(self.undefined_constants.iter().map(|(_, when)| *when));
         let runs = g.and_not(&g.and_not(&self.applies, &is_undefined), &self.source_undefined);
         // A `freeze` at the root turns poison into any value that we like, but not into poison.
-        let freezes =
-            self.rule.node(self.rule.root).instruction().is_some_and(|root| root.op == Op::Freeze);
+        let freezes = self.rule.node(self.rule.root).is_freeze();
         let more_poison = if freezes { new.poison } else { g.and_not(&new.poison, &old.poison) };
         let differs = g.and_not(&g.ne(&old.bits, &new.bits), &old.poison);
         [
@@ -181,14 +182,16 @@ impl<'r> Encoding<'r> {
 
     /// The variables that are known when the rule fires: constants and flags.
     pub fn settings(&self) -> Vec<Term> {
-        let constants = self
-            .rule
-            .pattern()
-            .filter(|(_, node)| matches!(node.kind, Kind::Constant))
-            .map(|(id, _)| self.values[id.index()].bits);
+        let constants = self.rule.constants().map(|id| self.values[id.index()].bits);
         let flags =
             self.rule.pattern().flat_map(|(id, _)| &self.flags[id.index()]).map(|(_, when)| *when);
         constants.chain(flags.filter(|when| self.graph.known(when).is_none())).collect()
+    }
+
+    /// The flags that a node has, among the `values` that [`Self::evaluate`] gives.
+    pub fn flags_set(&self, id: NodeId, values: &Assignment) -> Flags {
+        let set = self.flags[id.index()].iter().filter(|(_, when)| values[when].is_one());
+        set.map(|(flag, _)| *flag).collect()
     }
 
     /// The value of every node and flag.
@@ -219,7 +222,10 @@ fn atoms(rule: &Rule) -> impl Iterator<Item = &Condition> {
 }
 
 fn is_read(rule: &Rule, id: NodeId, flag: Flag) -> bool {
-    atoms(rule).any(|atom| matches!(atom, Condition::Flag { node, flag: read, .. } if (*node, *read) == (id, flag)))
+    atoms(rule).any(|atom| match atom {
+        Condition::Flag { node, flag: read, .. } => (*node, *read) == (id, flag),
+        _ => false,
+    })
 }
 
 /// For each node, whether its poison is seen other than through the root: by the result, a fact or a `freeze`.
@@ -235,9 +241,7 @@ fn exposed(rule: &Rule) -> Vec<bool> {
         }
     }
     for (id, node) in rule.pattern().chain(rule.made()).rev() {
-        if is_exposed[id.index()]
-            || node.instruction().is_some_and(|instruction| instruction.op == Op::Freeze)
-        {
+        if is_exposed[id.index()] || node.is_freeze() {
             node.operands().iter().for_each(|operand| is_exposed[operand.index()] = true);
         }
     }
@@ -282,14 +286,7 @@ impl Bindings for Encoding<'_> {
         let g = &self.graph;
         let scalar = |argument: &Asked<Term>| match argument {
             // The root's entry is the operand of its `freeze`, which is never poison and may be anything.
-            Asked::Value(node)
-                if *node == self.rule.root
-                    && self
-                        .rule
-                        .node(*node)
-                        .instruction()
-                        .is_some_and(|root| root.op == Op::Freeze) =>
-            {
+            Asked::Value(node) if *node == self.rule.root && self.rule.node(*node).is_freeze() => {
                 None
             }
             Asked::Value(node) => Some(self.values[node.index()]),

@@ -57,12 +57,7 @@ pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
             let samples =
                 solver::sample_models(g, encoding.applies, &encoding.settings(), SAMPLES, &budget);
             let test = |sample: Assignment| {
-                let given = encoding
-                    .settings()
-                    .into_iter()
-                    .map(|setting| (setting, g.constant(g.value(setting, &sample))));
-                let goal = g.translate(g, &[g.any(faults)], given.collect(), |input| input)
-                    [&g.any(faults)];
+                let goal = g.pin(g.any(faults), &encoding.settings(), &sample);
                 let model = budget
                     .share(WORK_IF_ASSUMED / SAMPLES as u64, |part| solver::solve(g, goal, part))
                     .ok()?

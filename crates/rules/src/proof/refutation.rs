@@ -1,16 +1,17 @@
 //! A counterexample to a rule: replayed on the interpreter, and put in words.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Operand};
+use pebble_interp::ir::Function;
 use pebble_interp::machine::{Bytes, Value};
-use pebble_interp::{Assignment, Binary, Bits, Domain, Flags, Scalar};
+use pebble_interp::{Assignment, Binary, Bits};
 use pebble_refine::Counterexample;
 use pebble_refine::pair::replay::{self, Inputs};
 
 use super::encoding::Encoding;
 use crate::dag::{Dag, Id};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::rule::{Kind, NodeId};
+use crate::diagnostic::Diagnostic;
+use crate::rule::{Instruction, Kind, NodeId};
+use crate::source::Place;
 
 #[derive(Debug)]
 pub struct Refutation {
@@ -24,23 +25,18 @@ impl Refutation {
     /// `None` if the interpreter does not confirm the model.
     pub(super) fn new(encoding: &Encoding<'_>, model: &Assignment) -> Option<Self> {
         let (rule, values) = (encoding.rule, encoding.evaluate(model));
-        let named = rule.pattern().filter(|(_, node)| matches!(node.kind, Kind::Constant));
-        let constants = named
-            .map(|(id, _)| {
+        let constants = rule
+            .constants()
+            .map(|id| {
                 (rule.text_of(id).to_owned(), values[&encoding.values[id.index()].bits].to_string())
             })
             .collect_vec();
         let mut settings =
             constants.iter().map(|(name, value)| format!("{name} = {value}")).collect_vec();
         for (number, id) in rule.numbered_instructions().into_iter().enumerate() {
-            let optional = encoding.flags[id.index()]
-                .iter()
-                .filter(|(_, when)| encoding.graph.known(when).is_none());
-            settings.extend(
-                optional
-                    .filter(|(_, when)| values[when].is_one())
-                    .map(|(flag, _)| format!("{flag}@{number}")),
-            );
+            let open = rule.node(id).instruction().map(Instruction::open_flags).unwrap_or_default();
+            let set = encoding.flags_set(id, &values) & open;
+            settings.extend(set.iter().map(|flag| format!("{flag}@{number}")));
             let is_annotated = encoding
                 .annotations
                 .iter()
@@ -76,12 +72,9 @@ impl Refutation {
             Diagnostic::new(format!("rule {rule} is wrong at {at}: {}", found.reason))
                 .at(&rule.origin.place, ""),
         );
-        let input = rule
-            .pattern()
-            .filter(|(_, node)| matches!(node.kind, Kind::Variable))
-            .zip(&found.input);
+        let input = rule.variables().zip(&found.input);
         let input =
-            input.map(|((id, _), (_, value))| format!("{} = {value}", rule.text_of(id))).join(", ");
+            input.map(|(id, (_, value))| format!("{} = {value}", rule.text_of(id))).join(", ");
         let on = if input.is_empty() { input } else { format!("on {input}, ") };
         message = message.note(format!(
             "{on}the pattern gives {} and the result {}",
@@ -104,19 +97,12 @@ pub(crate) fn instantiate(
         ids.push(match &node.kind {
             Kind::Variable => dag.input(encoding.rule.text_of(id), bits.width()),
             Kind::Constant | Kind::Computed(_) => dag.constant(bits.clone()),
-            Kind::Instruction(instruction) => {
-                let flags: Flags = encoding.flags[id.index()]
-                    .iter()
-                    .filter(|(_, when)| values[when].is_one())
-                    .map(|(flag, _)| *flag)
-                    .collect();
-                dag.instruction(
-                    instruction.op,
-                    flags,
-                    bits.width(),
-                    instruction.operands.iter().map(|operand| ids[operand.index()]),
-                )
-            }
+            Kind::Instruction(instruction) => dag.instruction(
+                instruction.op,
+                encoding.flags_set(id, values),
+                bits.width(),
+                instruction.operands.iter().map(|operand| ids[operand.index()]),
+            ),
         });
     }
     ids
@@ -128,13 +114,7 @@ pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> ([Functi
     let ids = instantiate(encoding, &values, &mut dag, true);
     let side = |name: &str, root: NodeId| {
         let (mut function, operands) = dag.function(name, ids[root.index()]);
-        let index_of = |node: &NodeId| {
-            if let Operand::Instruction(index) = operands.get(&ids[node.index()])? {
-                Some(*index)
-            } else {
-                None
-            }
-        };
+        let index_of = |node: &NodeId| operands.get(&ids[node.index()])?.as_instruction();
         for (call, _) in encoding.annotations.iter().filter(|(_, when)| values[when].is_one()) {
             let excluded = values[&encoding.values[call.index()].bits].clone();
             let others = [excluded.binary(Binary::Add, &Bits::new(excluded.width(), 1)), excluded];
@@ -150,16 +130,8 @@ pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> ([Functi
     };
     let ((source, source_choices), (target, target_choices)) =
         (side("@src", rule.root), side("@tgt", rule.result));
-    let inputs = rule
-        .pattern()
-        .filter(|(_, node)| matches!(node.kind, Kind::Variable))
-        .map(|(id, _)| encoding.values[id.index()]);
-    let arguments = inputs.map(|input| {
-        Value::from([Scalar {
-            bits: values[&input.bits].clone(),
-            poison: values[&input.poison].clone(),
-        }])
-    });
+    let inputs = rule.variables().map(|id| encoding.values[id.index()]);
+    let arguments = inputs.map(|input| Value::from([input.map(|term| values[term].clone())]));
     let mut memory = Bytes::default();
     memory.choices = source_choices;
     ([source, target], Inputs { arguments: arguments.collect(), memory, target_choices })

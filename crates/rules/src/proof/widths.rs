@@ -58,12 +58,8 @@ impl Widths {
 
     /// `width 8`, or `widths N = 8, W = 32`.
     pub fn describe(&self, rule: &Rule) -> String {
-        let named = |(node, bits): (NodeId, &u32)| match rule
-            .width_names
-            .iter()
-            .find(|(_, id)| rule.widths[id.index()] == Width::Of(node))
-        {
-            Some((name, _)) => format!("{name} = {bits}"),
+        let named = |(node, bits): (NodeId, &u32)| match rule.width_name(node) {
+            Some(name) => format!("{name} = {bits}"),
             None => format!("{}:{bits}", rule.text_of(node)),
         };
         match self.0[..] {

@@ -1,20 +1,21 @@
 //! Makes the most general rule that proves out of one valid pair.
 
+mod spellings;
 mod text;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Exit, Function, Kind, Operand, Type};
-use pebble_interp::{Bits, Flags};
+use pebble_interp::Bits;
+use pebble_interp::ir::{Function, Kind};
 use pebble_refine::{Budget, pair};
+use pebble_rules::Rule;
 use pebble_rules::dag::{Dag, Expression, Id};
 use pebble_rules::infer::{self, Example};
 use pebble_rules::proof::Widths;
 use rustc_hash::FxHashMap;
 
+use crate::expression::expression;
+
 const WIDTH_NAMES: [&str; 3] = ["N", "W", "V"];
-const INPUT_NAMES: [&str; 8] = ["x", "y", "z", "w", "u", "v", "s", "t"];
-/// Of the expressions that have the value of a result's constant, this many are tried.
-const EXPRESSIONS_PER_CONSTANT: usize = 4;
 const MAX_RESULTS_TRIED: usize = 6;
 const MAX_SYMBOLIC_CONSTANTS: usize = 4;
 const WORK_PER_CONDITION: u64 = 1500 * Budget::WORK_PER_MILLISECOND;
@@ -30,13 +31,15 @@ pub enum Error {
 
 /// A rule without its name, for a `target` that refines `source`.
 pub fn generalize(source: &Function, target: &Function) -> Result<String, Error> {
+    // The result's flags are inferred again at the end.
+    let target = &without_flags(target);
     let source = &with_fewest_flags(source, target);
     let mut dag = Dag::default();
-    let sides = Sides {
-        pattern: expression(&mut dag, source)?,
-        result: expression(&mut dag, target)?,
-        dag,
+    let mut side = |function: &Function| {
+        expression(&mut dag, function)
+            .map_err(|what| Error::Inexpressible(function.name.clone(), what))
     };
+    let sides = Sides { pattern: side(source)?, result: side(target)?, dag };
     // From the most general: which constants become symbols, and whether widths are free.
     let is_special =
         |constant: &Bits| constant.is_zero() || constant.is_one() || constant.is_all_ones();
@@ -83,7 +86,6 @@ fn with_fewest_flags(source: &Function, target: &Function) -> Function {
     for (index, instruction) in source.instructions.iter().enumerate() {
         let Some((op, mut kept)) = instruction.op() else { continue };
         for flag in kept {
-            let target = &without_flags(target);
             bare.instructions[index].kind = Kind::Op(op, kept - flag);
             if pair::refines(&bare, target, &Budget::of_work(WORK_PER_FLAG)) == Ok(true) {
                 kept.remove(flag);
@@ -102,62 +104,6 @@ fn without_flags(function: &Function) -> Function {
         }
     }
     bare
-}
-
-/// The value that `function` returns. A target's flags are left out, to be inferred again.
-pub(crate) fn expression(dag: &mut Dag, function: &Function) -> Result<Id, Error> {
-    let inexpressible = |what: String| Error::Inexpressible(function.name.clone(), what);
-    let ([block], true) = (&function.blocks[..], function.parameters.len() <= INPUT_NAMES.len())
-    else {
-        return Err(inexpressible("branches, or over eight inputs".to_owned()));
-    };
-    let Exit::Return(Some(result)) = &block.exit else {
-        return Err(inexpressible(format!("`{}`", function.exit_text(&block.exit))));
-    };
-    let is_source = dag.is_empty();
-    let mut ids: Vec<Option<Id>> = Vec::new();
-    let id_of = |dag: &mut Dag, ids: &[Option<Id>], operand: &Operand| match (
-        operand,
-        function.type_of(operand),
-    ) {
-        (Operand::Parameter(index), Type::Int(width)) => {
-            Some(dag.input(INPUT_NAMES[*index], *width))
-        }
-        (Operand::Instruction(index), _) => ids[*index],
-        _ => Some(dag.constant(operand.as_integer()?.clone())),
-    };
-    for instruction in &function.instructions {
-        let (op, flags, operands) = match (&instruction.kind, &instruction.operands[..]) {
-            (Kind::Op(op, flags), operands) => {
-                (*op, if is_source { *flags } else { Flags::new() }, operands)
-            }
-            (Kind::ExtractField(field), [Operand::Instruction(call)]) => match &function
-                .instructions[*call]
-            {
-                pebble_interp::ir::Instruction {
-                    kind: Kind::WithOverflow(ops), operands, ..
-                } => (ops[*field as usize], Flags::new(), &operands[..]),
-                other => {
-                    return Err(inexpressible(format!("`{}`", function.instruction_text(other))));
-                }
-            },
-            (Kind::WithOverflow(_), _) => {
-                ids.push(None);
-                continue;
-            }
-            _ => {
-                return Err(inexpressible(format!("`{}`", function.instruction_text(instruction))));
-            }
-        };
-        let operands =
-            operands.iter().map(|operand| id_of(dag, &ids, operand)).collect::<Option<Vec<_>>>();
-        let (Some(operands), Type::Int(width)) = (operands, &instruction.ty) else {
-            return Err(inexpressible(format!("`{}`", function.instruction_text(instruction))));
-        };
-        ids.push(Some(dag.instruction(op, flags, *width, operands)));
-    }
-    id_of(dag, &ids, result)
-        .ok_or_else(|| inexpressible(format!("`{}`", function.exit_text(&block.exit))))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -274,7 +220,7 @@ impl Sides {
     }
 
     /// The pair's widths for a rule that was written from it.
-    fn widths_of(&self, rule: &pebble_rules::Rule) -> Widths {
+    fn widths_of(&self, rule: &Rule) -> Widths {
         let mut widths = vec![0; rule.nodes.len()];
         let mut pending = vec![(rule.root, self.pattern)];
         while let Some((node, id)) = pending.pop() {
@@ -288,65 +234,5 @@ impl Sides {
             );
         }
         Widths(rule.width_variables().map(|node| widths[node.index()]).collect())
-    }
-
-    /// Those of `expressions` that have the value of `constant`, and last the number itself.
-    fn spellings(
-        &self,
-        constant: &Bits,
-        symbols: &[(String, Bits)],
-        expressions: &[String],
-    ) -> Vec<String> {
-        // A rule that has all the symbols and widths, and the expression as a constant of its result.
-        let widths = self.widths();
-        let name = |width: u32| {
-            widths
-                .iter()
-                .position(|known| *known == width)
-                .map_or(width.to_string(), |index| WIDTH_NAMES[index].to_owned())
-        };
-        let holders = symbols
-            .iter()
-            .map(|(symbol, value)| format!("{symbol}:{}", name(value.width())))
-            .chain(widths.iter().map(|width| format!("x{width}:{}", name(*width))));
-        let pattern = holders
-            .fold("true".to_owned(), |rest, holder| format!("(and (icmp eq {holder} 0) {rest})"));
-        let has_value = |expression: &&String| {
-            let Some(rule) = infer::parsed(&named(&format!(
-                "{pattern} => (icmp eq add(0,{expression}):{} 0)  ordered",
-                name(constant.width())
-            )))
-            .map(|mut rules| rules.remove(0)) else {
-                return false;
-            };
-            let bits = |node| {
-                rule.width_names
-                    .iter()
-                    .find(|(_, id)| rule.widths[id.index()] == pebble_rules::rule::Width::Of(node))
-                    .and_then(|(name, _)| WIDTH_NAMES.iter().position(|known| known == name))
-            };
-            let example = Example {
-                widths: Widths(
-                    rule.width_variables().map(|node| widths[bits(node).unwrap_or(0)]).collect(),
-                ),
-                constants: symbols.to_vec(),
-            };
-            example.result_constants(&rule)[0].as_ref() == Some(constant)
-        };
-        // With small numbers, an expression of one symbol has the right value by chance more often than one of two.
-        let rank = |expression: &&String| match expression.matches('C').count() {
-            _ if symbols.iter().any(|(symbol, _)| symbol == *expression) => 0,
-            2 if symbols.len() == 2 => 1,
-            _ => 2,
-        };
-        expressions
-            .iter()
-            .filter(has_value)
-            .sorted_by_key(rank)
-            .take(EXPRESSIONS_PER_CONSTANT - 1)
-            .cloned()
-            .chain([constant.to_string()])
-            .unique()
-            .collect()
     }
 }

@@ -4,9 +4,11 @@ use itertools::Itertools;
 use pebble_interp::ir::{Function, Instruction, Kind, Operand, Parameter, Type};
 use pebble_interp::lanes::Program;
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Binary, Bits, Domain, Flags, Graph, Op, PoisonDividend, Scalar, semantics};
+use pebble_interp::{Bits, Domain, Flags, Graph, Op, PoisonDividend, Scalar, Term, semantics};
 use pebble_refine::enumerate::Odometer;
 use pebble_refine::lab::{self, Refusal, Verdict};
+
+use crate::search_space::{answer_parameters, with_neighbors, written_constants};
 
 pub const OPERATIONS: [Op; 9] =
     [Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor, Op::Shl, Op::LShr, Op::AShr];
@@ -43,20 +45,8 @@ pub struct Problem<'f> {
 
 /// The constants of the search space, without repeats.
 pub fn constants(source: &Function, width: u32) -> Vec<Bits> {
-    let number = |value: i64| Bits::signed(width, value);
-    let around = |c: Bits| {
-        [
-            c.clone(),
-            c.binary(Binary::Add, &number(1)),
-            c.binary(Binary::Sub, &number(1)),
-            c.neg(),
-            c.not(),
-        ]
-    };
-    // A constant of another width counts as the number that LLVM prints; `true` as one.
-    let written = source.operands().filter_map(Operand::as_integer);
-    let resized = written.map(|c| pebble_interp::Concrete.resize(c, width, c.width() > 1));
-    let all = [1, -1, i64::from(width) - 1].map(number).into_iter().chain(resized.flat_map(around));
+    let usual = [1, -1, i64::from(width) - 1].map(|value| Bits::signed(width, value));
+    let all = usual.into_iter().chain(written_constants(source, width).flat_map(with_neighbors));
     all.filter(|constant| !constant.is_zero()).unique().collect()
 }
 
@@ -74,11 +64,7 @@ impl<'f> Problem<'f> {
         let width = width.ok_or_else(|| {
             unsupported("a signature other than iN (iN) or iN (iN, iN) with N <= 8")
         })?;
-        if source
-            .instructions
-            .iter()
-            .any(|instruction| matches!(instruction.kind, Kind::Op(Op::Freeze, _)))
-        {
+        if source.instructions.iter().any(|instruction| instruction.is_freeze()) {
             return Err(unsupported("`freeze`"));
         }
         // Every operation passes poison on, so an argument is of no use if the source can hide its poison.
@@ -163,7 +149,7 @@ impl<'f> Problem<'f> {
     }
 
     fn verified(&self, instructions: Vec<Instruction>, result: Operand) -> Option<Function> {
-        let parameters = crate::answer_parameters(self.source)
+        let parameters = answer_parameters(self.source)
             .map(|Parameter { name, ty, .. }| Parameter::new(name, ty))
             .collect();
         let candidate = Function::straight_line("@opt", parameters, instructions, result);
@@ -176,7 +162,7 @@ impl<'f> Problem<'f> {
 fn tabulate(
     width: u32,
     arity: usize,
-    compute: impl Fn(&Graph, Vec<Scalar<pebble_interp::Term>>) -> Scalar<pebble_interp::Term>,
+    compute: impl Fn(&Graph, Vec<Scalar<Term>>) -> Scalar<Term>,
     mut record: impl FnMut(Example),
 ) {
     let graph = Graph::default();

@@ -35,11 +35,7 @@ pub struct Harvest {
 impl Harvest {
     pub fn add(&mut self, module: &Arc<str>, function: &Function) {
         let mut uses = vec![0; function.instructions.len()];
-        function.operands().for_each(|operand| {
-            if let Operand::Instruction(index) = operand {
-                uses[*index] += 1
-            }
-        });
+        function.operands().filter_map(Operand::as_instruction).for_each(|index| uses[index] += 1);
         let name: Arc<str> = function.name.as_str().into();
         for root in (0..uses.len()).filter(|root| is_eligible(function, *root)) {
             for cut in
@@ -97,13 +93,7 @@ fn cuts(function: &Function, uses: &[usize], root: usize) -> Vec<Vec<usize>> {
             break;
         };
         let operands = members.iter().flat_map(|member| &function.instructions[*member].operands);
-        let inside =
-            operands
-                .filter_map(|operand| {
-                    if let Operand::Instruction(index) = operand { Some(*index) } else { None }
-                })
-                .sorted()
-                .dedup_with_count();
+        let inside = operands.filter_map(Operand::as_instruction).sorted().dedup_with_count();
         for (_, added) in inside.filter(|(count, index)| {
             *count == uses[*index] && !members.contains(index) && is_eligible(function, *index)
         }) {

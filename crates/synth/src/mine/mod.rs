@@ -2,31 +2,32 @@
 
 mod cuts;
 mod journal;
+mod output;
 
 pub use cuts::{Harvest, Site};
 pub use journal::Journal;
+pub use output::{example, rule_file};
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use cuts::Candidate;
 use itertools::Itertools;
 use pebble_interp::Op;
 use pebble_interp::ir::Function;
 use pebble_refine::Progress;
-use pebble_rules::dag::{Dag, Expression, Sandbox};
-use pebble_rules::matching::{Matcher, Outcome};
-use pebble_rules::{Source, Table, check, proof};
+use pebble_rules::dag::{Dag, Id};
+use pebble_rules::sandbox::{Granted, Sandbox};
+use pebble_rules::{Source, Table, check};
 use rayon::prelude::*;
 
-use crate::generalize::{expression, generalize};
+use crate::expression::expression;
+use crate::generalize::generalize;
 use crate::superopt::{self, Options};
 
 /// Longer answers would cost a hundred times as much to look for.
 const MAX_ANSWER: usize = 3;
 /// Rules found in one batch spare the later ones their search.
 const BATCH: usize = 64;
-const PLACES_NAMED: usize = 3;
 /// In the journal, before a rule that InstCombine would undo.
 const UNDONE: char = '!';
 
@@ -42,7 +43,7 @@ pub struct Find {
     pub body: String,
     pub is_undone_by_instcombine: bool,
     /// For each place where the rule applies, the instructions that it saves there.
-    pub sites: std::collections::BTreeMap<Site, usize>,
+    pub sites: BTreeMap<Site, usize>,
 }
 
 pub struct Mined {
@@ -85,11 +86,7 @@ pub fn mine(
                     .or_else(|| (!host.should_stop()).then(|| examine(candidate, journal, host)))
             };
             progress.advance(1);
-            if first_match(&known, candidate, false).is_some() {
-                Some(Ok(String::new()))
-            } else {
-                recall()
-            }
+            if is_covered(&known, candidate) { Some(Ok(String::new())) } else { recall() }
         };
         let outcomes: Vec<String> =
             batch.par_iter().filter_map(outcome).collect::<Result<_, _>>()?;
@@ -102,9 +99,9 @@ pub fn mine(
                     body,
                     sites: Default::default(),
                 });
-                known = table(&mined.finds);
             }
         }
+        known = table(&mined.finds);
     }
     // A site counts for the first rule that matches there, so the ranking may change what is shadowed.
     count_sites(&mut mined.finds, candidates);
@@ -141,9 +138,8 @@ fn examine(candidate: &Candidate, journal: &Journal, host: &dyn Host) -> Result<
         && let Ok(rule) = generalize(source, &answer)
     {
         entry.extend(
-            (host.length_after("instcombine<no-verify-fixpoint>", &answer)?
-                > answer.instructions.len())
-            .then_some(UNDONE),
+            (host.length_after("instcombine", &answer)? > answer.instructions.len())
+                .then_some(UNDONE),
         );
         entry += &rule;
     }
@@ -156,40 +152,35 @@ fn table(finds: &[Find]) -> Table {
     Table::parse(Source::new("finds", &text)).expect("a find was parsed when it was proved")
 }
 
-/// The rule that matches the candidate, at its root or anywhere, and the instructions that it saves.
-fn first_match(table: &Table, candidate: &Candidate, at_root: bool) -> Option<(usize, usize)> {
+fn as_expression(candidate: &Candidate) -> (Dag, Id) {
     let mut dag = Dag::default();
-    let root = expression(&mut dag, &candidate.function).ok()?;
-    let size = |dag: &Dag, root| {
-        dag.cone(root).into_iter().filter(|id| !dag.operands(*id).is_empty()).count()
-    };
-    let (cone, granted) = (dag.cone(root), RefCell::default());
-    let single = cone
-        .iter()
-        .flat_map(|id| dag.operands(*id))
-        .counts()
-        .into_iter()
-        .filter(|(_, uses)| *uses == 1)
-        .map(|(id, _)| *id)
-        .collect();
-    let (sandbox, mut matcher) =
-        (Sandbox { dag: &dag, single, granted: &granted, is_granting: false }, Matcher::new(table));
-    cone.iter().filter(|id| !at_root || **id == root).find_map(|id| {
-        let Expression::Instruction { op, .. } = dag.get(*id) else { return None };
-        let Outcome::Matched(found) = matcher.find(&sandbox, *id, *op, |_, _| true) else {
-            return None;
-        };
-        let mut after = dag.clone();
-        let rewritten = after.rewritten(root, *id, found.steps);
-        Some((found.rule, size(&dag, root).saturating_sub(size(&after, rewritten))))
-    })
+    let root =
+        expression(&mut dag, &candidate.function).expect("a cut holds only scalar operations");
+    (dag, root)
+}
+
+/// Whether a rule fires anywhere in the candidate.
+fn is_covered(table: &Table, candidate: &Candidate) -> bool {
+    let (dag, root) = as_expression(candidate);
+    let sandbox = Sandbox::new(&dag, Granted::default()).closed_at(root);
+    dag.cone(root).into_iter().any(|at| sandbox.first_match(table, at).is_some())
+}
+
+/// The rule that fires at the candidate's root, and the instructions that it saves.
+fn saving(table: &Table, candidate: &Candidate) -> Option<(usize, usize)> {
+    let (mut dag, root) = as_expression(candidate);
+    let (rule, steps) =
+        Sandbox::new(&dag, Granted::default()).closed_at(root).first_match(table, root)?;
+    let rewritten = dag.rewritten(root, root, &steps);
+    let size = |root| dag.cone(root).into_iter().filter(|id| !dag.operands(*id).is_empty()).count();
+    Some((rule, size(root).saturating_sub(size(rewritten))))
 }
 
 fn count_sites(finds: &mut Vec<Find>, candidates: &[Candidate]) {
     let known = table(finds);
     finds.iter_mut().for_each(|find| find.sites.clear());
     for candidate in candidates {
-        if let Some((rule, saved @ 1..)) = first_match(&known, candidate, true) {
+        if let Some((rule, saved @ 1..)) = saving(&known, candidate) {
             candidate
                 .sites
                 .iter()
@@ -210,50 +201,4 @@ fn first_faulty(finds: &[Find]) -> Option<usize> {
         )
         .is_some()
     })
-}
-
-/// The finds as a rule file.
-pub fn rule_file(finds: &[Find]) -> String {
-    let known = table(finds);
-    let mut taken = BTreeSet::new();
-    let entry = |(find, rule): (&Find, &pebble_rules::Rule)| {
-        let ops = rule
-            .numbered_instructions()
-            .into_iter()
-            .filter_map(|id| rule.node(id).instruction())
-            .map(|instruction| instruction.op.name())
-            .join("-");
-        let name = (1..)
-            .map(|number| if number == 1 { ops.clone() } else { format!("{ops}-{number}") })
-            .find(|name| taken.insert(name.clone()));
-        let places = find
-            .sites
-            .keys()
-            .map(|site| format!("{} in {}", site.function, site.module.escape_debug()))
-            .dedup()
-            .collect_vec();
-        let more = if places.len() > PLACES_NAMED {
-            format!(", and {} more functions", places.len() - PLACES_NAMED)
-        } else {
-            String::new()
-        };
-        let warning = if find.is_undone_by_instcombine {
-            "# InstCombine turns the result back.\n"
-        } else {
-            ""
-        };
-        let (sites, saved) = (find.sites.len(), find.sites.values().sum::<usize>());
-        format!(
-            "# Sites: {sites}, instructions saved: {saved}. {}{more}.\n{warning}{} : {}\n",
-            places.iter().take(PLACES_NAMED).format(", "),
-            name.unwrap_or_default(),
-            find.body
-        )
-    };
-    finds.iter().zip(known.rules()).map(entry).join("\n")
-}
-
-/// An instance of `rule` at the widths that programs use most.
-pub fn example(rule: &pebble_rules::Rule) -> Option<[Function; 2]> {
-    proof::Widths::standard(rule).iter().find_map(|widths| proof::example(rule, widths))
 }

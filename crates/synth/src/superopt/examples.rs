@@ -3,13 +3,17 @@
 use itertools::Itertools;
 use pebble_interp::ir::Function;
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Assignment, Bits, Domain, Graph, Scalar, Term};
+use pebble_interp::{Assignment, Bits, Count, Domain, Graph, Scalar, Term};
 use pebble_refine::{Budget, solver};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 const RANDOM_EXAMPLES: usize = 96;
 const PER_CONDITION: usize = 3;
 const WORK: u64 = 100 * Budget::WORK_PER_MILLISECOND;
+
+/// Arguments as machine words.
+pub type Words = SmallVec<[u64; 4]>;
 
 #[derive(Clone)]
 pub struct Example {
@@ -18,7 +22,7 @@ pub struct Example {
 }
 
 impl Example {
-    pub fn words(&self) -> SmallVec<[u64; 4]> {
+    pub fn words(&self) -> Words {
         self.arguments.iter().map(Bits::low_word).collect()
     }
 }
@@ -38,9 +42,7 @@ pub fn of(source: &Function) -> Vec<Example> {
     );
     let result = frame.run_loop_free(&mut |width| g.constant(Bits::zero(width)))[0];
     // Where a `freeze` meets poison, other results would do too.
-    let freezes = source.instructions.iter().filter(|instruction| {
-        instruction.op().is_some_and(|(op, _)| op == pebble_interp::Op::Freeze)
-    });
+    let freezes = source.instructions.iter().filter(|instruction| instruction.is_freeze());
     let chooses = g.any(
         freezes.flat_map(|freeze| frame.read(&freeze.operands[0])).map(|scalar| scalar.poison),
     );
@@ -75,9 +77,7 @@ pub fn of(source: &Function) -> Vec<Example> {
         arguments: variables.iter().map(|variable| g.value(*variable, model)).collect(),
         result,
     };
-    let richness = |bits: &Bits| {
-        bits.count(pebble_interp::Count::Ones).min(bits.not().count(pebble_interp::Count::Ones))
-    };
+    let richness = |bits: &Bits| bits.count(Count::Ones).min(bits.not().count(Count::Ones));
     let examples = models
         .iter()
         .zip(values(&models, result.bits))
@@ -86,7 +86,7 @@ pub fn of(source: &Function) -> Vec<Example> {
     let examples = examples.sorted_by_key(|example| {
         std::cmp::Reverse(example.arguments.iter().chain([&example.result]).map(richness).min())
     });
-    let mut seen = rustc_hash::FxHashMap::default();
+    let mut seen = FxHashMap::default();
     let ranked = examples
         .map(|example| {
             (

@@ -5,14 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use itertools::{Itertools, iproduct};
 use pebble_interp::ir::{Exit, Function, Operand, Parameter, Type};
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Bits, Domain, Graph, Scalar, Term};
+use pebble_interp::{Bits, Concrete, Domain, Graph, Scalar, Term};
 use pebble_refine::{Budget, Exhausted, Progress, pair, solver};
 use rayon::prelude::*;
 
 use super::examples::Example;
 use super::problem::Problem;
 use super::program::{self, Input, Step};
-use super::walk::steps_on;
+use super::steps::steps_on;
+use crate::search_space::answer_parameters;
 
 const FIRST_EXAMPLES: usize = 8;
 
@@ -43,10 +44,7 @@ pub fn fill(
     }
     open.parameters.extend(holes.iter().map(|hole| Parameter::new("", Type::Int(g.width(hole)))));
     let result_on = |function: &Function, arguments: &[Scalar<Bits>]| {
-        let given = arguments.iter().map(|argument| Scalar {
-            bits: g.constant(argument.bits.clone()),
-            poison: g.constant(argument.poison.clone()),
-        });
+        let given = arguments.iter().map(|argument| argument.map(|bits| g.constant(bits.clone())));
         let all = given
             .chain(holes.iter().map(|hole| Scalar::defined(g, *hole)))
             .map(|scalar| Value::from([scalar]))
@@ -57,11 +55,7 @@ pub fn fill(
         result_on(source, arguments).allows(g, &result_on(&open, arguments))
     };
     let proper = |example: &Example| {
-        example
-            .arguments
-            .iter()
-            .map(|bits| Scalar { bits: bits.clone(), poison: Bits::bool(false) })
-            .collect_vec()
+        example.arguments.iter().map(|bits| Scalar::defined(&Concrete, bits.clone())).collect_vec()
     };
     let mut demands =
         g.all(examples.iter().take(FIRST_EXAMPLES).map(|example| is_right_on(&proper(example))));
@@ -104,7 +98,7 @@ pub fn of_length(
                 .map(|result| {
                     Function::straight_line(
                         "@opt",
-                        crate::answer_parameters(source).collect(),
+                        answer_parameters(source).collect(),
                         Vec::new(),
                         result,
                     )

@@ -7,8 +7,10 @@
 mod examples;
 mod finish;
 mod holes;
+mod last_constant;
 mod problem;
 mod program;
+mod steps;
 mod walk;
 
 pub use program::{OPERATIONS, quick_value};

@@ -5,14 +5,15 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{PoisonError, RwLock};
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Operand, Type};
+use pebble_interp::ir::{Function, Type};
 use pebble_interp::machine::{self, Bytes, Ending, Value};
-use pebble_interp::{Binary, Bits, Concrete, Domain, Op};
+use pebble_interp::{Bits, Op};
 use pebble_refine::{Budget, Exhausted, pair};
 
-use super::examples::{self, Example};
+use super::examples::{self, Example, Words};
 use super::program::{self, Input, OPERATIONS, Step};
 use super::{Options, holes};
+use crate::search_space::{with_neighbors, written_constants};
 
 pub const PROOF_WORK: u64 = 2000 * Budget::WORK_PER_MILLISECOND;
 /// Each constant of the source adds five to the pool.
@@ -26,7 +27,7 @@ pub struct Problem<'a> {
     pub widths: Vec<u32>,
     pub examples: Vec<Example>,
     /// As words, with the counterexamples that are learned.
-    words: RwLock<Vec<(smallvec::SmallVec<[u64; 4]>, u64)>>,
+    words: RwLock<Vec<(Words, u64)>>,
     /// Counterexamples that have poison in them.
     poisoned: RwLock<Vec<Vec<Value<Bits>>>>,
     pub candidates: AtomicU64,
@@ -57,27 +58,12 @@ impl<'a> Problem<'a> {
 
     /// The constants that an inner instruction of `width` bits may take.
     pub fn pool(&self, width: u32) -> Vec<u64> {
-        let number = |value: i64| Bits::signed(width, value);
-        let written = self
-            .source
-            .operands()
-            .filter_map(Operand::as_integer)
-            .map(|constant| Concrete.resize(constant, width, constant.width() > 1));
-        let usual = [0, 1, -1, i64::from(width) - 1].map(number);
-        let around = |c: Bits| {
-            [
-                c.binary(Binary::Add, &number(1)),
-                c.binary(Binary::Sub, &number(1)),
-                c.neg(),
-                c.not(),
-                c,
-            ]
-        };
-        let from_source = written
+        let usual = [0, 1, -1, i64::from(width) - 1].map(|value| Bits::signed(width, value));
+        let from_source = written_constants(self.source, width)
             .filter(|constant| !usual.contains(constant))
             .unique()
             .take(MAX_SOURCE_CONSTANTS)
-            .flat_map(around)
+            .flat_map(with_neighbors)
             .collect_vec();
         usual.into_iter().chain(from_source).map(|constant| constant.low_word()).unique().collect()
     }
@@ -89,9 +75,7 @@ impl<'a> Problem<'a> {
     /// The values of `value`, an argument or a result of `steps`, beside the wanted results, on every example.
     pub fn observations(&self, steps: &[Step], value: usize) -> Option<Vec<(u64, u64)>> {
         let arity = self.source.parameters.len();
-        let observe = |(arguments, result): &(smallvec::SmallVec<[u64; 4]>, u64)| match value
-            .checked_sub(arity)
-        {
+        let observe = |(arguments, result): &(Words, u64)| match value.checked_sub(arity) {
             None => Some((arguments[value], *result)),
             Some(step) => Some((program::evaluate(&steps[..=step], arguments)?, *result)),
         };
@@ -136,7 +120,10 @@ impl<'a> Problem<'a> {
 
     /// Whether the candidate is acceptable, and keeps poison out wherever an earlier one failed to.
     pub fn is_plausible(&self, candidate: &Function) -> bool {
-        let is_proper = |arguments: &Vec<Value<Bits>>| matches!(machine::run(candidate, arguments, &mut Bytes::default(), u64::MAX).ending, Ending::Returned(result) if result[0].value().is_some());
+        let is_proper = |arguments: &Vec<Value<Bits>>| {
+            let run = machine::run(candidate, arguments, &mut Bytes::default(), u64::MAX);
+            matches!(run.ending, Ending::Returned(result) if result[0].value().is_some())
+        };
         // With a `select`, whether poison gets through depends on constants that may still change.
         let is_settled = || {
             candidate

@@ -1,8 +1,10 @@
 //! Candidate programs, and their values on machine words.
 
 use pebble_interp::ir::{Function, Instruction, Kind, Operand, Type};
-use pebble_interp::{Bits, Flags, Op, low_mask};
+use pebble_interp::{Bits, Flags, Op, low_mask, sign_extend};
 use smallvec::SmallVec;
+
+use crate::search_space::answer_parameters;
 
 /// The other comparisons are these with their operands exchanged.
 pub const OPERATIONS: [Op; 27] = {
@@ -56,16 +58,11 @@ impl Step {
     }
 }
 
-#[inline(always)]
-pub fn signed(value: u64, width: u32) -> i64 {
-    ((value << (64 - width)) as i64) >> (64 - width)
-}
-
 /// The interpreter's result for one of [`OPERATIONS`], fast enough for the inner loop; `None` is poison.
 /// It only filters: a test compares it with the interpreter, and the checker has the last word.
 #[inline(always)]
 pub fn quick_value(op: Op, [a, b, c]: [u64; 3], operand_width: u32, width: u32) -> Option<u64> {
-    let (signed_a, signed_b) = (signed(a, operand_width), signed(b, operand_width));
+    let (signed_a, signed_b) = (sign_extend(a, operand_width), sign_extend(b, operand_width));
     let value = match op {
         Op::Add => a.wrapping_add(b),
         Op::Sub => a.wrapping_sub(b),
@@ -142,7 +139,7 @@ pub fn function(source: &Function, steps: &[Step]) -> Function {
     let instructions = steps.iter().enumerate().map(instruction).collect();
     Function::straight_line(
         "@opt",
-        crate::answer_parameters(source).collect(),
+        answer_parameters(source).collect(),
         instructions,
         Operand::Instruction(steps.len() - 1),
     )

@@ -1,19 +1,20 @@
 //! `pebble check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use itertools::Itertools;
 use pebble_interp::ir::{Function, Type};
 use pebble_refine::pair::{self, advice, width};
-use pebble_refine::phases::Phase;
 use pebble_refine::{Budget, Verdict};
 use pebble_tools::{error_text, print};
 use serde_json::json;
-use walkdir::WalkDir;
 
-use crate::batch::{self, Finding, Status};
+use crate::batch;
+use crate::finding::{Finding, Status, describe};
+use crate::inputs::{ir_files, read_pairs};
+use crate::options::Options;
 
 /// The part of the time-out that is kept for smaller widths, should the proof fail.
 const FALLBACK_SHARE: f64 = 0.05;
@@ -28,7 +29,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "FILE|DIR|-")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    options: batch::Options,
+    options: Options,
     /// Check the pair at this width instead of its own
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Type::MAX_WIDTH)))]
     width: Option<u32>,
@@ -55,74 +56,6 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         };
         each.into_iter().map(examine).collect()
     })
-}
-
-/// The files that `input` stands for, in order; or with a path, why it could not be searched.
-pub fn ir_files(input: &Path) -> Vec<(PathBuf, Option<String>)> {
-    if !input.is_dir() {
-        return vec![(input.to_owned(), None)];
-    }
-    let is_ir = |path: &Path| {
-        path.extension().is_some_and(|extension| extension == "ll" || extension == "bc")
-            && !path.is_dir()
-    };
-    let entries = WalkDir::new(input)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_map(|entry| match entry {
-            Ok(entry) => is_ir(entry.path()).then(|| (entry.into_path(), None)),
-            Err(cause) => Some((cause.path().unwrap_or(input).to_owned(), Some(cause.to_string()))),
-        });
-    let files = entries.collect_vec();
-    if files.is_empty() {
-        vec![(input.to_owned(), Some(format!("no .ll or .bc file in {}", input.display())))]
-    } else {
-        files
-    }
-}
-
-/// `"src"` or `"tgt"`, and the rest of a name such as `@src_x`, `@tgt1` or `@"src_é"`.
-fn role(name: &str) -> Option<(&str, &str)> {
-    name.trim_start_matches(['@', '"'])
-        .split_at_checked(3)
-        .filter(|(role, _)| matches!(*role, "src" | "tgt"))
-}
-
-/// Each source with its target. A function that lacks its partner is an error among them.
-pub fn read_pairs(file: &Path) -> anyhow::Result<Vec<anyhow::Result<[Function; 2]>>> {
-    let module = Phase::Parsing.measure(|| pebble_lift::read(file, |name| role(name).is_some()))?;
-    let (file, by_name) = (
-        file.display(),
-        module
-            .functions
-            .iter()
-            .map(|function| (&function.name, function))
-            .collect::<std::collections::HashMap<_, _>>(),
-    );
-    let pair = |function: &Function| {
-        let (role, rest) = role(&function.name)?;
-        let partner_name =
-            function.name.replacen(role, if role == "src" { "tgt" } else { "src" }, 1);
-        Some(match by_name.get(&partner_name) {
-            Some(_) if role == "tgt" => return None,
-            Some(target) if function.has_same_signature(target) => {
-                Ok([function.clone(), (*target).clone()])
-            }
-            Some(_) => Err(anyhow::anyhow!(
-                "{file}: {} and {partner_name} must have the same signature",
-                function.name
-            )),
-            None if rest.starts_with(char::is_alphabetic) => return None,
-            None => Err(anyhow::anyhow!(
-                "{file}: {} has no {partner_name} to go with it",
-                function.name
-            )),
-        })
-    };
-    let pairs = module.functions.iter().filter_map(pair).collect_vec();
-    ensure!(!pairs.is_empty(), "{file}: the module must define @src and @tgt");
-    Ok(pairs)
 }
 
 fn at_chosen_width(
@@ -159,7 +92,14 @@ fn emit_smt2(arguments: &Arguments, files: Vec<(PathBuf, Option<String>)>) -> an
 }
 
 fn failure(file: &str, error: &anyhow::Error) -> Finding {
-    let json = json!({ "file": file, "verdict": "error", "method": null, "seconds": 0.0, "reason": format!("{error:#}"), "counterexample": null });
+    let json = json!({
+        "file": file,
+        "verdict": "error",
+        "method": null,
+        "seconds": 0.0,
+        "reason": format!("{error:#}"),
+        "counterexample": null,
+    });
     Finding { status: Status::Error, text: error_text(error), json }
 }
 
@@ -238,41 +178,4 @@ fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Re
     }
     finding.json["seconds"] = start.elapsed().as_secs_f64().into();
     Ok(finding)
-}
-
-/// A verdict under `heading`, and added to `json`. `undef` are the values whose reuse it assumes harmless.
-pub fn describe(
-    heading: &str,
-    mut json: serde_json::Value,
-    verdict: &Verdict,
-    undef: &[String],
-) -> Finding {
-    let (status, method, reason, counterexample) = match verdict {
-        Verdict::Valid(method) => (Status::Valid, Some(method), None, None),
-        Verdict::Invalid(method, found) => {
-            (Status::Invalid, Some(method), Some(found.reason.to_string()), Some(found))
-        }
-        Verdict::Unknown(reason) => (Status::Unknown, None, Some(reason.clone()), None),
-        Verdict::Unsupported(reason) => (Status::Unsupported, None, Some(reason.clone()), None),
-    };
-    let mut text = format!("{heading}: {}", status.name());
-    if !undef.is_empty() {
-        text += &format!(
-            ", assuming no undef input: the target uses {} more than once",
-            undef.join(", ")
-        );
-        json["assumption"] = "no undef input".into();
-    }
-    text.extend(
-        reason
-            .iter()
-            .map(|reason| format!(": {reason}"))
-            .chain(counterexample.map(|found| format!("\n{found}"))),
-    );
-    json["verdict"] = status.name().into();
-    json["method"] = method.map(|method| method.name()).into();
-    json["reason"] = reason.into();
-    json["assumes_not_undef"] = undef.into();
-    json["counterexample"] = counterexample.map(|found| batch::counterexample_json(found)).into();
-    Finding { status, text, json }
 }

@@ -21,7 +21,7 @@ pub fn plugin() -> anyhow::Result<PathBuf> {
     )
 }
 
-pub fn opt() -> anyhow::Result<Command> {
+pub fn opt() -> anyhow::Result<PathBuf> {
     let is_llvm_22 = |program: &PathBuf| {
         let output = Command::new(program).arg("--version").output();
         output.is_ok_and(|output| {
@@ -34,14 +34,8 @@ pub fn opt() -> anyhow::Result<Command> {
             vec![PathBuf::from(env!("PEBBLE_LLVM_BIN")).join("opt"), "opt-22".into(), "opt".into()]
         }
     };
-    candidates.into_iter().find(is_llvm_22).map(Command::new).context(
-        "LLVM 22's opt was not found. Install it with `apt-get install llvm-22` or conda-forge's llvm-tools=22, or set PEBBLE_OPT to its path",
+    candidates.into_iter().find(is_llvm_22).context(
+        "LLVM 22's opt was not found. Install it with `apt-get install llvm-22` or \
+         conda-forge's llvm-tools=22, or set PEBBLE_OPT to its path",
     )
-}
-
-pub fn opt_with_plugin() -> anyhow::Result<Command> {
-    let (mut opt, mut option) = (opt()?, std::ffi::OsString::from("-load-pass-plugin="));
-    option.push(plugin()?);
-    opt.arg(option);
-    Ok(opt)
 }

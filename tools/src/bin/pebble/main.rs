@@ -2,9 +2,13 @@
 
 mod batch;
 mod check;
-mod generalize;
+mod finding;
+mod inputs;
 mod installation;
 mod mine;
+mod opt;
+mod options;
+mod pair_file;
 mod rules;
 mod run;
 mod superopt;
@@ -94,8 +98,7 @@ fn dispatch(command: Command) -> anyhow::Result<u8> {
         Command::Superopt(arguments) => return superopt::run(&arguments),
         Command::Mine(arguments) => return mine::run(&arguments),
         Command::Opt { arguments } => {
-            return Err(installation::opt_with_plugin()?.args(arguments).exec())
-                .context("cannot run opt");
+            return Err(opt::with_plugin()?.args(arguments).exec()).context("cannot run opt");
         }
         Command::PluginPath => print(installation::plugin()?.display()),
         Command::Completions { shell } => {

@@ -1,8 +1,9 @@
 //! `pebble mine`.
 
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,10 +15,10 @@ use pebble_rules::{Source, Table};
 use pebble_synth::mine::{self, Harvest, Host, Journal};
 use pebble_tools::{Bar, print};
 
-use crate::batch::{self, Jobs};
-use crate::check::ir_files;
-use crate::installation;
-use crate::rules::write_pair;
+use crate::inputs::ir_files;
+use crate::options::{self, Jobs};
+use crate::pair_file::write_pair;
+use crate::{installation, opt};
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -34,7 +35,7 @@ pub struct Arguments {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Stop searching after this long
-    #[arg(long, visible_alias = "timeout", value_name = "SECONDS", default_value = "900", value_parser = batch::seconds)]
+    #[arg(long, visible_alias = "timeout", value_name = "SECONDS", default_value = "900", value_parser = options::seconds)]
     budget: Duration,
     /// Examine only part I of N, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
@@ -64,21 +65,12 @@ struct Machine {
 
 impl Host for Machine {
     fn length_after(&self, passes: &str, function: &Function) -> Result<usize, String> {
-        let run = || {
-            let mut opt = Command::new(&self.opt);
-            // In a group of its own, it does not get the Ctrl-C that is meant for us.
-            std::os::unix::process::CommandExt::process_group(&mut opt, 0);
-            let mut opt = opt
-                .args([&format!("-passes={passes}"), "-f", "-o", "-"])
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()?;
-            write!(opt.stdin.take().context("no pipe")?, "{function}")?;
-            let module =
-                pebble_lift::parse("the output of opt", &opt.wait_with_output()?.stdout, |_| true)?;
-            anyhow::Ok(module.functions.first().context("it gave no function")?.instructions.len())
-        };
-        run().map_err(|cause| format!("cannot run {}: {cause:#}", self.opt.display()))
+        let mut command = Command::new(&self.opt);
+        // In a group of its own, it does not get the Ctrl-C that is meant for us.
+        command.process_group(0);
+        let module = opt::optimized(command, passes, function.to_string().as_bytes());
+        let module = module.map_err(|cause| format!("{}: {cause:#}", self.opt.display()))?;
+        Ok(module.functions.iter().map(|function| function.instructions.len()).sum())
     }
 
     fn should_stop(&self) -> bool {
@@ -89,7 +81,7 @@ impl Host for Machine {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let machine = Machine {
-        opt: installation::opt()?.get_program().into(),
+        opt: installation::opt()?,
         deadline: Instant::now().checked_add(arguments.budget),
     };
     let mut harvest = Harvest::default();

@@ -9,7 +9,7 @@ use pebble_refine::pair::advice;
 use pebble_synth::superopt::{self, MAX_LENGTH, Options};
 use pebble_tools::{Bar, print, print_search};
 
-use crate::batch::{self, Jobs};
+use crate::options::{self, Jobs};
 
 const FLAG_TIME: Duration = Duration::from_secs(2);
 
@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "L", default_value_t = MAX_LENGTH as u8, value_parser = clap::value_parser!(u8).range(..=MAX_LENGTH as i64))]
     max_len: u8,
     /// Stop searching after this long
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = batch::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = options::seconds)]
     timeout: Duration,
     #[command(flatten)]
     jobs: Jobs,

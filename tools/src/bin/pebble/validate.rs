@@ -1,22 +1,20 @@
 //! `pebble validate`.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use itertools::Itertools;
 use pebble_interp::ir::Function;
-use pebble_lift::Lifted;
 use pebble_refine::phases::Phase;
 use pebble_refine::validate::validate;
 use pebble_refine::{Budget, Verdict};
 use serde_json::json;
 
-use crate::batch::{self, Finding, Status};
-use crate::check::describe;
-use crate::installation;
+use crate::finding::{Finding, Status, describe};
+use crate::options::Options;
+use crate::{batch, opt};
 
 /// Check what an optimization run did, function by function
 ///
@@ -32,18 +30,26 @@ pub struct Arguments {
     #[arg(long, value_name = "PIPELINE")]
     passes: Option<String>,
     #[command(flatten)]
-    options: batch::Options,
+    options: Options,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    let read = |path: &Path| Phase::Parsing.measure(|| pebble_lift::read(path, |_| true));
-    let before = read(&arguments.before)?;
+    let (name, bytes) =
+        (arguments.before.display().to_string(), pebble_lift::read_bytes(&arguments.before)?);
+    let before = Phase::Parsing.measure(|| pebble_lift::parse(&name, &bytes, |_| true))?;
     let after = match (&arguments.after, &arguments.passes) {
-        (Some(path), _) => read(path)?,
-        (None, passes) => optimized(&arguments.before, passes.as_deref().unwrap_or_default())?,
+        (Some(path), _) => Phase::Parsing.measure(|| pebble_lift::read(path, |_| true))?,
+        (None, passes) => {
+            opt::optimized(opt::with_plugin()?, passes.as_deref().unwrap_or_default(), &bytes)?
+        }
     };
-    ensure!(before.data_layout == after.data_layout, "the two modules have different data layouts");
-    ensure!(!before.functions.is_empty(), "{} defines no function", arguments.before.display());
+    ensure!(
+        before.data_layout == after.data_layout,
+        "{name} has the data layout \"{}\", but after the run it is \"{}\"",
+        before.data_layout,
+        after.data_layout
+    );
+    ensure!(!before.functions.is_empty(), "{name} defines no function");
 
     let by_name: HashMap<&String, &Function> =
         after.functions.iter().map(|function| (&function.name, function)).collect();
@@ -87,28 +93,4 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         finding.json["seconds"] = start.elapsed().as_secs_f64().into();
         vec![finding]
     })
-}
-
-fn optimized(module: &Path, passes: &str) -> anyhow::Result<Lifted> {
-    ensure!(module != Path::new("-"), "--passes needs a file, since it reads the module twice");
-    let mut opt = installation::opt_with_plugin()?;
-    let output = opt
-        .arg(format!("-passes={}", without_fixpoint_check(passes)))
-        .args(["-o", "-", "-f", "--"])
-        .arg(module)
-        .stderr(Stdio::inherit())
-        .output();
-    let output = output.context("cannot run opt")?;
-    ensure!(output.status.success(), "opt failed with {}", output.status);
-    Ok(Phase::Parsing
-        .measure(|| pebble_lift::parse("the output of opt", &output.stdout, |_| true))?)
-}
-
-/// A bare `instcombine` aborts unless one iteration reaches a fixed point, which it often does not on real code.
-fn without_fixpoint_check(passes: &str) -> String {
-    let element = |text: &str| match text.strip_prefix("instcombine") {
-        Some(end @ ("" | "," | ")")) => format!("instcombine<no-verify-fixpoint>{end}"),
-        _ => text.to_owned(),
-    };
-    passes.split_inclusive([',', '(', ')']).map(element).collect()
 }

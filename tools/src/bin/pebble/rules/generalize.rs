@@ -9,7 +9,8 @@ use pebble_synth::generalize::generalize;
 use pebble_tools::print;
 use serde_json::json;
 
-use crate::check::{describe, read_pairs};
+use crate::finding::describe;
+use crate::inputs::read_pairs;
 
 const CHECK_TIME: Duration = Duration::from_secs(10);
 

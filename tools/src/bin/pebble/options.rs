@@ -1,0 +1,58 @@
+//! The options that several commands have.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+/// LLVM's parser recurses on nested types and constants.
+const STACK_BYTES: usize = 256 << 20;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Give up on a proof after this long
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub timeout: Duration,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// Print one JSON object a line, and nothing else, on stdout
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// Use this many threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let positive = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .filter(|time| !time.is_zero());
+    positive.ok_or_else(|| "expected a positive number of seconds".to_owned())
+}
+
+impl Jobs {
+    /// Runs `work` on a pool of at most `useful` threads.
+    pub fn install<T: Send>(
+        &self,
+        useful: usize,
+        work: impl FnOnce() -> T + Send,
+    ) -> anyhow::Result<T> {
+        let threads =
+            self.jobs.map_or(if useful == 1 { 1 } else { 0 }, |jobs| jobs.get().min(useful.max(1)));
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK_BYTES)
+            .build()?
+            .install(work))
+    }
+}

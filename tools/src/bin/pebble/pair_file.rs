@@ -1,0 +1,27 @@
+//! Writes an instance of a rule as a file for `pebble check`, Alive2 or a bug report.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use itertools::Itertools;
+use pebble_interp::ir::Function;
+use pebble_rules::Rule;
+
+pub fn write_pair(
+    folder: &Path,
+    rule: &Rule,
+    [source, target]: &[Function; 2],
+) -> anyhow::Result<PathBuf> {
+    let path = folder.join(format!("{}-{}.ll", rule.name(), rule.origin.place.line()));
+    let comment = rule
+        .origin
+        .place
+        .text()
+        .split(['\r', '\n'])
+        .filter(|line| !line.is_empty())
+        .map(|line| format!("; {line}\n"))
+        .join("");
+    let written = std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(&path, format!("{comment}{source}\n{target}")));
+    written.with_context(|| format!("cannot write {}", path.display())).map(|()| path)
+}

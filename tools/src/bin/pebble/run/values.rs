@@ -1,0 +1,75 @@
+//! Reads the arguments of the function to run from the command line.
+
+use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
+use num_bigint::BigInt;
+use pebble_interp::ir::{Type, pointer};
+use pebble_interp::machine::{Bytes, Value};
+use pebble_interp::{Bits, Concrete, Scalar};
+
+const MAX_OBJECT_BYTES: u64 = 16 << 20;
+
+pub fn argument(ty: &Type, text: &str, memory: &mut Bytes) -> anyhow::Result<Value<Bits>> {
+    if *ty == Type::Pointer {
+        return Ok(match text {
+            "null" => pointer::WIDTHS
+                .into_iter()
+                .map(|width| Scalar::defined(&Concrete, Bits::zero(width)))
+                .collect(),
+            _ => memory.add_object(&object(text)?),
+        });
+    }
+    let (width, count) = (
+        ty.width().context("arguments of this type are not supported")?,
+        ty.lanes().unwrap_or(1) as usize,
+    );
+    let lanes: Vec<_> = text
+        .trim_matches(['<', '>'])
+        .split(',')
+        .map(|lane| scalar(lane.trim(), width))
+        .try_collect()?;
+    ensure!(
+        lanes.len() == 1 || lanes.len() == count,
+        "expected {count} value(s), not {}",
+        lanes.len()
+    );
+    Ok(lanes.into_iter().cycle().take(count).collect())
+}
+
+fn scalar(text: &str, width: u32) -> anyhow::Result<Scalar<Bits>> {
+    let number = match (text, text.strip_prefix("0x")) {
+        ("poison", _) => return Ok(Scalar::poison(&Concrete, width)),
+        ("true" | "false", _) => Some(BigInt::from(text == "true")),
+        (_, Some(digits)) => BigInt::parse_bytes(digits.as_bytes(), 16),
+        _ => text.parse().ok(),
+    };
+    let number = number.with_context(|| format!("`{text}` is not a number"))?;
+    let bits = Bits::from_integer(width, number.clone());
+    ensure!(
+        bits.to_signed() == number || bits.to_unsigned() == number,
+        "{text} does not fit {width} bits"
+    );
+    Ok(Scalar::defined(&Concrete, bits))
+}
+
+fn object(text: &str) -> anyhow::Result<Vec<u8>> {
+    let within_limit = |size: u64| {
+        (size <= MAX_OBJECT_BYTES)
+            .then_some(size as usize)
+            .with_context(|| format!("an object has at most {} MiB", MAX_OBJECT_BYTES >> 20))
+    };
+    Ok(match text.split_once(':') {
+        Some(("text", string)) => string.into(),
+        Some(("hex", digits)) => hex::decode(digits)?,
+        Some(("zeros", count)) => vec![0; within_limit(count.parse()?)?],
+        Some(("file", path)) => {
+            within_limit(
+                std::fs::metadata(path).with_context(|| format!("cannot read {path}"))?.len(),
+            )?;
+            std::fs::read(path).with_context(|| format!("cannot read {path}"))?
+        }
+        _ => {
+            bail!("expected null, text:STRING, hex:DIGITS, zeros:COUNT or file:PATH, not `{text}`")
+        }
+    })
+}

@@ -8,7 +8,7 @@ WITH_LLVM = LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm22/bin/llvm-config --
 
 PREFIX ?= /usr/local
 
-.PHONY: demo test lint build install dist setup
+.PHONY: demo test lint build install uninstall dist setup
 
 demo: build
 	$(LLVM_BIN)/opt -load-pass-plugin=target/release/libpebble.so \
@@ -31,8 +31,8 @@ lint: setup
 build: setup
 	$(WITH_LLVM) cargo build --release --locked
 
-install: build
-	scripts/install "$(DESTDIR)$(PREFIX)" target/release
+install uninstall: build
+	DESTDIR="$(DESTDIR)" scripts/$@ "$(PREFIX)" target/release
 
 dist: build
 	scripts/dist target/release

@@ -3,45 +3,109 @@
 import argparse
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from measurement import (
+    behavior,
     bench,
+    coverage,
     engines,
     extended,
     history,
     lab,
-    manifest,
+    mutants,
     pairs,
     programs,
     synthesis,
     validation,
 )
+from measurement.manifest import Manifest, Program, read_manifest
+from measurement.processes import MeasurementError
 from measurement.report import Report
-from measurement.toolchain import ROOT, MeasurementError, Setup
+from measurement.toolchain import ROOT, Setup
 
-SUITES = {
-    "engines": "both engines on the corpus: the lab's Part D",
-    "programs": "both engines on the real programs",
-    "behavior": "the programs behave the same after each table",
-    "lab": "ch13-rewrite-check and ch13-superopt",
-    "pairs": "pebble check on --pairs, beside --alive-tv if it is given",
-    "lab-pairs": "ch13-rewrite-check on --pairs",
-    "extended-pairs": "the table `extended` on --pairs",
-    "extended": "the table `extended` on the real programs",
-    "csmith": "Csmith programs behave the same after `extended`; needs csmith",
-    "validate": "pebble validate on the real programs, beside --alive-tv on zlib",
-    "mutants": "pebble validate on mutants",
-    "tricks": "pebble superopt on bit tricks",
-    "mine": "pebble mine on the real programs",
-    "missed": "clang -O2 with the plugin",
-    "bench": "whole builds at each level; appended to the history",
-    "dashboard": "render the history as HTML",
+
+@dataclass(frozen=True)
+class Job:
+    """What a suite may need."""
+
+    setup: Setup
+    report: Report
+    options: argparse.Namespace
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return read_manifest(self.options.manifest, self.options.program)
+
+    @property
+    def programs(self) -> list[Program]:
+        return self.manifest.programs
+
+
+SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
+    "engines": ("both engines on the corpus", lambda job: engines.measure(job.setup, job.report)),
+    "programs": (
+        "both engines on the real programs",
+        lambda job: programs.measure(job.setup, job.programs, job.report),
+    ),
+    "behavior": (
+        "the programs behave the same after each table",
+        lambda job: behavior.check_programs(job.setup, job.programs, job.report),
+    ),
+    "lab": ("ch13-rewrite-check and ch13-superopt", lambda job: lab.measure(job.setup, job.report)),
+    "pairs": (
+        "pebble check on --pairs, beside --alive-tv if it is given",
+        lambda job: pairs.measure(job.setup, job.options.pairs, job.options.alive_tv, job.report),
+    ),
+    "lab-pairs": (
+        "ch13-rewrite-check on --pairs",
+        lambda job: lab.measure_pairs(job.setup, job.options.pairs, job.report),
+    ),
+    "extended-pairs": (
+        "the table `extended` on --pairs",
+        lambda job: coverage.measure(job.setup, job.options.pairs, job.report),
+    ),
+    "extended": (
+        "the table `extended` on the real programs",
+        lambda job: extended.measure(job.setup, job.programs, job.report),
+    ),
+    "csmith": (
+        "Csmith programs behave the same after `extended`; needs csmith",
+        lambda job: behavior.check_csmith(job.setup, job.options.sample or 200, job.report),
+    ),
+    "validate": (
+        "pebble validate on the real programs, beside --alive-tv on zlib",
+        lambda job: validation.measure(job.setup, job.programs, job.options.alive_tv, job.report),
+    ),
+    "mutants": (
+        "pebble validate on mutants",
+        lambda job: mutants.check(job.setup, job.options.sample, job.report),
+    ),
+    "tricks": (
+        "pebble superopt on bit tricks",
+        lambda job: synthesis.measure_tricks(job.setup, job.report),
+    ),
+    "mine": (
+        "pebble mine on the real programs",
+        lambda job: synthesis.measure_mining(job.setup, job.programs, job.report),
+    ),
+    "missed": (
+        "clang -O2 with the plugin",
+        lambda job: synthesis.measure_missed(job.setup, job.programs, job.report),
+    ),
+    "bench": (
+        "whole builds at each level; appended to the history",
+        lambda job: bench.measure(job.setup, job.manifest, job.report),
+    ),
 }
+DESCRIPTIONS = {name: what for name, (what, _) in SUITES.items()}
+DESCRIPTIONS["dashboard"] = "render the history as HTML"
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = "suites:\n" + "\n".join(f"  {name:16}{what}" for name, what in SUITES.items())
+    listing = "suites:\n" + "\n".join(f"  {name:16}{what}" for name, what in DESCRIPTIONS.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=listing, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -85,8 +149,8 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     options.suites = options.suites or (["pairs"] if options.pairs else ["engines", "programs"])
     for name in options.suites:
-        if name not in SUITES:
-            parser.error(f"no suite {name!r}; there are {', '.join(SUITES)}")
+        if name not in DESCRIPTIONS:
+            parser.error(f"no suite {name!r}; there are {', '.join(DESCRIPTIONS)}")
         if name.endswith("pairs") and not options.pairs:
             parser.error(f"the suite {name} needs --pairs DIR")
     if options.repeat < 1:
@@ -100,28 +164,9 @@ def run_suites(options: argparse.Namespace, names: list[str]) -> None:
         raise MeasurementError(f"there is no {setup.plugin}: run `make build`, or give --build")
     setup.work.mkdir(parents=True, exist_ok=True)
 
-    def chosen() -> manifest.Manifest:
-        return manifest.read(options.manifest, options.program)
-
-    suites: dict[str, Callable[[], object]] = {
-        "engines": lambda: engines.measure(setup, report),
-        "programs": lambda: programs.measure(setup, chosen().programs, report),
-        "behavior": lambda: programs.check(setup, chosen().programs, report),
-        "lab": lambda: lab.measure(setup, report),
-        "pairs": lambda: pairs.measure(setup, options.pairs, options.alive_tv, report),
-        "lab-pairs": lambda: pairs.measure_lab(setup, options.pairs, report),
-        "extended-pairs": lambda: extended.measure_pairs(setup, options.pairs, report),
-        "extended": lambda: extended.measure(setup, chosen().programs, report),
-        "csmith": lambda: extended.check_csmith(setup, options.sample or 200, report),
-        "validate": lambda: validation.measure(setup, chosen().programs, options.alive_tv, report),
-        "mutants": lambda: validation.check_mutants(setup, options.sample, report),
-        "tricks": lambda: synthesis.measure_tricks(setup, report),
-        "mine": lambda: synthesis.measure_mining(setup, chosen().programs, report),
-        "missed": lambda: synthesis.measure_missed(setup, chosen().programs, report),
-        "bench": lambda: bench.measure(setup, chosen(), report),
-    }
+    job = Job(setup, report, options)
     for name in names:
-        suites[name]()
+        SUITES[name][1](job)
         print("\n".join(report.sections), flush=True)
         report.sections.clear()
     if options.record or "bench" in names:

@@ -1,27 +1,20 @@
 """Compiles and runs each program of the manifest at each level, with and without Pebble."""
 
 import re
-import sys
 from collections import defaultdict
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean, stdev
 
 from . import builds
-from .extended import EXTENDED
 from .manifest import Manifest, Program
-from .report import Cell, Report
-from .toolchain import (
-    INSTCOMBINE,
-    ROOT,
+from .processes import (
     Command,
     MeasurementError,
-    Setup,
-    Usage,
-    llvm,
-    peak_usage,
     run,
 )
+from .report import Cell, Report
+from .toolchain import EXTENDED, INSTCOMBINE, Setup, llvm
 
 PEBBLE = "Pebble: "
 
@@ -61,14 +54,13 @@ class Build:
         self.phases: defaultdict[str, float] = defaultdict(float)
         self.peak_mib = 0.0
 
-    def step(self, phase: str, command: Command) -> Usage:
-        usage = peak_usage(command)
+    def step(self, phase: str, command: Command) -> None:
+        usage = run(command)
         self.phases[phase] += usage.milliseconds
-        self.peak_mib = max(self.peak_mib, usage.mebibytes)
+        self.peak_mib = max(self.peak_mib, usage.peak_mib)
         for name, milliseconds in re.findall(r"(?m)^pebble-phase: (.*): (.*) ms$", usage.stderr):
             self.phases[PEBBLE + name] += float(milliseconds)
             self.phases[phase] -= float(milliseconds)
-        return usage
 
 
 def measure_program(setup: Setup, program: Program, level: str, rules: Path | None) -> list[Result]:
@@ -125,7 +117,7 @@ def measure_program(setup: Setup, program: Program, level: str, rules: Path | No
                 binary,
             ],
         )
-        runs = [peak_usage([binary]) for _ in range(max(setup.repeat, 2))]
+        runs = [run([binary]) for _ in range(max(setup.repeat, 2))]
         outputs |= {usage.stdout for usage in runs}
         if len(outputs) > 1 or "" in outputs:
             raise MeasurementError(
@@ -149,19 +141,11 @@ def measure_program(setup: Setup, program: Program, level: str, rules: Path | No
     return results
 
 
-def stress_program(setup: Setup) -> tuple[Program, Path]:
-    run([sys.executable, ROOT / "corpus/make_stress.py", setup.work])
-    program = Program(
-        "stress", setup.work, [setup.work / "stress.c"], [], ROOT / "corpus/workloads/stress.c"
-    )
-    return program, setup.work / "stress.rules"
-
-
 def measure(setup: Setup, manifest: Manifest, report: Report) -> None:
     jobs: list[tuple[Program, Path | None]] = [(program, None) for program in manifest.programs]
     results = [
         result
-        for program, rules in [*jobs, stress_program(setup)]
+        for program, rules in [*jobs, builds.stress_program(setup)]
         for level in manifest.levels
         for result in measure_program(setup, program, level, rules)
     ]

@@ -2,10 +2,16 @@
 
 import hashlib
 import re
+import sys
 from pathlib import Path
 
 from .manifest import Program
-from .toolchain import MeasurementError, Setup, in_parallel, llvm, run
+from .processes import (
+    MeasurementError,
+    in_parallel,
+    run,
+)
+from .toolchain import ROOT, Setup, llvm
 
 UNOPTIMIZED = ["-O2", "-Xclang", "-disable-llvm-passes"]
 
@@ -56,3 +62,11 @@ def require_same_behavior(program: Program, original: Path, rewritten: list[Path
 def code_bytes(compiled: Path) -> int:
     sections = run([llvm("llvm-size"), "-A", compiled]).stdout
     return sum(map(int, re.findall(r"(?m)^\.text\S* +(\d+)", sections)))
+
+
+def stress_program(setup: Setup) -> tuple[Program, Path]:
+    run([sys.executable, ROOT / "corpus/make_stress.py", setup.work])
+    program = Program(
+        "stress", setup.work, [setup.work / "stress.c"], [], ROOT / "corpus/workloads/stress.c"
+    )
+    return program, setup.work / "stress.rules"

@@ -7,7 +7,9 @@ from string import Template
 from plotly.offline import get_plotlyjs
 
 from . import history
-from .toolchain import MeasurementError
+from .processes import (
+    MeasurementError,
+)
 
 HERE = Path(__file__).parent
 

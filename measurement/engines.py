@@ -1,21 +1,18 @@
-"""The two engines on the corpus: the lab's Part D."""
+"""The two engines on the corpus."""
 
 import sys
 from functools import partial
 from pathlib import Path
 
-from .report import Cell, Report
-from .toolchain import (
-    INSTCOMBINE,
-    ROOT,
+from .processes import (
     Command,
     MeasurementError,
-    Setup,
     in_turns,
-    llvm,
     run,
     wall_ms,
 )
+from .report import Cell, Report
+from .toolchain import INSTCOMBINE, ROOT, Setup, llvm
 
 PASSES = {
     "hand-written": "pebble-peephole",
@@ -25,8 +22,8 @@ PASSES = {
 }
 SOURCES = {
     "shared driver and editor": ["plugin/driver.rs", "plugin/host/editor.rs"],
-    "hand-written engine, R1–R17": ["plugin/handwritten.rs"],
-    "DSL: the table `base`, R1–R14": ["rules/base.rules"],
+    "hand-written engine, 17 rules": ["plugin/handwritten.rs"],
+    "DSL: the table `base`, 14 rules": ["rules/base.rules"],
     "DSL: matcher and evaluator": [
         "plugin/table_engine.rs",
         "crates/rules/src/matching/*.rs",
@@ -53,13 +50,13 @@ def measure(setup: Setup, report: Report) -> None:
         pipelines = {"no-op": "no-op-function", **PASSES}
         commands = {name: setup.opt(p, module, "-disable-output") for name, p in pipelines.items()}
         clocks = {name: partial(wall_ms, command) for name, command in commands.items()}
-        wall = in_turns(setup.repeat, dict(clocks), min)
+        wall = in_turns(setup.repeat, clocks, min)
         walls.append([module.name, wall["no-op"], *(wall[name] - wall["no-op"] for name in PASSES)])
     report.table("Instructions", ["corpus", "before", *PASSES], sizes)
     report.table("Wall time beyond a no-op pipeline, ms", ["corpus", "no-op", *PASSES], walls)
 
     timers = {name: partial(setup.pass_ms, modules[2], passes) for name, passes in PASSES.items()}
-    times = in_turns(setup.repeat, dict(timers))
+    times = in_turns(setup.repeat, timers)
     ratio = report.ratio("DSL time / hand-written", times["DSL"] / times["hand-written"])
     header = ["corpus", *PASSES, "DSL / hand-written"]
     report.table("Time by -time-passes, ms", header, [[modules[2].name, *times.values(), ratio]])
@@ -76,6 +73,7 @@ def measure(setup: Setup, report: Report) -> None:
     lines: list[list[Cell]] = [[part, source_lines(files)] for part, files in SOURCES.items()]
     report.table("Source lines, without blanks and comments", ["part", "lines"], lines)
     measure_start(setup, report)
+    measure_chain(setup, report)
 
 
 def measure_start(setup: Setup, report: Report) -> None:
@@ -93,3 +91,21 @@ def source_lines(patterns: list[str]) -> int:
     files = [file for pattern in patterns for file in ROOT.glob(pattern)]
     lines = [line.strip() for file in files for line in file.read_text("utf-8").splitlines()]
     return sum(1 for line in lines if line and not line.startswith(("//", "# ")))
+
+
+def measure_chain(setup: Setup, report: Report) -> None:
+    timers = {}
+    for length in (100_000, 1_000_000):
+        text, module = (setup.work / f"chain-{length}.{suffix}" for suffix in ("ll", "bc"))
+        steps = ["sub i32 {}, 1", "add i32 {}, 7"]
+        text.write_text(
+            run([sys.executable, ROOT / "corpus/make_chain.py", str(length), *steps]).stdout
+        )
+        run([llvm("llvm-as"), text, "-o", module])
+        timers[f"{length:,}"] = partial(setup.pass_ms, module, PASSES["DSL"])
+    ms = in_turns(setup.repeat, timers)
+    row: list[Cell] = [
+        *ms.values(),
+        report.ratio("time, ten times the chain", ms["1,000,000"] / ms["100,000"]),
+    ]
+    report.table("A chain of dependent instructions, ms", [*ms, "ratio"], [row])

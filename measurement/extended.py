@@ -1,69 +1,20 @@
-"""The table `extended` beside InstCombine: on pairs, on real programs, and as it grows."""
+"""The table `extended` beside InstCombine: on real programs, as it grows, and as it loads."""
 
-import json
 import re
 from functools import partial
 from pathlib import Path
 
-from . import builds, pairs
+from . import builds
 from .manifest import Program
+from .processes import Command, in_turns, run, wall_ms
 from .report import Cell, Report
-from .toolchain import INSTCOMBINE, ROOT, MeasurementError, Setup, in_turns, llvm, run
+from .toolchain import EXTENDED, INSTCOMBINE, ROOT, Setup, llvm
 
-EXTENDED = "pebble-peephole-dsl<rules=extended>"
-PEERS = {"extended": EXTENDED, "instsimplify": "instsimplify", "instcombine": INSTCOMBINE}
 INTEGER = r"(?:<\d+ x )?i\d+"
 INTEGER_INSTRUCTION = re.compile(
     rf"= (?:(?:add|sub|mul|[us]div|[us]rem|shl|[la]shr|and|or|xor|zext|sext|trunc|icmp|select) "
     rf"|.*call .*{INTEGER}>? @llvm\.(?:[us]min|[us]max|abs|fsh[lr])\.)"
 )
-
-
-def function_in(text: str, name: str, new_name: str) -> str:
-    found = re.search(rf"(?ms)^define[^\n]*@{name}\(.*?^}}\n", text)
-    return found[0].replace(f"@{name}(", f"@{new_name}(", 1) if found else ""
-
-
-def measure_pairs(setup: Setup, folder: Path, report: Report) -> list[Path]:
-    """Counts the sources that a pass makes as short as their target; gives `extended`'s misses."""
-    refuted = {file for file, verdict in pairs.recorded(folder).items() if verdict == "invalid"}
-    searched = folder / "rewrites" if (folder / "rewrites").is_dir() else folder
-    files = [file for file in pairs.files_in(searched) if file not in refuted]
-    texts = [file.read_text("utf-8-sig") for file in files]
-    modules = {side: setup.work / f"all-{side}.ll" for side in ("src", "tgt")}
-    for side, module in modules.items():
-        module.write_text(
-            "".join(function_in(text, side, f"src_{n}") for n, text in enumerate(texts)), "utf-8"
-        )
-    before, wanted = (setup.instruction_counts(module) for module in modules.values())
-    shorter = [name for name in before if wanted.get(name, before[name]) < before[name]]
-    rows: list[list[Cell]] = []
-    missed = {}
-    for name, passes in PEERS.items():
-        after = setup.instruction_counts(modules["src"], f"{passes},adce")
-        missed[name] = [function for function in shorter if after[function] > wanted[function]]
-        reached = len(shorter) - len(missed[name])
-        rows.append([name, reached, f"{reached / max(len(shorter), 1):.1%}"])
-    report.table(
-        f"Of {len(shorter):,} pairs with a shorter target", ["pass", "as short", "share"], rows
-    )
-
-    output = run(setup.opt(f"{EXTENDED},adce", modules["src"], "-S")).stdout
-    both = setup.work / "all-pairs.ll"
-    both.write_text(output.replace("@src_", "@tgt_") + modules["src"].read_text("utf-8"), "utf-8")
-    checked = run(
-        [setup.build / "pebble", "check", "--json", "--timeout=2", both], pairs.ANY_STATUS
-    )
-    verdicts = [json.loads(line) for line in checked.stdout.splitlines()]
-    if wrong := [result for result in verdicts if result["verdict"] not in ("valid", "unknown")]:
-        raise MeasurementError(f"`extended` miscompiles {both}: {wrong[0]}")
-    unknown = sum(result["verdict"] == "unknown" for result in verdicts)
-    report.table(
-        "Its outputs, by pebble check",
-        ["valid", "unknown", "invalid"],
-        [[len(verdicts) - unknown, unknown, 0]],
-    )
-    return [files[int(name.removeprefix("src_"))] for name in missed["extended"]]
 
 
 def integer_instructions(setup: Setup, module: Path, passes: str) -> int:
@@ -100,6 +51,7 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
     ]
     report.table("Integer instructions, and time by -time-passes", header, rows)
     measure_growth(setup, builds.cleaned_module(setup, programs[0]), report)
+    measure_loading(setup, report)
 
 
 def measure_growth(setup: Setup, module: Path, report: Report) -> None:
@@ -126,44 +78,25 @@ def measure_growth(setup: Setup, module: Path, report: Report) -> None:
     report.table(f"Matching time by table size on {module.stem}, ms", [*ms, "ratio"], [row])
 
 
-def check_csmith(setup: Setup, count: int, report: Report) -> None:
-    """Fails unless seeded Csmith programs print the same checksum after `extended`."""
-    compared = rewrites = 0
-    source, module, rewritten = (
-        setup.work / name for name in ("csmith.c", "csmith.bc", "csmith.out.bc")
+def measure_loading(setup: Setup, report: Report) -> None:
+    """The user's rules are those of the stress program, with their proofs in the cache."""
+    program, rules = builds.stress_program(setup)
+    module = builds.cleaned_module(setup, program)
+    tables = {
+        "`base`": "base",
+        "`missed`": "missed",
+        "`extended`": "extended",
+        "100 user rules": rules,
+    }
+    commands: dict[str, Command] = {
+        "no plugin": [llvm("opt"), "-passes=no-op-function", module, "-disable-output"]
+    }
+    for name, table in tables.items():
+        commands[name] = setup.opt(f"pebble-peephole-dsl<rules={table}>", module, "-disable-output")
+    cached = ["env", f"PEBBLE_CACHE={setup.work / 'proofs'}"]
+    ms = in_turns(
+        5 * setup.repeat,
+        {name: partial(wall_ms, [*cached, *command]) for name, command in commands.items()},
     )
-    for seed in range(1, 10 * count):
-        if compared == count:
-            break
-        run(["env", "-C", setup.work, "csmith", "--seed", str(seed), "--output", source])
-        run(
-            [
-                llvm("clang"),
-                *builds.UNOPTIMIZED,
-                "-w",
-                "-I/usr/include/csmith",
-                "-c",
-                "-emit-llvm",
-                source,
-                "-o",
-                module,
-            ]
-        )
-        # Some programs run for ever, and are left out.
-        expected = run(["timeout", "1", llvm("lli"), "-O0", module], accept=[0, 124])
-        if expected.returncode == 0:
-            # Inlining brings Csmith's arithmetic helpers together with their constants.
-            ours = "pebble-peephole-dsl<rules=extended;stats>"
-            passes = f"function(sroa),inline,function(sroa,adce,{ours})"
-            rewrites += sum(
-                int(line.split()[-1])
-                for line in run(setup.opt(passes, module, "-o", rewritten)).stderr.splitlines()
-            )
-            if run(["timeout", "20", llvm("lli"), "-O0", rewritten]).stdout != expected.stdout:
-                raise MeasurementError(
-                    f"Csmith's seed {seed} prints another checksum after `extended`"
-                )
-            compared += 1
-    report.table(
-        "Csmith programs with the same checksum", ["programs", "rewrites"], [[compared, rewrites]]
-    )
+    row: list[Cell] = [ms["no plugin"], *(f"{ms[name] - ms['no plugin']:+.1f}" for name in tables)]
+    report.table("A whole run of opt on 200 small functions, ms", list(ms), [row])

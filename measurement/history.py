@@ -6,8 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from .processes import (
+    MeasurementError,
+    run,
+)
 from .report import Report
-from .toolchain import ROOT, MeasurementError, run
+from .toolchain import ROOT
 
 FORMAT = 1
 KEYS = {"commit": str, "date": str, "results": list, "ratios": dict}

@@ -9,7 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .toolchain import ROOT, MeasurementError, run
+from .processes import (
+    MeasurementError,
+    run,
+)
+from .toolchain import ROOT
 
 LEVELS = ["O0", "O1", "O2", "O3", "Os", "Oz"]
 PROGRAM_KEYS = {
@@ -41,7 +45,7 @@ class Manifest:
     programs: list[Program]
 
 
-def read(path: Path, only: list[str] | None = None) -> Manifest:
+def read_manifest(path: Path, only: list[str] | None = None) -> Manifest:
     """The manifest at `path`, with just the programs in `only` if that is given."""
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))

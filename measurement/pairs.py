@@ -2,16 +2,19 @@
 
 import json
 import re
-import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from .processes import (
+    MeasurementError,
+    on_one_core,
+    run,
+)
 from .report import Cell, Report
-from .toolchain import Command, MeasurementError, Setup, run
+from .toolchain import ANY_VERDICT, Setup
 
-ANY_STATUS = range(4)
 DECIDED = ("valid", "invalid")
 
 
@@ -27,14 +30,9 @@ def files_in(folder: Path) -> list[Path]:
     return files
 
 
-def timed(command: Command) -> tuple[str, float]:
-    start = time.perf_counter()
-    return run(command, ANY_STATUS).stdout, time.perf_counter() - start
-
-
 def by_pebble(setup: Setup, file: Path) -> Result:
-    output, seconds = timed([setup.build / "pebble", "check", "--jobs=1", "--json", file])
-    return Result(json.loads(output.splitlines()[0])["verdict"], seconds)
+    done = run([setup.pebble, "check", "--jobs=1", "--json", file], ANY_VERDICT)
+    return Result(json.loads(done.stdout.splitlines()[0])["verdict"], done.milliseconds / 1000)
 
 
 def alive_verdict(output: str) -> str:
@@ -49,8 +47,8 @@ def alive_verdict(output: str) -> str:
 
 
 def by_alive(alive_tv: Path, file: Path) -> Result:
-    output, seconds = timed([alive_tv, "--disable-undef-input", "--smt-to=10000", file])
-    return Result(alive_verdict(output), seconds)
+    done = run([alive_tv, "--disable-undef-input", "--smt-to=10000", file], ANY_VERDICT)
+    return Result(alive_verdict(done.stdout), done.milliseconds / 1000)
 
 
 def recorded(folder: Path) -> dict[Path, str]:
@@ -68,6 +66,7 @@ def require_agreement(ours: dict[Path, str], theirs: dict[Path, str], tool: str)
         )
 
 
+@on_one_core()
 def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -> None:
     results: dict[str, dict[Path, Result]] = {"pebble check": {}}
     for file in files_in(folder):
@@ -96,7 +95,7 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
                 medians[tool] * 1000,
             ]
         )
-    _, together = timed([setup.build / "pebble", "check", "--jobs=1", *shared])
+    together = run([setup.pebble, "check", "--jobs=1", *shared], ANY_VERDICT).milliseconds / 1000
     rows.append(["pebble check, one process", "", "", "", together, ""])
     header = [
         "on one thread",
@@ -118,18 +117,3 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
             for name, ratio in speedups.items()
         ]
         report.table("Faster than Alive2 by", list(speedups), [cells])
-
-
-def measure_lab(setup: Setup, folder: Path, report: Report) -> None:
-    """The lab's checker on the pairs within its limits, against the recorded verdicts."""
-    expected = recorded(folder)
-    statuses = {
-        f: run([setup.build / "ch13-rewrite-check", f], ANY_STATUS).returncode
-        for f in files_in(folder)
-    }
-    found = {file: DECIDED[status] for file, status in statuses.items() if status < 2}
-    others = [file.name for file, verdict in found.items() if expected.get(file) != verdict]
-    row: list[Cell] = [len(found), len(found) - len(others), ", ".join(others)]
-    report.table(
-        "ch13-rewrite-check on the pairs", ["within limits", "as recorded", "others"], [row]
-    )

@@ -5,14 +5,19 @@ from pathlib import Path
 
 from . import builds
 from .manifest import Program
+from .processes import (
+    MeasurementError,
+    in_parallel,
+    run,
+)
 from .report import Cell, Report
-from .toolchain import ROOT, MeasurementError, Setup, in_parallel, llvm, peak_usage, run
+from .toolchain import ROOT, Setup, llvm
 
 
 def measure_tricks(setup: Setup, report: Report) -> None:
     rows: list[list[Cell]] = []
     for file in sorted((ROOT / "corpus/tricks").glob("*.ll")):
-        usage = peak_usage([setup.build / "pebble", "superopt", file])
+        usage = run([setup.pebble, "superopt", file])
         found, was = re.findall(r"(\d+) instructions? \(was (\d+)\)", usage.stdout)[0]
         if not file.read_text("utf-8").startswith(f"; shortest: {found}\n"):
             raise MeasurementError(
@@ -26,12 +31,12 @@ def measure_mining(setup: Setup, programs: list[Program], report: Report) -> Non
     modules = [builds.linked_module(setup, program, ["-O2"]) for program in programs]
     found = setup.work / "found.rules"
     Path(f"{found}.cache").unlink(missing_ok=True)
-    usage = peak_usage([setup.build / "pebble", "mine", *modules, "-o", found])
-    run([setup.build / "pebble", "rules", "check", found])
+    usage = run([setup.pebble, "mine", *modules, "-o", found])
+    run([setup.pebble, "rules", "check", found])
     counts: list[Cell] = [int(number) for number in re.findall(r"\d+", usage.stdout)[:4]]
     header = ["examined", "expressions", "rules", "sites", "s", "peak MiB"]
     report.table(
-        "Mining the -O2 IR", header, [[*counts, usage.milliseconds / 1000, usage.mebibytes]]
+        "Mining the -O2 IR", header, [[*counts, usage.milliseconds / 1000, usage.peak_mib]]
     )
 
 

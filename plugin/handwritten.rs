@@ -1,4 +1,4 @@
-//! The hand-written engine: R1–R17 as code, in priority order.
+//! The hand-written engine: the rules of `base` as code, and three more on `icmp` and floating point.
 
 use pebble_interp::{Binary, Bits, Concrete, Flag, Flags, Op, semantics};
 use pebble_llvm::sys::LLVMOpcode::{self, LLVMFAdd, LLVMFDiv, LLVMFMul, LLVMFSub, LLVMICmp};

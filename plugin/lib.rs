@@ -20,7 +20,7 @@ use llvm_plugin::{FunctionPassManager, PassBuilder, PipelineParsing};
 use passes::{Peephole, TABLE_DRIVEN};
 use rule_set::RuleSet;
 
-/// What `pebble-peephole-dsl` runs without `rules=`.
+/// What `pebble-peephole-dsl` runs without `rules=` and `-pebble-rules`.
 const PASS_DEFAULT: &str = "base";
 /// What runs inside an `-O` pipeline without `-pebble-rules`.
 const PIPELINE_DEFAULT: &str = "missed";
@@ -49,8 +49,7 @@ fn register(builder: &mut PassBuilder) {
     });
     builder.add_peephole_ep_callback(|manager, _| {
         timing::start_if_asked();
-        manager
-            .add_pass(Peephole::new(Some(rules_or(host::rules_option(), PIPELINE_DEFAULT)), false));
+        manager.add_pass(Peephole::new(Some(rules_or(Vec::new(), PIPELINE_DEFAULT)), false));
     });
 }
 
@@ -67,6 +66,8 @@ fn add_function_pass(
     Ok(PipelineParsing::Parsed)
 }
 
+/// The tables in `names`, else those of `-pebble-rules`, else `default`.
 fn rules_or(names: Vec<String>, default: &str) -> Arc<RuleSet> {
+    let names = if names.is_empty() { host::rules_option() } else { names };
     RuleSet::get(if names.is_empty() { vec![default.to_owned()] } else { names })
 }

@@ -1,4 +1,4 @@
-//! The little that R1 and R17 read of floating-point code.
+//! The little that the hand-written engine reads of floating-point code.
 
 use pebble_llvm::Value;
 use pebble_llvm::sys::LLVMFastMathNoSignedZeros;

@@ -19,7 +19,7 @@ constexpr const char *RemarkPass = "pebble";
 
 cl::list<std::string>
     RuleTables("pebble-rules", cl::value_desc("file or table"),
-               cl::desc("Rules for Pebble to run at the peephole extension point; may repeat"));
+               cl::desc("Rules for Pebble to run in place of its default table; may repeat"));
 
 cl::opt<bool> TimePhases("pebble-time-phases", cl::desc("Print where Pebble's time went"));
 

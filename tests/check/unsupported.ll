@@ -103,7 +103,7 @@ define ptr @tgt_pointer_in_memory(ptr %p) {
   ret ptr %r
 }
 
-; CHECK: @src_stack: unsupported: @src_stack: the instruction `alloca`{{$}}
+; CHECK: @src_stack: unsupported: @src_stack: the instruction `alloca`, which `opt -passes=sroa` may remove
 define void @src_stack() {
   %p = alloca i8
   ret void

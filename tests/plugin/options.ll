@@ -3,6 +3,11 @@
 ; STATS-NEXT: pebble-peephole-dsl: @twice mul-pow2 1
 ; RUN: %opt -passes=pebble-peephole,pebble-peephole-dsl -disable-output %s 2>&1 | count 0
 
+; -pebble-rules takes the place of the default table, and may hold what a pipeline cannot.
+; RUN: echo 'own : (or x 0) => x' > '%t (a,b).rules'
+; RUN: %opt '-pebble-rules=%t (a,b).rules' -passes='pebble-peephole-dsl<stats>' -disable-output %s 2>&1 | FileCheck %s --check-prefix=OPTION --implicit-check-not=pebble
+; OPTION: pebble-peephole-dsl: @twice own 1
+
 ; RUN: not %opt -passes='pebble-peephole<stats;fast>' -disable-output %s 2>&1 | FileCheck %s --check-prefix=HAND
 ; HAND: error: pebble-peephole: unknown parameter 'fast'; the known ones are: stats{{$}}
 ; HAND-NOT: unknown parameter

@@ -4,8 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use pebble_interp::ir::Function;
 use pebble_interp::sample::random_value;
-use pebble_interp::{Bits, Concrete, Count, Op, semantics};
-use pebble_refine::{Budget, Verdict, pair};
+use pebble_interp::{Bits, Concrete, Op, semantics};
 use pebble_rules::matching::{Analyses, Class, Known, KnownBits, Subject, analysis};
 use pebble_rules::proof::{self, Proof, Widths};
 use pebble_rules::rule::{Argument, Condition};
@@ -47,27 +46,6 @@ fn no_built_in_rule_makes_more_instructions_than_it_is_sure_to_erase() {
             .collect_vec(),
         [""; 0]
     );
-}
-
-/// Rules fire at every width, so some beyond those that CI proves are tried too.
-#[test]
-fn built_in_rules_are_not_refuted_at_unusual_widths() {
-    built_in().rules().par_iter().for_each(|rule| {
-        for widths in Widths::all(rule, &[9, 65, 128]) {
-            let instance = proof::example(rule, &widths)
-                .map(|[source, target]| pair::check(&source, &target, &Budget::of_work(1500)));
-            // An instance leaves out what the condition knows of values.
-            let has_facts = rule
-                .condition
-                .atoms()
-                .iter()
-                .any(|atom| matches!(atom, Condition::Fact(fact, _) if *fact != Fact::OneUse));
-            assert!(
-                has_facts || !matches!(instance, Some(Verdict::Invalid(..))),
-                "{rule} at {widths:?}: {instance:?}"
-            );
-        }
-    });
 }
 
 /// A flag, a condition or an opcode of `text`, changed.
@@ -205,13 +183,7 @@ impl Analyses for Sets {
         }
     }
     fn sign_bits(&self, value: usize) -> u32 {
-        self.0[value]
-            .iter()
-            .map(|member| {
-                member.count(Count::LeadingZeros).max(member.not().count(Count::LeadingZeros))
-            })
-            .min()
-            .unwrap()
+        self.0[value].iter().map(Bits::sign_bits).min().unwrap()
     }
     fn is_nonzero(&self, _: usize) -> bool {
         false

@@ -1,7 +1,7 @@
 """Runs the examples of a page in an empty folder: manual.py PAGE [--update].
 
-A block whose first line ends in `file=NAME` is saved under that name. In a `console` block, what
-follows `$ ` is run, and the lines after it must be its output, timings aside.
+A block after a paragraph that ends in `NAME.SUFFIX`: is saved under that name. In a `console`
+block, what follows `$ ` is run, and the lines after it must be its output, timings aside.
 """
 
 import difflib
@@ -11,21 +11,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
+BLOCK = re.compile(r"(?:`(\w+\.\w+|Makefile)`:\n\n)?^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 # How many candidates a search gets to depends on the timing of its threads.
 TIMING = re.compile(r'\d+ candidates, [\d.]+ s|"seconds":[\d.e-]+')
 
 
 def refreshed(block, folder):
-    info, body = block.groups()
-    if "file=" in info:
-        (folder / info.split("file=")[1]).write_text(body, "utf-8")
-    elif info == "console":
-        body = "".join(
-            f"$ {command}\n{output(command, folder)}" for command in COMMAND.findall(body)
-        )
-    return f"```{info}\n{body}```"
+    name, language, body = block.groups()
+    if language == "console":
+        runs = (f"$ {command}\n{output(command, folder)}" for command in COMMAND.findall(body))
+        return block[0].replace(body, "".join(runs))
+    if name:
+        (folder / name).write_text(body, "utf-8")
+    return block[0]
 
 
 def output(command, folder):
@@ -38,7 +37,7 @@ page = Path(sys.argv[1])
 written = page.read_text("utf-8")
 if not COMMAND.search(written):
     sys.exit(f"{page} has no example to run")
-with tempfile.TemporaryDirectory() as scratch:
+with tempfile.TemporaryDirectory(suffix=" with a space") as scratch:
     fresh = BLOCK.sub(lambda block: refreshed(block, Path(scratch)), written)
 if "--update" in sys.argv:
     page.write_text(fresh, "utf-8")

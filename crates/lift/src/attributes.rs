@@ -59,6 +59,12 @@ pub fn of_value(mut texts: Vec<String>, ty: &Type) -> (Constraints, Vec<String>)
     (constraints, texts)
 }
 
+/// Moves into `constraints` how a function's own parameter or result is passed.
+pub fn take_abi(texts: &mut Vec<String>, constraints: &mut Constraints) {
+    constraints.abi =
+        texts.extract_if(.., |text| is_among("inreg signext zeroext", text)).collect();
+}
+
 /// Moves into `constraints` what a function's own pointer parameter says of its object.
 pub fn take_object_attributes(texts: &mut Vec<String>, constraints: &mut Constraints) {
     texts.retain(|text| {

@@ -57,6 +57,7 @@ pub fn lift(source: pebble_llvm::Function<'_>, name: String, target: Target) -> 
         result: target.ty(source.result_type()),
         result_constraints: Default::default(),
         instructions,
+        calling_convention: source.calling_convention(),
         has_unreachable_blocks: source.blocks().count() > blocks.len(),
         blocks,
         unmodelled: Vec::new(),
@@ -166,7 +167,7 @@ impl<'m> Lifter<'m> {
                 function.unmodelled.push(format!("the function attribute `{text}`"));
             }
         }
-        function.promises.push(format!("calling convention {}", source.calling_convention()));
+
         function
             .unmodelled
             .extend(source.is_variadic().then(|| "a variable argument list".to_owned()));
@@ -183,16 +184,16 @@ impl<'m> Lifter<'m> {
         let keeps_pointers = !may_leak_pointers(function);
         let mut sort = |left: Vec<String>, place: &str| {
             for text in left {
-                let is_kept = matches!(text.as_str(), "zeroext" | "signext" | "inreg" | "nofree")
-                    || (text.starts_with("captures(") && keeps_pointers);
+                let is_kept = text == "nofree" || (text.starts_with("captures(") && keeps_pointers);
                 match is_kept {
                     true => function.promises.push(format!("{text} on {place}")),
                     false => function.unmodelled.push(format!("the attribute `{text}` on {place}")),
                 }
             }
         };
-        let (constraints, left) =
+        let (mut constraints, mut left) =
             attributes::of_value(holder.attributes(Attributes::Result), &function.result);
+        attributes::take_abi(&mut left, &mut constraints);
         function.result_constraints = constraints;
         sort(left, "the result");
         for (index, parameter) in function.parameters.iter_mut().enumerate() {
@@ -200,6 +201,7 @@ impl<'m> Lifter<'m> {
                 holder.attributes(Attributes::Parameter(index)),
                 &parameter.ty,
             );
+            attributes::take_abi(&mut left, &mut constraints);
             if parameter.ty == Type::Pointer {
                 attributes::take_object_attributes(&mut left, &mut constraints);
                 constraints.denied_access |= denied_access;
@@ -226,7 +228,7 @@ fn may_leak_pointers(function: &Function) -> bool {
 fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> Exit {
     let opaque = Opaque {
         name: "the choice of a successor".to_owned(),
-        key: "successor".into(),
+        key: ["successor".to_owned()].into(),
         effect: Effect::Any,
     };
     let mut choice =

@@ -27,8 +27,7 @@ impl<'m> Lifter<'m> {
                     }
                     None => opaque_name(source),
                 };
-                let key =
-                    [source.key(), left.join(" "), callee_attributes(source)].join(" ").into();
+                let key = [source.key(), left, callee_attributes(source)].concat().into();
                 (
                     Kind::Opaque(Opaque { name, key, effect: source.effect() }),
                     source.operands().filter(|operand| !operand.is_label()).collect(),
@@ -182,9 +181,9 @@ fn assumed_alignment(call: Value<'_>) -> Modelled<'_> {
 }
 
 fn opaque_name(source: Value<'_>) -> String {
-    let key = source.key();
-    let opcode = key.split(' ').next().unwrap_or_default();
+    let opcode = source.key().swap_remove(0);
     match source.callee() {
+        Some(callee) if callee.is_inline_assembly() => "inline assembly".to_owned(),
         Some(callee) if callee.name_bytes().is_empty() || !callee.is_constant() => {
             format!("an indirect `{opcode}`")
         }
@@ -202,9 +201,9 @@ fn opaque_name(source: Value<'_>) -> String {
 }
 
 /// What the callee's declaration promises is as binding as what the call does.
-fn callee_attributes(source: Value<'_>) -> String {
+fn callee_attributes(source: Value<'_>) -> Vec<String> {
     let Some(callee) = source.callee().filter(|callee| callee.is_constant()) else {
-        return String::new();
+        return Vec::new();
     };
     let places = [Attributes::Function, Attributes::Result]
         .into_iter()
@@ -212,7 +211,13 @@ fn callee_attributes(source: Value<'_>) -> String {
     let meaningful = |place| {
         let mut texts = callee.attributes(place);
         texts.retain(|text| !attributes::is_harmless_on_function(text));
-        texts.join(" ")
+        texts.into_iter().map(move |text| match place {
+            Attributes::Function => format!("{text} on the callee"),
+            Attributes::Result => format!("{text} on the callee's result"),
+            Attributes::Parameter(index) => {
+                format!("{text} on the callee's parameter {}", index + 1)
+            }
+        })
     };
-    places.map(meaningful).collect::<Vec<_>>().join("; ")
+    places.flat_map(meaningful).collect()
 }

@@ -10,11 +10,14 @@ mod operand;
 use std::io::Read;
 use std::path::Path;
 
+use itertools::Itertools;
 use pebble_interp::ir::Function;
+pub use pebble_llvm::Global;
 use pebble_llvm::Module;
 
 /// Far above the bitcode of a whole large program.
 const MAX_FILE_BYTES: u64 = 1 << 30;
+const FUNCTIONS_NAMED: usize = 12;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +28,8 @@ pub enum Error {
     TooLarge(String),
     #[error("{0} is UTF-16 text: save it as UTF-8")]
     Utf16(String),
+    #[error("{file} does not define {name}; it defines {defined}")]
+    Missing { file: String, name: String, defined: String },
     /// LLVM's diagnostic, which starts with the file and the place.
     #[error("{0}")]
     Malformed(String),
@@ -35,12 +40,30 @@ pub enum Error {
 pub struct Lifted {
     pub functions: Vec<Function>,
     pub data_layout: String,
+    pub globals: Vec<Global>,
+    /// How many of the functions LLVM's passes skip.
+    pub optnone_count: usize,
+    file: String,
+    /// The functions that were not asked for.
+    others: Vec<String>,
 }
 
 impl Lifted {
     /// The function with this name, which includes the `@`.
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.name == name)
+    }
+
+    /// Like [`Self::function`], with an error that says which ones there are.
+    pub fn require(&self, name: &str) -> Result<&Function, Error> {
+        self.function(name).ok_or_else(|| {
+            let mut others =
+                self.others.iter().take(FUNCTIONS_NAMED).map(String::as_str).collect_vec();
+            others.extend((self.others.len() > FUNCTIONS_NAMED).then_some("…"));
+            let defined =
+                if others.is_empty() { "no function".to_owned() } else { others.join(", ") };
+            Error::Missing { file: self.file.clone(), name: name.to_owned(), defined }
+        })
     }
 }
 
@@ -62,7 +85,12 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     match size {
         Err(cause) => Err(Error::Unreadable(name, cause)),
         Ok(size) if size as u64 > MAX_FILE_BYTES => Err(Error::TooLarge(name)),
-        Ok(_) if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+        Ok(_)
+            if matches!(
+                bytes[..],
+                [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..]
+            ) =>
+        {
             Err(Error::Utf16(name))
         }
         Ok(_) if bytes.starts_with(BOM) => Ok(bytes.split_off(BOM.len())),
@@ -78,10 +106,31 @@ pub fn parse(name: &str, bytes: &[u8], wants: impl Fn(&str) -> bool) -> Result<L
         let named = module
             .functions()
             .map(|function| (function, names::written('@', function.value(), &mut unnamed)));
-        let wanted = named.filter(|(function, name)| function.is_defined() && wants(name));
-        let functions =
-            wanted.map(|(function, name)| function::lift(function, name, target)).collect();
-        Lifted { functions, data_layout: module.data_layout() }
+        let (wanted, others): (Vec<_>, Vec<_>) =
+            named.filter(|(function, _)| function.is_defined()).partition(|(_, name)| wants(name));
+        Lifted {
+            optnone_count: wanted
+                .iter()
+                .filter(|(function, _)| function.has_attribute("optnone"))
+                .count(),
+            functions: wanted
+                .into_iter()
+                .map(|(function, name)| function::lift(function, name, target))
+                .collect(),
+            data_layout: module.data_layout(),
+            globals: module.globals(),
+            file: name.to_owned(),
+            others: others.into_iter().map(|(_, name)| name).collect(),
+        }
     };
-    Module::with_parsed(name, bytes, lift).map_err(Error::Malformed)
+    Module::with_parsed(name, bytes, lift).map_err(|diagnostic| {
+        // LLVM quotes the line, in which such a space cannot be seen.
+        match diagnostic.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii()) {
+            Some(space) => Error::Malformed(format!(
+                "{diagnostic}\nnote: U+{:04X} in this line is not a plain space",
+                u32::from(space)
+            )),
+            None => Error::Malformed(diagnostic),
+        }
+    })
 }

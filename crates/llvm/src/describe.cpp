@@ -1,13 +1,12 @@
-// Describes IR as text that is equal across modules exactly when the meaning is, and reads the
-// layout facts that the C API lacks. The caller frees each string.
+// Describes IR as text that is equal across modules exactly when the meaning is. The caller frees
+// each string.
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/KnownBits.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Support/xxhash.h>
 
 #include <map>
@@ -16,9 +15,12 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t NoSize = ~uint64_t(0);
-
 char *released(const std::string &Text) { return Text.empty() ? nullptr : strdup(Text.c_str()); }
+
+std::string digest(StringRef Text) {
+  XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Text));
+  return utohexstr(Hash.high64) + '.' + utohexstr(Hash.low64);
+}
 
 // Structures are spelled out: two modules may give one name to different ones.
 void printType(raw_ostream &OS, const Type *Ty) {
@@ -66,17 +68,22 @@ struct Describer {
       bool IsLoop = Node->getNumOperands() > 1 && Node->getOperand(0) == Node && isa<MDNode>(Node->getOperand(1));
       if (Node->isDistinct() && !IsLoop)
         OS << '#' << DistinctNodes++;
-      XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(content(Node)));
-      OS << '!' << utohexstr(Hash.high64) << '.' << utohexstr(Hash.low64);
+      OS << '!' << digest(content(Node));
       Digests[Node] = Text;
     }
     return Digests[Node];
   }
 };
 
-template <typename Access> void printAtomic(raw_ostream &OS, const Access *I) {
-  OS << ' ' << I->isVolatile() << ' ' << I->getAlign().value() << ' '
-     << I->getContext().getSyncScopeName(I->getSyncScopeID()).value_or("");
+template <typename Atomic> void printScope(raw_ostream &OS, const Atomic *I) {
+  if (I->getSyncScopeID() != SyncScope::System)
+    OS << "\nsyncscope " << I->getContext().getSyncScopeName(I->getSyncScopeID()).value_or("");
+}
+
+template <typename Access> void printAccess(raw_ostream &OS, const Access *I, AtomicOrdering Order) {
+  OS << (I->isVolatile() ? "\nvolatile\n" : "\n") << toIRString(Order);
+  OS << "\nalign " << I->getAlign().value();
+  printScope(OS, I);
 }
 
 } // namespace
@@ -136,101 +143,80 @@ char *pebble_attributes(const Value *V, unsigned Index) {
   return released(Text);
 }
 
-// All that an instruction holds besides its operands, attributes and metadata. It starts with the opcode.
+// One line for each thing that an instruction holds besides its operands, attributes and metadata.
+// The first is the opcode.
 char *pebble_instruction_key(const Instruction *I) {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << I->getOpcodeName() << ' ' << I->getRawSubclassOptionalData() << ' ';
-  printType(OS, I->getType());
+  OS << I->getOpcodeName();
+  if (isa<FPMathOperator>(I) && I->getFastMathFlags().any())
+    OS << "\nthe flags" << I->getFastMathFlags();
+  else if (I->getRawSubclassOptionalData())
+    OS << "\nthe flag bits " << I->getRawSubclassOptionalData();
+  printType(OS << "\nthe types ", I->getType());
   for (const Value *Operand : I->operands())
     printType(OS << ", ", Operand->getType());
   if (const auto *Call = dyn_cast<CallBase>(I)) {
-    OS << ' ' << Call->getCallingConv() << ' ' << *Call->getFunctionType();
-    if (const auto *Plain = dyn_cast<CallInst>(I))
-      OS << ' ' << Plain->getTailCallKind();
+    OS << "\ncalling convention " << Call->getCallingConv() << '\n' << *Call->getFunctionType();
+    if (const auto *Plain = dyn_cast<CallInst>(I); Plain && Plain->getTailCallKind())
+      OS << (Plain->isMustTailCall() ? "\nmusttail" : Plain->isTailCall() ? "\ntail" : "\nnotail");
     for (const auto &Bundle : Call->bundle_op_infos())
-      OS << " [" << Bundle.Tag->getKey() << ' ' << Bundle.End - Bundle.Begin << ']';
+      OS << "\nthe bundle " << Bundle.Tag->getKey() << " of " << Bundle.End - Bundle.Begin;
   } else if (const auto *Compare = dyn_cast<CmpInst>(I)) {
-    OS << ' ' << Compare->getPredicate();
+    OS << '\n' << Compare->getPredicate();
   } else if (const auto *Load = dyn_cast<LoadInst>(I)) {
-    printAtomic(OS << ' ' << toIRString(Load->getOrdering()), Load);
+    printAccess(OS, Load, Load->getOrdering());
   } else if (const auto *Store = dyn_cast<StoreInst>(I)) {
-    printAtomic(OS << ' ' << toIRString(Store->getOrdering()), Store);
+    printAccess(OS, Store, Store->getOrdering());
   } else if (const auto *Update = dyn_cast<AtomicRMWInst>(I)) {
-    printAtomic(OS << ' ' << Update->getOperation() << toIRString(Update->getOrdering()), Update);
+    OS << '\n' << AtomicRMWInst::getOperationName(Update->getOperation());
+    printAccess(OS, Update, Update->getOrdering());
   } else if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(I)) {
-    OS << ' ' << Exchange->isWeak() << toIRString(Exchange->getSuccessOrdering());
-    printAtomic(OS << toIRString(Exchange->getFailureOrdering()), Exchange);
+    OS << (Exchange->isWeak() ? "\nweak" : "");
+    OS << "\non failure " << toIRString(Exchange->getFailureOrdering());
+    printAccess(OS, Exchange, Exchange->getSuccessOrdering());
   } else if (const auto *Fence = dyn_cast<FenceInst>(I)) {
-    OS << ' ' << toIRString(Fence->getOrdering())
-       << I->getContext().getSyncScopeName(Fence->getSyncScopeID()).value_or("");
+    printScope(OS << '\n' << toIRString(Fence->getOrdering()), Fence);
   } else if (const auto *Alloca = dyn_cast<AllocaInst>(I)) {
-    OS << ' ' << Alloca->getAlign().value() << Alloca->isSwiftError() << Alloca->isUsedWithInAlloca();
-    printType(OS, Alloca->getAllocatedType());
+    OS << "\nalign " << Alloca->getAlign().value() << (Alloca->isSwiftError() ? "\nswifterror" : "");
+    printType(OS << (Alloca->isUsedWithInAlloca() ? "\ninalloca\n" : "\n"), Alloca->getAllocatedType());
   } else if (const auto *Address = dyn_cast<GetElementPtrInst>(I)) {
-    printType(OS << ' ', Address->getSourceElementType());
+    printType(OS << '\n', Address->getSourceElementType());
   } else if (const auto *Extract = dyn_cast<ExtractValueInst>(I)) {
-    interleaveComma(Extract->indices(), OS << ' ');
+    interleaveComma(Extract->indices(), OS << "\nthe indices ");
   } else if (const auto *Insert = dyn_cast<InsertValueInst>(I)) {
-    interleaveComma(Insert->indices(), OS << ' ');
+    interleaveComma(Insert->indices(), OS << "\nthe indices ");
   } else if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(I)) {
-    interleaveComma(Shuffle->getShuffleMask(), OS << ' ');
+    interleaveComma(Shuffle->getShuffleMask(), OS << "\nthe mask ");
   } else if (const auto *Pad = dyn_cast<LandingPadInst>(I)) {
-    OS << ' ' << Pad->isCleanup();
+    OS << (Pad->isCleanup() ? "\ncleanup" : "");
   }
   return released(Text);
 }
 
-// 0: a function of its operands. 1: may be dropped when unused. 2: anything.
-unsigned pebble_effect(const Instruction *I) {
-  const auto *Call = dyn_cast<CallBase>(I);
-  if (I->mayHaveSideEffects() || I->isTerminator() || I->isEHPad() || (Call && Call->isConvergent()))
-    return 2;
-  return I->mayReadFromMemory() || isa<FreezeInst>(I) || !isSafeToSpeculativelyExecute(I);
-}
-
-struct Analysis {
-  uint64_t Zeros, Ones;
-  unsigned SignBits;
-  bool IsNonZero, IsNeverPoison;
-};
-
-// Of an integer of at most 64 bits.
-void pebble_analyze(const Instruction *I, Analysis *Result) {
-  const DataLayout &Layout = I->getDataLayout();
-  KnownBits Known = computeKnownBits(I, Layout);
-  *Result = {Known.Zero.getZExtValue(), Known.One.getZExtValue(), ComputeNumSignBits(I, Layout),
-             isKnownNonZero(I, Layout), isGuaranteedNotToBePoison(I)};
-}
-
-bool pebble_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
-
-// For each index of a getelementptr, its stride or its field's offset. False if one is scalable.
-bool pebble_address_steps(const GetElementPtrInst *Address, uint64_t *Bytes, bool *IsField) {
-  const DataLayout &Layout = Address->getDataLayout();
-  for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address); ++Step) {
-    StructType *Struct = Step.getStructTypeOrNull();
-    TypeSize Size = Struct ? Layout.getStructLayout(Struct)->getElementOffset(
-                                 cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
-                           : Step.getSequentialElementStride(Layout);
-    if (Size.isScalable())
-      return false;
-    *Bytes++ = Size.getFixedValue();
-    *IsField++ = Struct;
+// One line for each global, with tabs between its name, whether it is defined for other modules,
+// its alignment, and a digest of all else about it but a function's code.
+char *pebble_globals(const Module *M) {
+  ModuleSlotTracker Slots(M, /*ShouldInitializeAllMetadata=*/false);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  for (const GlobalValue &Global : M->global_values()) {
+    std::string Content;
+    raw_string_ostream Parts(Content);
+    Parts << Global.getLinkage() << ' ' << Global.getVisibility() << ' ' << Global.isThreadLocal()
+          << ' ' << int(Global.getUnnamedAddr()) << ' ' << Global.getSection() << ' ';
+    printType(Parts, Global.getValueType());
+    if (const auto *Variable = dyn_cast<GlobalVariable>(&Global))
+      Parts << ' ' << Variable->isConstant() << Variable->isExternallyInitialized();
+    // An initializer, an aliasee, a resolver, or a function's personality, prefix and prologue.
+    for (const Value *Operand : Global.operands())
+      Operand->printAsOperand(Parts << ' ', /*PrintType=*/true, Slots);
+    Global.printAsOperand(OS, /*PrintType=*/false, Slots);
+    OS << '\t' << !(Global.isDeclaration() || Global.hasLocalLinkage()) << '\t'
+       << Global.getPointerAlignment(M->getDataLayout()).value() << '\t' << digest(Content) << '\n';
   }
-  return true;
-}
-
-uint64_t pebble_alloca_bytes(const AllocaInst *Alloca) {
-  std::optional<TypeSize> Size = Alloca->getAllocationSize(Alloca->getDataLayout());
-  bool IsPlain = Size && !Size->isScalable() && !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca();
-  return IsPlain ? Size->getFixedValue() : NoSize;
-}
-
-bool pebble_is_little_endian(const Module *M) { return M->getDataLayout().isLittleEndian(); }
-
-bool pebble_has_64_bit_pointers(const Module *M) {
-  const DataLayout &Layout = M->getDataLayout();
-  return Layout.getPointerSizeInBits() == 64 && Layout.getIndexSizeInBits(0) == 64;
+  if (!M->getModuleInlineAsm().empty())
+    OS << "module asm\t1\t1\t" << digest(M->getModuleInlineAsm()) << '\n';
+  return released(Text);
 }
 }

@@ -2,14 +2,15 @@
 
 use std::ffi::{c_char, c_uint, c_void};
 
-use crate::sys::prelude::{LLVMTypeRef, LLVMValueRef};
-use crate::{Type, Value, take_message};
+use crate::sys::prelude::{LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
+use crate::{Module, Type, Value, take_message};
 
 unsafe extern "C" {
     fn pebble_describer_new() -> *mut c_void;
     fn pebble_describer_free(describer: *mut c_void);
     fn pebble_metadata(describer: *mut c_void, instruction: LLVMValueRef) -> *mut c_char;
     fn pebble_operand_text(describer: *mut c_void, value: LLVMValueRef) -> *mut c_char;
+    fn pebble_globals(module: LLVMModuleRef) -> *mut c_char;
     fn pebble_type_text(ty: LLVMTypeRef) -> *mut c_char;
     fn pebble_attributes(holder: LLVMValueRef, index: c_uint) -> *mut c_char;
     fn pebble_instruction_key(instruction: LLVMValueRef) -> *mut c_char;
@@ -69,9 +70,9 @@ impl Value<'_> {
         unsafe { lines(pebble_attributes(self.raw(), index)) }
     }
 
-    /// All of an instruction but its operands, attributes and metadata. The first word is the opcode.
-    pub fn key(self) -> String {
-        unsafe { take_message(pebble_instruction_key(self.raw())) }
+    /// All of an instruction but its operands, attributes and metadata. The first is the opcode.
+    pub fn key(self) -> Vec<String> {
+        unsafe { lines(pebble_instruction_key(self.raw())) }
     }
 }
 
@@ -79,5 +80,36 @@ impl Type<'_> {
     /// The type with every structure spelled out.
     pub fn structure(self) -> String {
         unsafe { take_message(pebble_type_text(self.raw())) }
+    }
+}
+
+/// A variable, an alias or a function, apart from the function's code.
+#[derive(Debug)]
+pub struct Global {
+    /// As LLVM writes it, with its `@`.
+    pub name: String,
+    /// Whether it is defined here for other modules to see.
+    pub is_exported: bool,
+    pub align: u64,
+    /// A digest of its linkage, its type, its initializer and the like.
+    pub content: String,
+}
+
+impl Module<'_> {
+    pub fn globals(&self) -> Vec<Global> {
+        let global = |line: &String| {
+            let [name, is_exported, align, content] = line.split('\t').collect::<Vec<_>>()[..]
+            else {
+                unreachable!("LLVM escapes a tab in a name")
+            };
+            let (name, content) = (name.to_owned(), content.to_owned());
+            Global {
+                name,
+                is_exported: is_exported == "1",
+                align: align.parse().unwrap_or(1),
+                content,
+            }
+        };
+        unsafe { lines(pebble_globals(self.raw())) }.iter().map(global).collect()
     }
 }

@@ -145,6 +145,10 @@ impl<'m> Value<'m> {
         unsafe { Self::from_raw(LLVMGetSwitchCaseValue(self.raw(), index as c_uint)) }
     }
 
+    pub fn is_inline_assembly(self) -> bool {
+        !unsafe { LLVMIsAInlineAsm(self.raw()) }.is_null()
+    }
+
     /// Whether the value is a basic block.
     pub fn is_label(self) -> bool {
         unsafe { LLVMValueIsBasicBlock(self.raw()) != 0 }

@@ -12,7 +12,7 @@ mod ty;
 mod value;
 
 pub use block::{Block, Function};
-pub use describe::{Attributes, Describer};
+pub use describe::{Attributes, Describer, Global};
 pub use inkwell::llvm_sys as sys;
 pub use module::{Module, version};
 pub use operation::{PLAIN_OPCODES, PREDICATES, intrinsic_id};

@@ -59,6 +59,10 @@ impl Module<'_> {
         Ok(read(&Module(module)))
     }
 
+    pub(crate) fn raw(&self) -> LLVMModuleRef {
+        self.0.as_mut_ptr()
+    }
+
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
         self.0
             .get_functions()
@@ -70,10 +74,10 @@ impl Module<'_> {
     }
 
     pub fn is_little_endian(&self) -> bool {
-        unsafe { pebble_is_little_endian(self.0.as_mut_ptr()) }
+        unsafe { pebble_is_little_endian(self.raw()) }
     }
 
     pub fn has_64_bit_pointers(&self) -> bool {
-        unsafe { pebble_has_64_bit_pointers(self.0.as_mut_ptr()) }
+        unsafe { pebble_has_64_bit_pointers(self.raw()) }
     }
 }

@@ -3,6 +3,42 @@
 
 use pebble_interp::{Bits, Count, Domain, Op, Scalar, semantics};
 
+/// Each with its name and its number of arguments.
+const FUNCTIONS: [(&str, usize, Function); 10] = [
+    ("SMIN", 0, Function::SignedMin),
+    ("SMAX", 0, Function::SignedMax),
+    ("log2", 1, Function::Log2),
+    ("lowmask", 1, Function::LowMask),
+    ("highmask", 1, Function::HighMask),
+    ("smin", 1, Function::IsSignedMin),
+    ("smax", 1, Function::IsSignedMax),
+    ("ismask", 1, Function::IsLowMask),
+    ("sovf", 2, Function::SignedAddOverflows),
+    ("uovf", 2, Function::UnsignedAddOverflows),
+];
+
+const FACTS: [(&str, usize, Fact); 11] = [
+    ("nonzero", 1, Fact::NonZero),
+    ("pow2", 1, Fact::PowerOfTwo),
+    ("nonneg", 1, Fact::NonNegative),
+    ("negative", 1, Fact::Negative),
+    ("nocommon", 2, Fact::NoCommonBits),
+    ("zeros", 2, Fact::NoCommonBits),
+    ("ones", 2, Fact::Ones),
+    ("signbits", 2, Fact::SignBits),
+    ("noundef", 1, Fact::NoUndef),
+    ("notundef", 1, Fact::NotUndef),
+    ("oneuse", 1, Fact::OneUse),
+];
+
+fn look_up<T: Copy>(table: &[(&str, usize, T)], name: &str, arity: usize) -> Option<T> {
+    Some(table.iter().find(|entry| entry.1 == arity && entry.0 == name)?.2)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|entry| entry.0).chain(FACTS.iter().map(|entry| entry.0))
+}
+
 /// A function of constants, beyond the operations themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
@@ -32,22 +68,10 @@ pub enum Signature {
 
 impl Function {
     pub fn find(name: &str, arity: usize) -> Option<Self> {
-        Some(match (name, arity) {
-            ("SMIN", 0) => Self::SignedMin,
-            ("SMAX", 0) => Self::SignedMax,
-            ("log2", 1) => Self::Log2,
-            ("lowmask", 1) => Self::LowMask,
-            ("highmask", 1) => Self::HighMask,
-            ("smin", 1) => Self::IsSignedMin,
-            ("smax", 1) => Self::IsSignedMax,
-            ("ismask", 1) => Self::IsLowMask,
-            ("sovf", 2) => Self::SignedAddOverflows,
-            ("uovf", 2) => Self::UnsignedAddOverflows,
-            _ => Self::Fact(
-                Fact::find(name, arity)
-                    .filter(|fact| !matches!(fact, Fact::OneUse | Fact::Holds(_)))?,
-            ),
-        })
+        let fact = || {
+            Fact::find(name, arity).filter(|fact| !matches!(fact, Fact::OneUse | Fact::Holds(_)))
+        };
+        look_up(&FUNCTIONS, name, arity).or_else(|| fact().map(Self::Fact))
     }
 
     pub fn signature(self) -> Signature {
@@ -120,20 +144,8 @@ pub enum Fact {
 
 impl Fact {
     pub fn find(name: &str, arity: usize) -> Option<Self> {
-        Some(match (name, arity) {
-            ("nonzero", 1) => Self::NonZero,
-            ("pow2", 1) => Self::PowerOfTwo,
-            ("nonneg", 1) => Self::NonNegative,
-            ("negative", 1) => Self::Negative,
-            ("nocommon" | "zeros", 2) => Self::NoCommonBits,
-            ("ones", 2) => Self::Ones,
-            ("signbits", 2) => Self::SignBits,
-            ("noundef", 1) => Self::NoUndef,
-            ("notundef", 1) => Self::NotUndef,
-            ("oneuse", 1) => Self::OneUse,
-            (_, 2) => Self::Holds(Op::from_name(name).filter(|op| op.is_comparison())?),
-            _ => return None,
-        })
+        let comparison = || Op::from_name(name).filter(|op| op.is_comparison() && arity == 2);
+        look_up(&FACTS, name, arity).or_else(|| comparison().map(Self::Holds))
     }
 
     /// What the fact says of proper values.

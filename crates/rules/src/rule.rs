@@ -308,6 +308,14 @@ impl Rule {
         Some(&names.find(|(_, id)| self.widths[id.index()] == Width::Of(variable))?.0)
     }
 
+    /// `W = 32`, or `x:32` for one of the [`Self::width_variables`] that has no name.
+    pub fn width_text(&self, variable: NodeId, bits: impl fmt::Display) -> String {
+        match self.width_name(variable) {
+            Some(name) => format!("{name} = {bits}"),
+            None => format!("{}:{bits}", self.text_of(variable)),
+        }
+    }
+
     /// The nodes whose widths determine all others.
     pub fn width_variables(&self) -> impl Iterator<Item = NodeId> {
         self.pattern()

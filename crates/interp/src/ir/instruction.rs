@@ -112,8 +112,16 @@ pub struct Wrap {
 pub struct Opaque {
     /// For messages: "the instruction `fadd`".
     pub name: String,
-    pub key: Arc<str>,
+    /// The opcode, and then each flag, type and attribute.
+    pub key: Arc<[String]>,
     pub effect: Effect,
+}
+
+impl Opaque {
+    /// What it has that `other` lacks.
+    pub fn surplus<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+        self.key.iter().filter(|part| !other.key.contains(part))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -164,6 +172,8 @@ pub struct Constraints {
     pub dereferenceable: u64,
     /// The bits of [`super::pointer::ACCESS`] that the function does not use through this parameter.
     pub denied_access: u64,
+    /// How a function's own parameter or result is passed, such as `zeroext`. No value depends on it.
+    pub abi: Vec<String>,
 }
 
 impl Instruction {

@@ -24,6 +24,8 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub result: Type,
     pub result_constraints: Constraints,
+    /// LLVM's number for it; that of C is zero.
+    pub calling_convention: u32,
     /// Those of the reachable blocks, block after block.
     pub instructions: Vec<Instruction>,
     /// The reachable ones in reverse postorder: only the edges that close a loop go backwards.
@@ -114,6 +116,7 @@ impl Function {
                 promises: Vec::new(),
             }],
             instructions,
+            calling_convention: 0,
             has_unreachable_blocks: false,
             unmodelled: Vec::new(),
             promises: Vec::new(),
@@ -161,6 +164,26 @@ impl Function {
             function.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>()
         };
         self.result == other.result && types(self) == types(other)
+    }
+
+    /// Why a caller of this function could not call `other`, which has the same signature.
+    pub fn abi_difference(&self, other: &Self) -> Option<String> {
+        let pairs = self.parameters.iter().zip(&other.parameters);
+        let parameters =
+            pairs.map(|(own, other)| (own.name.as_str(), &own.constraints, &other.constraints));
+        let result = ("the result", &self.result_constraints, &other.result_constraints);
+        let differing = parameters.chain([result]).find(|(_, own, other)| own.abi != other.abi);
+        let text = |constraints: &Constraints| match constraints.abi.join(" ") {
+            words if words.is_empty() => "plain".to_owned(),
+            words => format!("`{words}`"),
+        };
+        match differing {
+            Some((place, own, other)) => {
+                Some(format!("a change of {place} from {} to {}", text(own), text(other)))
+            }
+            None => (self.calling_convention != other.calling_convention)
+                .then(|| "a change of the calling convention".to_owned()),
+        }
     }
 
     /// The first block at which a loop starts.

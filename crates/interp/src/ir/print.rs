@@ -16,6 +16,7 @@ impl Function {
         };
         match (&constant.ty, &constant.lanes[0]) {
             (Type::Pointer, Lane::Bits(_)) => "null".to_owned(),
+            (ty, Lane::Opaque(text)) => text.trim_start_matches(&format!("{ty} ")).to_owned(),
             (Type::Vector { width, .. }, Lane::Bits(value))
                 if constant.lanes.iter().all_equal() =>
             {
@@ -76,7 +77,17 @@ impl Function {
             Kind::Alloca { bytes, align } => format!("alloca [{bytes} x i8], align {align}"),
             Kind::Load { align } => format!("load {ty}, {all}, align {align}"),
             Kind::Store { align } => format!("store {all}, align {align}"),
-            Kind::Opaque(opaque) => opaque.name.clone(),
+            Kind::Opaque(opaque) => match (opaque.key[0].as_str(), operands.split_last()) {
+                (opcode @ ("call" | "invoke" | "callbr"), Some((callee, arguments))) => {
+                    let arguments = arguments.iter().map(|argument| self.typed(argument));
+                    format!(
+                        "{opcode} {ty} {}({})",
+                        self.operand_text(callee),
+                        arguments.format(", ")
+                    )
+                }
+                (opcode, _) => format!("{opcode} {all}").trim_end().to_owned(),
+            },
         };
         if instruction.name.is_empty() { body } else { format!("{} = {body}", instruction.name) }
     }
@@ -153,6 +164,7 @@ impl fmt::Display for Function {
 /// The attributes of an integer, each followed by a space.
 impl fmt::Display for Constraints {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.abi.iter().try_for_each(|word| write!(f, "{word} "))?;
         f.write_str(if self.noundef { "noundef " } else { "" })?;
         match self.ranges.first().map(Vec::as_slice) {
             Some([[low, high]]) => {

@@ -31,7 +31,10 @@ pub fn refusal(function: &Function) -> Option<String> {
         .iter()
         .any(|instruction| matches!(instruction.kind, Kind::Alloca { .. }));
     let what = (function.first_unmodelled())
-        .or_else(|| has_alloca.then(|| "the instruction `alloca`".to_owned()))
+        .or_else(|| {
+            has_alloca
+                .then(|| "the instruction `alloca`, which `opt -passes=sroa` may remove".to_owned())
+        })
         .or_else(|| function.first_loop().map(|head| format!("the loop at {}", head.name)))
         .or_else(|| {
             (operations > MAX_OPERATIONS)
@@ -43,4 +46,10 @@ pub fn refusal(function: &Function) -> Option<String> {
             })
         })?;
     Some(format!("{}: {what}", function.name))
+}
+
+/// The [`refusal`] of either function, or a difference in how they are called.
+pub fn pair_refusal(source: &Function, target: &Function) -> Option<String> {
+    let in_abi = || Some(format!("{}: {}", target.name, source.abi_difference(target)?));
+    refusal(source).or_else(|| refusal(target)).or_else(in_abi)
 }

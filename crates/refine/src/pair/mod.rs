@@ -8,7 +8,7 @@ pub mod replay;
 mod shrink;
 pub mod width;
 
-pub use limits::refusal;
+pub use limits::{pair_refusal, refusal};
 pub use shrink::shrink;
 
 use pebble_interp::Bits;
@@ -25,7 +25,7 @@ const NO_REPLAY: &str =
 /// Whether `target` refines `source` on all inputs, which may be poison but not `undef`.
 /// The two have the same signature.
 pub fn check(source: &Function, target: &Function, budget: &Budget) -> Verdict {
-    if let Some(refusal) = refusal(source).or_else(|| refusal(target)) {
+    if let Some(refusal) = pair_refusal(source, target) {
         return Verdict::Unsupported(refusal);
     }
     let decide = || {

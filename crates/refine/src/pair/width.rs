@@ -134,6 +134,7 @@ impl Change {
             .flatten()
             .flatten()
             .try_for_each(|end| self.constant(end, false))
+            .map_err(|cause| format!("in a `range`, {cause}"))
     }
 
     fn operand(&self, operand: &mut Operand, is_shift_amount: bool) -> Result<(), String> {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Effect, Instruction, Kind, metadata_name, pointer};
+use pebble_interp::ir::{Effect, Instruction, Kind, Operand, metadata_name, pointer};
 use pebble_interp::machine::{Value, is_misaligned, object, unknown};
 use pebble_interp::{Bits, Domain, Term};
 use rustc_hash::FxHashMap;
@@ -30,7 +30,7 @@ struct Event {
 }
 
 /// An opaque function and its operands.
-type Application = (Arc<str>, Vec<Value<Term>>);
+type Application = (Arc<[String]>, Vec<Value<Term>>);
 
 #[derive(Default)]
 pub struct Events {
@@ -173,6 +173,34 @@ impl Lockstep<'_> {
         is_same_kind && old.ty == new.ty
     }
 
+    /// What sets two opaque instructions with one opcode apart, which their texts may not show.
+    fn difference(&self, event: &Event, index: usize) -> Option<String> {
+        let kind = |side: usize, index: usize| &self.function(side).instructions[index].kind;
+        let (Kind::Opaque(old), Kind::Opaque(new)) =
+            (kind(SOURCE, event.index), kind(TARGET, index))
+        else {
+            return None;
+        };
+        let callee = |side: usize, index: usize| {
+            self.function(side).instructions[index]
+                .operands
+                .last()
+                .filter(|_| old.key[0] == "call")
+                .map(Operand::lanes)
+        };
+        let changes = [("gains", new.surplus(old)), ("loses", old.surplus(new))]
+            .map(|(verb, parts)| (verb, parts.map(|part| format!("`{part}`")).join(", ")));
+        let changes = changes
+            .iter()
+            .filter(|(_, parts)| !parts.is_empty())
+            .map(|(verb, parts)| format!("{verb} {parts}"))
+            .join(" and ");
+        let is_same_operation =
+            old.key[0] == new.key[0] && callee(SOURCE, event.index) == callee(TARGET, index);
+        (is_same_operation && !changes.is_empty())
+            .then(|| format!("{} {changes}", self.text(SOURCE, event.index)))
+    }
+
     fn require_matching(
         &mut self,
         event: &Event,
@@ -213,11 +241,13 @@ impl Lockstep<'_> {
         let event = match self.events.effects.get(self.events.effects_matched) {
             Some(event) if self.are_alike(event, index) => event.clone(),
             Some(event) => {
-                return Err(self.failure(format!(
-                    "the target has {} where the source has {}",
-                    self.text(TARGET, index),
-                    self.text(SOURCE, event.index)
-                )));
+                return Err(self.failure(self.difference(event, index).unwrap_or_else(|| {
+                    format!(
+                        "the target has {} where the source has {}",
+                        self.text(TARGET, index),
+                        self.text(SOURCE, event.index)
+                    )
+                })));
             }
             None => {
                 return Err(
@@ -300,7 +330,13 @@ impl Lockstep<'_> {
         });
         moved.ok_or_else(|| {
             failure.unwrap_or_else(|| {
-                self.failure(format!("only the target has {} here", self.text(TARGET, index)))
+                let mut unmatched = self.events.reads[epoch]
+                    .iter()
+                    .filter(|event| !event.is_matched && event.operands == operands);
+                let changed = unmatched.find_map(|event| self.difference(event, index));
+                self.failure(changed.unwrap_or_else(|| {
+                    format!("only the target has {} here", self.text(TARGET, index))
+                }))
             })
         })
     }

@@ -45,6 +45,9 @@ pub fn validate(source: &Function, target: &Function, budget: &Budget) -> Valida
     if !source.has_same_signature(target) {
         return plain(Verdict::Unsupported("the signature has changed".to_owned()));
     }
+    if let Some(change) = source.abi_difference(target) {
+        return plain(Verdict::Unsupported(change));
+    }
     let failure = match by_regions(source, target, budget) {
         Ok(assumes_not_undef) => {
             return Validation { verdict: Verdict::Valid(Method::Regions), assumes_not_undef };

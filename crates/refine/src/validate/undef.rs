@@ -23,7 +23,7 @@ pub struct Uses<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Origin {
-    /// A digest, equal for values that are computed alike from the same unknowns.
+    /// A digest, equal for values that are computed alike from the same unknowns, commuted or not.
     shape: u64,
     is_computed: bool,
     may_be_undef: bool,
@@ -63,14 +63,22 @@ impl<'a> Uses<'a> {
 
     pub fn set_computed(&mut self, index: usize) {
         let instruction = &self.function.instructions[index];
-        let operands: Vec<u64> =
+        let mut operands: Vec<u64> =
             instruction.operands.iter().map(|operand| self.origin(operand).shape).collect();
+        let mut kind = instruction.kind.clone();
+        if let Kind::Op(op, _) = &mut kind
+            && let Some(swapped) = op.swapped()
+            && operands[0] > operands[1]
+        {
+            *op = swapped;
+            operands.reverse();
+        }
         let is_undef = |operand: &Operand| operand.lanes().contains(&Lane::Undef);
         // What is computed from an `undef` in the text may be `undef` itself, like an input.
         let is_computed = !instruction.operands.iter().any(is_undef)
             || instruction.operands.iter().any(|operand| !matches!(operand, Operand::Constant(_)));
         self.origins[index] = Origin {
-            shape: digest((&instruction.kind, operands)),
+            shape: digest((kind, operands)),
             is_computed,
             may_be_undef: instruction.operands.iter().any(is_undef),
         };

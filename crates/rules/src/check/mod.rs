@@ -1,103 +1,21 @@
 //! Checks a written rule in its table: that it is right, that it can fire, and that rewriting ends.
 
+mod proofs;
 mod shadow;
 mod trial;
+
+pub use proofs::{Proofs, applicability, prove_everywhere};
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_refine::Budget;
+use pebble_interp::Op;
 
 use crate::diagnostic::Diagnostic;
-use crate::proof::{self, Proof, Refutation, STANDARD_WIDTHS, Widths};
-use crate::rule::Rule;
+use crate::rule::{Condition, Formula};
 use crate::table::Table;
-
-/// A rule that applies at no standard width is tried at the others up to this one.
-const MAX_UNUSUAL_WIDTH: u32 = 128;
-
-/// What the proofs of all instances of a written rule found.
-#[derive(Debug, Default)]
-pub struct Proofs {
-    pub proved: BTreeSet<Widths>,
-    /// With an instance that is undecided there.
-    pub undecided: Vec<(Widths, usize)>,
-    /// The first one; no proof is tried after it.
-    pub refutation: Option<(Widths, Box<Refutation>)>,
-    /// For each instance, the widths at which it can apply.
-    applicable: Vec<Vec<Widths>>,
-}
-
-impl Proofs {
-    /// Whether the rule applies somewhere, and is proved wherever it does.
-    pub fn are_complete(&self) -> bool {
-        self.refutation.is_none() && self.undecided.is_empty() && !self.proved.is_empty()
-    }
-
-    /// Gives whether to go on.
-    fn record(&mut self, instance: usize, widths: Widths, proof: Proof) -> bool {
-        match proof {
-            Proof::Vacuous => return true,
-            Proof::Proved => _ = self.proved.insert(widths.clone()),
-            Proof::Undecided => self.undecided.push((widths.clone(), instance)),
-            Proof::Refuted(refutation) => self.refutation = Some((widths.clone(), refutation)),
-        }
-        self.applicable[instance].push(widths);
-        self.refutation.is_none()
-    }
-}
-
-/// Proves the instances of one written rule at the standard widths. With `is_impatient` it stops at the
-/// first that is undecided.
-pub fn prove_everywhere(
-    instances: &[Rule],
-    budget: impl Fn(&Rule) -> Budget,
-    is_impatient: bool,
-) -> Proofs {
-    let mut proofs = Proofs { applicable: vec![Vec::new(); instances.len()], ..Proofs::default() };
-    let attempt = |proofs: &mut Proofs, index: usize, widths: Widths| {
-        let proof = proof::prove(&instances[index], &widths, &budget(&instances[index]));
-        proofs.record(index, widths, proof) && (!is_impatient || proofs.undecided.is_empty())
-    };
-    // Small widths refute a wrong rule at once, so every instance has its first widths before any its second.
-    let standard = instances.iter().enumerate().flat_map(|(index, rule)| {
-        Widths::standard(rule)
-            .into_iter()
-            .enumerate()
-            .map(move |(turn, widths)| (turn, index, widths))
-    });
-    let is_large = |widths: &Widths| widths.0.iter().any(|width| *width > 8);
-    let in_order =
-        standard.sorted_by_key(|(turn, _, widths)| (*turn > 0 && is_large(widths), *turn));
-    if in_order.into_iter().all(|(_, index, widths)| attempt(&mut proofs, index, widths))
-        && proofs.applicable.iter().all(Vec::is_empty)
-    {
-        let unusual = (1..=MAX_UNUSUAL_WIDTH).filter(|width| !STANDARD_WIDTHS.contains(width));
-        for (width, (index, rule)) in unusual.cartesian_product(instances.iter().enumerate()) {
-            let all = Widths::all(rule, &[1, 8, 16, 32, 64, width])
-                .into_iter()
-                .filter(|widths| widths.0.contains(&width));
-            if !all.into_iter().all(|widths| attempt(&mut proofs, index, widths))
-                || !proofs.applicable[index].is_empty()
-            {
-                break;
-            }
-        }
-    }
-    proofs.undecided.iter().for_each(|(widths, _)| _ = proofs.proved.remove(widths));
-    proofs
-}
-
-/// Just what [`fault_in_table`] needs, for a rule without loops that is proved already.
-pub fn applicability(rule: &Rule) -> Proofs {
-    let applies = |widths: &Widths| proof::example(rule, widths).is_some();
-    Proofs {
-        applicable: vec![Widths::standard(rule).into_iter().filter(applies).collect()],
-        ..Proofs::default()
-    }
-}
 
 /// What is wrong with the place in `table` of the written rule at `instances`, which is not refuted.
 pub fn fault_in_table(
@@ -109,10 +27,20 @@ pub fn fault_in_table(
     if proofs.applicable.iter().all(Vec::is_empty) {
         let cause =
             "its pattern, its condition and the types of its result hold together at no width";
-        return Some(
-            Diagnostic::new(format!("rule `{}` never matches", origin.name))
-                .at(&origin.place, cause),
-        );
+        let message = Diagnostic::new(format!("rule `{}` never matches", origin.name))
+            .at(&origin.place, cause);
+        let is_order = |atom: &&Condition| match atom {
+            Condition::Test { expr, .. } => {
+                matches!(expr.formula, Formula::Operation(Op::Ult | Op::Ugt, _))
+            }
+            _ => false,
+        };
+        return Some(match table.rules()[instances.start].condition.atoms().iter().any(is_order) {
+            true => message.note(
+                "`<` and `>` are unsigned; for signed numbers write `slt(C,0)` or `sgt(C,0)`",
+            ),
+            false => message,
+        });
     }
     let mut rivals = Some(BTreeSet::new());
     for (index, applicable) in instances.clone().zip(&proofs.applicable) {

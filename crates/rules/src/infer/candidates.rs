@@ -94,6 +94,7 @@ pub fn atoms(rule: &Rule) -> Vec<(String, bool)> {
         "($a | $b) == -1",
         "!sovf($a,$b)",
         "!uovf($a,$b)",
+        "!ssub.overflow($a,$b)",
         "$a+$b < N",
         "urem($a,$b) == 0",
         "!umul.overflow($a,$b)",

@@ -8,6 +8,8 @@ use super::{candidates, is_right, is_right_within, parsed};
 use crate::proof::{self};
 use crate::rule::Rule;
 
+/// Ends a condition with which the rule is proved at some widths, and only tested at the others.
+pub const ASSUMED: &str = "  assumed";
 const MAX_ATOMS: usize = 4;
 const MAX_ROUNDS: usize = 16;
 /// Of the atoms that rule out most wrong examples for the right ones they lose, this many are followed up.
@@ -51,6 +53,9 @@ pub fn conditions(
     };
     let mut atoms = candidates::atoms(&instances[0]).into_iter().filter_map(atom).collect_vec();
     let (right, mut wrong) = (samples(&varied, true, budget), samples(&varied, false, budget));
+    if wrong.is_empty() {
+        wrong = counterexamples(&varied, budget);
+    }
     atoms.iter_mut().for_each(|atom| atom.on_right = truths(&atom.instances, &right));
 
     let (mut found, mut rejected): (Vec<String>, Vec<String>) = Default::default();
@@ -86,6 +91,13 @@ pub fn conditions(
                 covers_more && !condition.contains(&atom.text)
             });
             found.push(condition);
+        } else if refuting.is_empty()
+            && is_best
+            && required.is_none()
+            && is_right(&format!("{conditional}{ASSUMED}"))
+        {
+            // The solver is what fails, and narrower conditions would fare no better.
+            return vec![condition + ASSUMED];
         } else if refuting.is_empty() {
             rejected.push(condition);
         }

@@ -5,7 +5,7 @@ mod condition;
 mod samples;
 
 pub use candidates::constant_expressions;
-pub use condition::conditions;
+pub use condition::{ASSUMED, conditions};
 pub use samples::Example;
 
 use itertools::Itertools;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use pebble_interp::{Op, Shape};
 
+use super::hints;
 use super::resolve::{Resolver, is_value_name};
 use super::syntax::{Form, Syntax};
 use crate::builtin::{Fact, Function, Signature};
@@ -73,15 +74,16 @@ impl<'r, 's> Resolver<'r, 's> {
                 width: self.nodes[id.index()].width,
                 span,
             }),
+            None if name.starts_with('C') && span.end <= self.pattern_span.end => Fault::at(
+                span,
+                format!(
+                    "the pattern has `{name}` only inside an expression: match `{name}` itself, and say the rest in a condition"
+                ),
+            ),
             None if is_value_name(name) || name.starts_with('C') => {
                 Fault::at(span, format!("`{name}` does not occur in the pattern"))
             }
-            None => Fault::at(
-                span,
-                format!(
-                    "unknown name `{name}`: constants start with `C`, and widths are declared as in `x:{name}`"
-                ),
-            ),
+            None => Fault::at(span, hints::unknown_name(name)),
         }
     }
 
@@ -89,6 +91,9 @@ impl<'r, 's> Resolver<'r, 's> {
         let widths: Vec<_> =
             arguments.iter().map(|argument| (argument.width, argument.span)).collect();
         let width = self.widths.apply(op, &widths)?;
+        if matches!(op.shape(), Shape::Widen | Shape::Narrow | Shape::ThreeWay) {
+            self.casts.extend([(widths[0].0, widths[0].1), (width, span)]);
+        }
         Ok(Expr { formula: Formula::Operation(op, arguments), width, span })
     }
 
@@ -101,9 +106,7 @@ impl<'r, 's> Resolver<'r, 's> {
         let function = Function::find(name, written.len());
         let op = Op::from_name(name).filter(|op| op.arity() == written.len() && *op != Op::Freeze);
         if function.is_none() && op.is_none() {
-            let message =
-                format!("no constant function `{name}` takes {} argument(s)", written.len());
-            return Fault::at(words[0].span, message);
+            return Fault::at(words[0].span, hints::unknown_function(name, written.len()));
         }
         let arguments: Vec<Expr> =
             written.iter().map(|argument| self.word(argument)).try_collect()?;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use pebble_interp::{Flags, Op};
 use smallvec::SmallVec;
 
+use super::hints;
 use super::resolve::{Resolver, Side};
 use super::syntax::{Form, Syntax};
 use crate::diagnostic::Fault;
@@ -38,13 +39,11 @@ impl<'r, 's> Resolver<'r, 's> {
         };
         let arity = if logical.is_some() { 2 } else { op.arity() };
         if operand_words.len() != arity {
+            let names =
+                operand_words.iter().map(|word| self.substituted(word).name()).collect_vec();
             return Fault::at(
                 span,
-                format!(
-                    "`{}` takes {arity} operand(s), not {}",
-                    opcode.unwrap_or_default(),
-                    operand_words.len()
-                ),
+                hints::wrong_operand_count(opcode.unwrap_or_default(), op, arity, &names),
             );
         }
         let mut flags = Flags::new();
@@ -97,7 +96,7 @@ impl<'r, 's> Resolver<'r, 's> {
         let syntax = self.substituted(syntax);
         match syntax.name() {
             Some(name) => Op::from_name(name)
-                .map_or_else(|| Fault::at(syntax.span, format!("unknown opcode `{name}`")), Ok),
+                .map_or_else(|| Fault::at(syntax.span, hints::unknown_opcode(name)), Ok),
             None => Fault::at(syntax.span, "expected an opcode"),
         }
     }

@@ -1,5 +1,8 @@
 //! The tokens of one rule to its syntax, by recursive descent.
 
+use pebble_interp::Op;
+
+use super::hints;
 use super::lexer::{Kind, Token, name_length};
 use super::syntax::{Entry, FlagClause, Form, List, Loop, Row, Syntax, WrittenRule};
 use crate::diagnostic::Fault;
@@ -22,10 +25,7 @@ const PRECEDENCE: [&[&str]; 7] = [
 
 pub fn entry<'s>(tokens: &[Token<'s>]) -> Result<Entry<'s>, Fault> {
     if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
-        return Fault::at(
-            stray.span,
-            format!("unexpected character `{}`", stray.text.escape_debug()),
-        );
+        return Fault::at(stray.span, hints::stray_character(stray.text));
     }
     if let Some(excess) = tokens.get(MAX_TOKENS) {
         return Fault::at(excess.span, format!("a rule has at most {MAX_TOKENS} tokens"));
@@ -66,8 +66,10 @@ impl<'s> Parser<'_, 's> {
         while self.eat("for") {
             loops.push(self.for_loop()?);
         }
+        self.require_parenthesis_before_opcode()?;
         let pattern = self.primary(Context::Operands)?;
         self.expect("=>", "`=>` after the pattern")?;
+        self.require_parenthesis_before_opcode()?;
         let result = self.expression(Context::Operands, 0)?;
         let mut rule = WrittenRule {
             name,
@@ -84,6 +86,20 @@ impl<'s> Parser<'_, 's> {
             self.clause(&mut rule)?;
         }
         Ok(Entry::Rule(Box::new(rule)))
+    }
+
+    /// Catches `add x 0`, which would be read as a value called `add`.
+    fn require_parenthesis_before_opcode(&self) -> Result<(), Fault> {
+        let is_opcode =
+            |token: &Token<'_>| token.text == "icmp" || Op::from_name(token.text).is_some();
+        let is_operand = |token: &Token<'_>| token.kind != Kind::Symbol && token.text != "if";
+        if self.peek(0).is_some_and(is_opcode) && self.peek(1).is_some_and(is_operand) {
+            return Fault::at(
+                self.here(),
+                "an instruction stands in parentheses, as in `(add x 0)`",
+            );
+        }
+        Ok(())
     }
 
     fn clause(&mut self, rule: &mut WrittenRule<'s>) -> Result<(), Fault> {
@@ -217,6 +233,7 @@ impl<'s> Parser<'_, 's> {
             self.expect(")", "`)`")?;
             self.finish(start, inner.form)
         } else {
+            let is_sized_call = self.sees_sized_call();
             let atom = self.atom("a value, a constant or an instruction in parentheses")?;
             let form = match atom.form {
                 Form::Name(_)
@@ -224,6 +241,12 @@ impl<'s> Parser<'_, 's> {
                         && (context == Context::Expression || self.is_glued(0)) =>
                 {
                     Form::Call(std::iter::once(atom).chain(self.arguments()?).collect())
+                }
+                Form::Name(_) if is_sized_call => {
+                    self.position += 1;
+                    let width = self.atom("a width")?;
+                    let call = Form::Call(std::iter::once(atom).chain(self.arguments()?).collect());
+                    Form::Sized(Box::new([self.finish(start, call), width]))
                 }
                 Form::Name(_) if self.eat("@") => {
                     Form::FlagOf(Box::new([atom, self.atom("an instruction's number or name")?]))
@@ -246,6 +269,12 @@ impl<'s> Parser<'_, 's> {
         Ok(self.finish(start, Form::Sized(Box::new([value, width]))))
     }
 
+    /// `trunc:N(C)`, after the manner of `(trunc:N x)`.
+    fn sees_sized_call(&self) -> bool {
+        let is_operation = self.peek(0).is_some_and(|token| Op::from_name(token.text).is_some());
+        is_operation && self.sees(1, ":") && self.sees(3, "(") && self.is_glued(3)
+    }
+
     /// After `(`: an instruction is a word and then an operand, where an expression has an operator.
     fn sees_instruction(&self) -> bool {
         let starts_operand = |next: &Token<'_>| match next.kind {
@@ -257,6 +286,7 @@ impl<'s> Parser<'_, 's> {
         };
         self.peek(0).is_some_and(is_opcode)
             && self.infix_level(Context::Operands, 1).is_none()
+            && !self.sees_sized_call()
             && (self.sees(1, ":") || self.peek(1).is_some_and(starts_operand))
     }
 
@@ -321,7 +351,8 @@ impl<'s> Parser<'_, 's> {
         let found = self
             .peek(0)
             .map_or("the end of the rule".to_owned(), |token| format!("`{}`", token.text));
-        Fault::at(self.here(), format!("expected {wanted}, found {found}"))
+        let hint = self.peek(0).and_then(|token| hints::misplaced(token.text));
+        Fault::at(self.here(), hints::joined(format!("expected {wanted}, found {found}"), hint))
     }
 
     fn here(&self) -> Span {

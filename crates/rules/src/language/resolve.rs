@@ -27,8 +27,8 @@ pub(super) enum Side {
 
 pub struct Resolver<'r, 's> {
     instance: &'r Instance<'s>,
-    /// Where the pattern starts, after the loops.
-    body_start: usize,
+    /// The loops stand before it.
+    pub(super) pattern_span: Span,
     pub(super) nodes: Vec<Node>,
     pub(super) widths: Widths,
     names: Vec<(&'s str, NodeId)>,
@@ -39,6 +39,8 @@ pub struct Resolver<'r, 's> {
     /// Constant expressions in the pattern may use constants that are bound further right.
     postponed: Vec<(NodeId, &'r Syntax<'s>)>,
     pub(super) sized: Vec<NodeId>,
+    /// Both widths of each cast in a constant expression. Unlike that of a plain number, they matter.
+    pub(super) casts: Vec<(WidthId, Span)>,
     /// What `flags` stands for, inside a `flags = …` clause.
     pub(super) each_flag: Option<Flag>,
     /// Flags that this instance's opcodes cannot carry.
@@ -53,7 +55,8 @@ impl<'r, 's> Resolver<'r, 's> {
     ) -> Result<(Rule, Vec<Fault>), Fault> {
         let mut resolver = Self {
             instance,
-            body_start: written.pattern.span.start,
+            pattern_span: written.pattern.span,
+            casts: Vec::new(),
             nodes: Vec::with_capacity(8),
             widths: Widths::default(),
             names: Vec::new(),
@@ -73,6 +76,14 @@ impl<'r, 's> Resolver<'r, 's> {
         let result = resolver.result(&written.result, root)?;
         for clause in &written.flags {
             resolver.flag_clause(clause, result)?;
+        }
+        if let Some((_, span)) =
+            resolver.casts.iter().find(|(id, _)| resolver.widths.get(*id).is_none())
+        {
+            return Fault::at(
+                *span,
+                "nothing tells this constant's width: write it as in `trunc:N(C)` or `255:N`",
+            );
         }
         for node in &resolver.nodes[resolver.pattern_size..] {
             if let Kind::Computed(expr) = &node.kind {
@@ -177,7 +188,9 @@ impl<'r, 's> Resolver<'r, 's> {
             .name()
             .and_then(|name| self.instance.iter().find(|(variable, _)| *variable == name));
         // One step, and only for what the rule's body says, so `for x in -x` cannot recur.
-        bound.filter(|_| syntax.span.start >= self.body_start).map_or(syntax, |(_, value)| value)
+        bound
+            .filter(|_| syntax.span.start >= self.pattern_span.start)
+            .map_or(syntax, |(_, value)| value)
     }
 
     pub(super) fn named(&self, name: &str) -> Option<NodeId> {

@@ -21,6 +21,7 @@ use crate::rule::Rule;
 const WORK: u64 = 4000 * Budget::WORK_PER_MILLISECOND;
 /// A rule is marked `assumed` because the solver is known not to finish.
 const WORK_IF_ASSUMED: u64 = WORK / 32;
+const WORK_TO_TEST: u64 = 3 * Budget::WORK_PER_MILLISECOND;
 /// For this many choices of constants, an undecided rule is tested and given to the solver again.
 const SAMPLES: usize = 16;
 
@@ -41,11 +42,7 @@ pub fn default_budget(rule: &Rule) -> Budget {
 pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
     let encoding = Encoding::new(rule, widths);
     let (g, faults) = (&encoding.graph, encoding.faults());
-    let refuted = |model: Assignment| {
-        let small = pair::shrink(g, g.any(faults), &[], model, &Budget::of_work(WORK));
-        Refutation::new(&encoding, &small)
-            .map_or(Proof::Undecided, |found| Proof::Refuted(Box::new(found)))
-    };
+    let refuted = |model| refutation(&encoding, model).map_or(Proof::Undecided, Proof::Refuted);
     match solver::solve_any(g, &faults, budget).map(|answer| answer.model) {
         Ok(Some(model)) => refuted(model),
         Ok(None) if solver::refutes(g, encoding.applies, &Budget::of_work(WORK_IF_ASSUMED)) => {
@@ -67,6 +64,20 @@ pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
             samples.into_iter().find_map(test).map_or(Proof::Undecided, refuted)
         }
     }
+}
+
+/// Like [`prove`], but only looks for a fault that is quick to find.
+pub fn test(rule: &Rule, widths: &Widths) -> Option<Box<Refutation>> {
+    let encoding = Encoding::new(rule, widths);
+    let answer =
+        solver::solve_any(&encoding.graph, &encoding.faults(), &Budget::of_work(WORK_TO_TEST));
+    refutation(&encoding, answer.ok()?.model?)
+}
+
+fn refutation(encoding: &Encoding<'_>, model: Assignment) -> Option<Box<Refutation>> {
+    let g = &encoding.graph;
+    let small = pair::shrink(g, g.any(encoding.faults()), &[], model, &Budget::of_work(WORK));
+    Refutation::new(encoding, &small).map(Box::new)
 }
 
 /// The warning for a rule that [`prove`] left undecided.

@@ -60,11 +60,16 @@ impl Refutation {
         {
             let place =
                 Place { source: rule.origin.place.source.clone(), span: rule.node(*id).span };
-            let message = Diagnostic::new(format!(
-                "the condition of rule {rule} leaves a constant undefined at {at}"
-            ))
-            .at(&place, "this has no value");
-            return Some(Self { message: with_settings(message), constants, witness: None });
+            let message =
+                Diagnostic::new(format!("rule {rule} leaves a constant undefined at {at}"))
+                    .at(&place, "this has no value");
+            let advice =
+                format!("rule that out in its condition, as `if defined({})` does", place.text());
+            return Some(Self {
+                message: with_settings(message).note(advice),
+                constants,
+                witness: None,
+            });
         }
         let (pair, inputs) = functions(encoding, model);
         let found = replay::counterexample(&pair[0], &pair[1], &inputs, u64::MAX)?;

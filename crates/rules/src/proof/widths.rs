@@ -58,10 +58,7 @@ impl Widths {
 
     /// `width 8`, or `widths N = 8, W = 32`.
     pub fn describe(&self, rule: &Rule) -> String {
-        let named = |(node, bits): (NodeId, &u32)| match rule.width_name(node) {
-            Some(name) => format!("{name} = {bits}"),
-            None => format!("{}:{bits}", rule.text_of(node)),
-        };
+        let named = |(node, bits): (NodeId, &u32)| rule.width_text(node, bits);
         match self.0[..] {
             [] => "its fixed widths".to_owned(),
             [only] => format!("width {only}"),

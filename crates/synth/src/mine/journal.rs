@@ -37,6 +37,15 @@ impl Journal {
         })
     }
 
+    /// Whether `rules` is what an earlier run wrote.
+    pub fn has_output(&self, rules: &str) -> bool {
+        self.get(rules).is_some()
+    }
+
+    pub fn add_output(&self, rules: &str) -> Result<(), String> {
+        if self.has_output(rules) { Ok(()) } else { self.put(rules, "") }
+    }
+
     pub(super) fn get(&self, expression: &str) -> Option<String> {
         self.entries.get(&digest(&[expression])).cloned()
     }

@@ -78,7 +78,7 @@ fn emit_smt2(arguments: &Arguments, files: Vec<(PathBuf, Option<String>)>) -> an
         let name = file.display().to_string();
         for pair in fault.map_or_else(|| read_pairs(&file), |fault| bail!(fault))? {
             let [source, target] = at_chosen_width(arguments, &name, pair?)?;
-            if let Some(refusal) = pair::refusal(&source).or_else(|| pair::refusal(&target)) {
+            if let Some(refusal) = pair::pair_refusal(&source, &target) {
                 bail!("{name}: unsupported: {refusal}");
             }
             let script = pair::smt2(&source, &target, &Budget::of_time(arguments.options.timeout));

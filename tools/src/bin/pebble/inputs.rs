@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure};
 use itertools::Itertools;
 use pebble_interp::ir::Function;
+use pebble_lift::Lifted;
 use pebble_refine::phases::Phase;
 use walkdir::WalkDir;
 
@@ -72,4 +73,20 @@ pub fn read_pairs(file: &Path) -> anyhow::Result<Vec<anyhow::Result<[Function; 2
     let pairs = module.functions.iter().filter_map(pair).collect_vec();
     ensure!(!pairs.is_empty(), "{file}: the module must define @src and @tgt");
     Ok(pairs)
+}
+
+/// The function of `file` that the user names, with or without its `@`.
+pub fn read_function(file: &Path, name: &str) -> anyhow::Result<Function> {
+    let name = format!("@{}", name.trim_start_matches('@'));
+    Ok(pebble_lift::read(file, |found| found == name)?.require(&name)?.clone())
+}
+
+/// Tells a user who would wonder why nothing happens to clang's output at `-O0`.
+pub fn mention_optnone(file: &Path, module: &Lifted) {
+    if module.optnone_count > 0 && module.optnone_count == module.functions.len() {
+        eprintln!(
+            "note: {}: each function is `optnone`, so passes skip it; compile with -O1 or higher",
+            file.display()
+        );
+    }
 }

@@ -3,23 +3,27 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use pebble_refine::Budget;
 use pebble_refine::pair::advice;
 use pebble_synth::superopt::{self, MAX_LENGTH, Options};
 use pebble_tools::{Bar, print, print_search};
 
+use crate::inputs::read_function;
 use crate::options::{self, Jobs};
 
 const FLAG_TIME: Duration = Duration::from_secs(2);
 
-/// Find a shortest replacement for @src, and prove it
+/// Find a shortest replacement for a function, and prove it
 ///
 /// Exits with 0 if one is found, 1 if not, 2 for an error or unsupported.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll or .bc file that defines @src, with at most four integer arguments
+    /// A .ll or .bc file
     file: PathBuf,
+    /// The function, with at most four integer arguments
+    #[arg(long, short, value_name = "F", default_value = "src")]
+    function: String,
     /// Try programs of up to this many instructions
     #[arg(long, value_name = "L", default_value_t = MAX_LENGTH as u8, value_parser = clap::value_parser!(u8).range(..=MAX_LENGTH as i64))]
     max_len: u8,
@@ -31,10 +35,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    let module = pebble_lift::read(&arguments.file, |name| name == "@src")?;
-    let source = module
-        .function("@src")
-        .with_context(|| format!("{}: the module must define @src", arguments.file.display()))?;
+    let source = &read_function(&arguments.file, &arguments.function)?;
     if let Some(refusal) = superopt::refusal(source) {
         bail!("{}: unsupported: {refusal}", arguments.file.display());
     }
@@ -49,8 +50,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let search = arguments
         .jobs
         .install(usize::MAX, || superopt::superoptimize(source, &options, &Bar::default()))?;
+    let is_longer = search
+        .best
+        .as_ref()
+        .is_some_and(|answer| answer.instructions.len() > source.instructions.len());
     let remark =
         match (search.is_exhaustive, start.elapsed() >= arguments.timeout, search.best.is_some()) {
+            (true, _, true) if is_longer => {
+                "; minimal in its space, but the source is outside that and shorter"
+            }
             (true, _, true) => "; minimal in its space",
             (true, _, false) => "",
             (false, true, true) => "; the best found before the time-out",
@@ -58,7 +66,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
             (false, false, true) => "; the best found, and not shown to be minimal",
             (false, false, false) => "; not all of the space could be ruled out",
         };
-    let flagged = search.best.map(|answer| {
+    let flagged = search.best.map(|mut answer| {
+        answer.result_constraints.abi = source.result_constraints.abi.clone();
         advice::with_most_flags(source, &answer, &Budget::of_time(FLAG_TIME)).unwrap_or(answer)
     });
     let status = print_search(

@@ -7,12 +7,14 @@ use std::time::Instant;
 use anyhow::ensure;
 use itertools::Itertools;
 use pebble_interp::ir::Function;
+use pebble_lift::{Global, Lifted};
 use pebble_refine::phases::Phase;
 use pebble_refine::validate::validate;
 use pebble_refine::{Budget, Verdict};
 use serde_json::json;
 
 use crate::finding::{Finding, Status, describe};
+use crate::inputs::mention_optnone;
 use crate::options::Options;
 use crate::{batch, opt};
 
@@ -51,46 +53,93 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     );
     ensure!(!before.functions.is_empty(), "{name} defines no function");
 
-    let by_name: HashMap<&String, &Function> =
-        after.functions.iter().map(|function| (&function.name, function)).collect();
-    let old_names: HashSet<&String> =
-        before.functions.iter().map(|function| &function.name).collect();
-    let added = after
-        .functions
-        .iter()
-        .filter(|function| !old_names.contains(&function.name))
-        .map(|function| (&function.name, None, Some(function)));
-    let pairs = before
-        .functions
-        .iter()
-        .map(|function| (&function.name, Some(function), by_name.get(&function.name).copied()))
-        .chain(added)
-        .collect_vec();
-    batch::run(&arguments.options.output, "function", &pairs, |&(name, source, target)| {
-        let (start, json) = (Instant::now(), json!({ "function": name.trim_start_matches('@') }));
-        let lacking = |side: &str| {
-            describe(
-                name,
-                json.clone(),
-                &Verdict::Unsupported(format!("it is not defined {side} the run")),
-                &[],
-            )
-        };
-        let mut finding = match (source, target) {
-            (Some(source), Some(target)) if source == target => Finding {
-                status: Status::Unchanged,
-                text: format!("{name}: unchanged"),
-                json: json!({ "function": json["function"], "verdict": "unchanged" }),
-            },
-            (Some(source), Some(target)) => {
-                let validation =
-                    validate(source, target, &Budget::of_time(arguments.options.timeout));
-                describe(name, json.clone(), &validation.verdict, &validation.assumes_not_undef)
-            }
-            (Some(_), None) => lacking("after"),
-            (None, _) => lacking("before"),
-        };
+    if arguments.passes.is_some() {
+        mention_optnone(&arguments.before, &before);
+    }
+    let (functions, globals) = (functions(&before, &after), changed_globals(&before, &after));
+    let noun = if globals.is_empty() { "function" } else { "definition" };
+    let items = functions.into_iter().chain(globals).collect_vec();
+    batch::run(&arguments.options.output, noun, &items, |item| {
+        let start = Instant::now();
+        let mut finding = item.examine(&Budget::of_time(arguments.options.timeout));
         finding.json["seconds"] = start.elapsed().as_secs_f64().into();
         vec![finding]
     })
+}
+
+enum Item<'m> {
+    /// By name, as it is before the run and after it.
+    Function(&'m str, [Option<&'m Function>; 2]),
+    /// The proofs take each global to be the same on both sides, so one that is not is reported.
+    Global { name: &'m str, reason: &'static str },
+}
+
+fn functions<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
+    let by_name = [before, after].map(|module| -> HashMap<&str, &Function> {
+        module.functions.iter().map(|function| (function.name.as_str(), function)).collect()
+    });
+    let names =
+        before.functions.iter().chain(&after.functions).map(|function| function.name.as_str());
+    let item = |name| Item::Function(name, by_name.each_ref().map(|side| side.get(name).copied()));
+    names.unique().map(item).collect()
+}
+
+/// A pass may raise an alignment, and add or remove a declaration or what no other module can see.
+fn changed_globals<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
+    let by_name = [before, after].map(|module| -> HashMap<&str, &Global> {
+        module.globals.iter().map(|global| (global.name.as_str(), global)).collect()
+    });
+    let functions: HashSet<&str> = before
+        .functions
+        .iter()
+        .chain(&after.functions)
+        .map(|function| function.name.as_str())
+        .collect();
+    let item = |name| {
+        let reason = match by_name.each_ref().map(|side| side.get(name)) {
+            [Some(old), Some(new)] if old.content != new.content => {
+                "its linkage, type or content has changed"
+            }
+            [Some(old), Some(new)] if old.align > new.align => "it is less aligned than before",
+            _ if functions.contains(name) => return None,
+            [Some(old), None] if old.is_exported => "it is not defined after the run",
+            [None, Some(new)] if new.is_exported => "it is not defined before the run",
+            _ => return None,
+        };
+        Some(Item::Global { name, reason })
+    };
+    let names = before.globals.iter().chain(&after.globals).map(|global| global.name.as_str());
+    names.unique().filter_map(item).collect()
+}
+
+impl Item<'_> {
+    fn examine(&self, budget: &Budget) -> Finding {
+        let (name, sides) = match *self {
+            Self::Function(name, sides) => (name, sides),
+            Self::Global { name, reason } => {
+                let json = json!({ "function": null, "global": name.trim_start_matches('@') });
+                return describe(name, json, &Verdict::Unknown(reason.to_owned()), &[]);
+            }
+        };
+        let mut json = json!({ "function": name.trim_start_matches('@') });
+        match sides {
+            [Some(source), Some(target)] if source == target => {
+                json["verdict"] = Status::Unchanged.name().into();
+                Finding { status: Status::Unchanged, text: format!("{name}: unchanged"), json }
+            }
+            [Some(source), Some(target)] => {
+                let validation = validate(source, target, budget);
+                describe(name, json, &validation.verdict, &validation.assumes_not_undef)
+            }
+            [source, _] => {
+                let side = if source.is_some() { "after" } else { "before" };
+                describe(
+                    name,
+                    json,
+                    &Verdict::Unsupported(format!("it is not defined {side} the run")),
+                    &[],
+                )
+            }
+        }
+    }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
-use pebble_rules::Table;
 use pebble_rules::check::{self, Proofs};
 use pebble_rules::proof::{self, Widths};
+use pebble_rules::{Rule, Table};
 use serde_json::Value;
 
 use super::{failed, identity};
@@ -43,13 +43,13 @@ pub fn checked(
     if let Some(fault) = check::fault_in_table(table, instances.clone(), proofs) {
         return failed(Status::Error, json, &fault);
     }
-    let proved = format!("proved at {}", widths_text(&proofs.proved.iter().collect_vec()));
+    let proved = format!("proved at {}", widths_text(rule, &proofs.proved.iter().collect_vec()));
     let text = format!("{}: `{}`: {proved}", rule.origin.place, rule.name());
     match proofs.undecided.first() {
         None => Finding { status: Status::Valid, text, json },
         Some(_) if rule.origin.is_assumed => Finding {
             status: Status::Valid,
-            text: format!("{text}; assumed, and tested, at {}", widths_text(&undecided)),
+            text: format!("{text}; assumed, and tested, at {}", widths_text(rule, &undecided)),
             json,
         },
         Some((widths, instance)) => {
@@ -57,23 +57,35 @@ pub fn checked(
             failed(
                 Status::Unknown,
                 json,
-                &message.note(format!("{proved}; undecided at {}", widths_text(&undecided))),
+                &message.note(format!("{proved}; undecided at {}", widths_text(rule, &undecided))),
             )
         }
     }
 }
 
-/// `widths 1-8, 16`, or for a rule of several widths `55 combinations of widths 1-8, 16`.
-fn widths_text(choices: &[&Widths]) -> String {
-    let widths = choices.iter().flat_map(|widths| &widths.0).sorted().dedup().collect_vec();
-    let runs = widths
-        .chunk_by(|a, b| **a + 1 == **b)
-        .map(|run| [run[0], run[run.len() - 1]].iter().dedup().join("-"))
-        .join(", ");
-    match choices.first().map(|widths| widths.0.len()) {
-        None => "no width".to_owned(),
-        Some(0) => "its fixed widths".to_owned(),
-        Some(1) => format!("width{} {runs}", if widths.len() == 1 { "" } else { "s" }),
-        Some(_) => format!("{} combination(s) of widths {runs}", choices.len()),
+/// `widths 1-8, 16`, or for a rule of several widths `9 combination(s) of N = 1-8, 16 and W = 32`.
+fn widths_text(rule: &Rule, choices: &[&Widths]) -> String {
+    let runs = |variable: usize| {
+        let widths = choices
+            .iter()
+            .filter_map(|widths| widths.0.get(variable))
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let runs = widths.chunk_by(|a, b| **a + 1 == **b);
+        runs.map(|run| [run[0], run[run.len() - 1]].iter().dedup().join("-")).join(", ")
+    };
+    let variables = rule.width_variables().collect_vec();
+    match (choices.len(), variables.len()) {
+        (0, _) => "no width".to_owned(),
+        (_, 0) => "its fixed widths".to_owned(),
+        (count, 1) => format!("width{} {}", if count == 1 { "" } else { "s" }, runs(0)),
+        (count, _) => {
+            let named = variables
+                .iter()
+                .enumerate()
+                .map(|(index, node)| rule.width_text(*node, runs(index)));
+            format!("{count} combination(s) of {}", named.format(" and "))
+        }
     }
 }

@@ -19,10 +19,12 @@ pub fn suggestions(instances: &[Rule]) -> Finding {
         let conditions =
             infer::conditions(text, None, CONDITIONS_SUGGESTED, &Budget::of_work(INFERENCE_WORK));
         json["conditions"] = conditions.clone().into();
-        let heading = if conditions.is_empty() {
-            "wrong, and no condition that mends it was found"
-        } else {
-            "wrong; it is proved with any one of"
+        let heading = match conditions.first() {
+            None => "wrong, and no condition that mends it was found",
+            Some(best) if best.ends_with(infer::ASSUMED) => {
+                "wrong; it is proved at small widths, and passes the tests at the others, with"
+            }
+            Some(_) => "wrong; it is proved with any one of",
         };
         (
             Status::Invalid,

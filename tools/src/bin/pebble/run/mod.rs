@@ -10,6 +10,8 @@ use pebble_interp::ir::{Parameter, Type, pointer};
 use pebble_interp::machine::{self, Bytes, Ending, value_text};
 use pebble_tools::print;
 
+use crate::inputs::read_function;
+
 /// Execute a function on the interpreter, and report poison and undefined behavior where they arise
 ///
 /// Exits with 0 if it returns a proper value, 1 for poison or undefined behavior, 2 for an error or
@@ -31,13 +33,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    let name = format!("@{}", arguments.function.trim_start_matches('@'));
-    let module = pebble_lift::read(&arguments.file, |found| found == name)?;
-    let mut function = module
-        .function(&name)
-        .with_context(|| format!("{} does not define {name}", arguments.file.display()))?
-        .clone();
-    let has_undef = function.choose_zero_for_undef();
+    let mut function = read_function(&arguments.file, &arguments.function)?;
+    let (name, has_undef) = (function.name.clone(), function.choose_zero_for_undef());
     if let Some(what) = function.unmodelled.first() {
         bail!("{name}: {what} is not supported");
     }

@@ -37,10 +37,12 @@ pub fn argument(ty: &Type, text: &str, memory: &mut Bytes) -> anyhow::Result<Val
 }
 
 fn scalar(text: &str, width: u32) -> anyhow::Result<Scalar<Bits>> {
-    let number = match (text, text.strip_prefix("0x")) {
+    let number = match (text, text.split_once("0x")) {
         ("poison", _) => return Ok(Scalar::poison(&Concrete, width)),
         ("true" | "false", _) => Some(BigInt::from(text == "true")),
-        (_, Some(digits)) => BigInt::parse_bytes(digits.as_bytes(), 16),
+        (_, Some((sign @ ("" | "-"), digits))) => {
+            BigInt::parse_bytes(format!("{sign}{digits}").as_bytes(), 16)
+        }
         _ => text.parse().ok(),
     };
     let number = number.with_context(|| format!("`{text}` is not a number"))?;

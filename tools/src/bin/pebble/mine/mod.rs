@@ -1,24 +1,27 @@
 //! `pebble mine`.
 
-use std::io::Write;
+mod output;
+
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use pebble_interp::ir::Function;
 use pebble_rules::{Source, Table};
 use pebble_synth::mine::{self, Harvest, Host, Journal};
 use pebble_tools::{Bar, print};
 
-use crate::inputs::ir_files;
+use crate::inputs::{ir_files, mention_optnone};
 use crate::options::{self, Jobs};
 use crate::pair_file::write_pair;
 use crate::{installation, opt};
+
+use output::{is_same_file, with_suffix};
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -84,22 +87,27 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         opt: installation::opt()?,
         deadline: Instant::now().checked_add(arguments.budget),
     };
+    let cache = arguments.cache.clone().unwrap_or_else(|| with_suffix(&arguments.output, ".cache"));
+    ensure!(
+        !is_same_file(&cache, &arguments.output),
+        "{} cannot be both the cache and the output",
+        cache.display()
+    );
     let mut harvest = Harvest::default();
     for (file, fault) in arguments.modules.iter().flat_map(|module| ir_files(module)) {
         fault.map_or(Ok(()), |fault| Err(anyhow!(fault)))?;
+        let is_written = [&arguments.output, &cache].iter().any(|path| is_same_file(path, &file));
+        ensure!(
+            !is_written,
+            "{} is an input, so it cannot be the output or the cache",
+            file.display()
+        );
         let name: Arc<str> = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into();
-        pebble_lift::read(&file, |_| true)?
-            .functions
-            .iter()
-            .for_each(|function| harvest.add(&name, function));
+        let module = pebble_lift::read(&file, |_| true)?;
+        mention_optnone(&file, &module);
+        module.functions.iter().for_each(|function| harvest.add(&name, function));
     }
     let candidates = harvest.into_shard(arguments.shard.0 - 1, arguments.shard.1);
-    let cache = arguments.cache.clone().unwrap_or_else(|| {
-        [arguments.output.as_os_str(), ".cache".as_ref()]
-            .into_iter()
-            .collect::<std::ffi::OsString>()
-            .into()
-    });
     let journal =
         Journal::open(&cache).with_context(|| format!("cannot open {}", cache.display()))?;
     ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Relaxed))?;
@@ -109,7 +117,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         .install(usize::MAX, || mine::mine(&candidates, &journal, &machine, &Bar::default()))?
         .map_err(|cause| anyhow!(cause))?;
     let text = mine::rule_file(&mined.finds);
-    replace(&arguments.output, &text)
+    output::replace(&arguments.output, &text, &journal)
         .with_context(|| format!("cannot write {}", arguments.output.display()))?;
     if let Some(folder) = &arguments.emit_pairs {
         let Ok(table) = Table::parse(Source::new(&arguments.output.display().to_string(), &text))
@@ -134,14 +142,4 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         print("stopped early: run the same command to go on");
     }
     Ok(0)
-}
-
-/// Whoever reads `path` meanwhile sees the old rules or the new ones.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let mut builder = tempfile::Builder::new();
-    let mut file = builder
-        .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666))
-        .tempfile_in(path.with_file_name("."))?;
-    file.write_all(text.as_bytes())?;
-    Ok(file.persist(path).map(drop)?)
 }

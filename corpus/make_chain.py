@@ -1,4 +1,4 @@
-"""Prints a chain of instructions: chain.py LENGTH STEP LAST, with {} as the operand."""
+"""Prints a chain of instructions: make_chain.py LENGTH STEP LAST, with {} as the operand."""
 
 import sys
 

@@ -1,6 +1,6 @@
 # `make demo` and `make test` install what is missing, build, and run.
 
-export PATH := $(CURDIR)/.tools/uv/bin:$(PATH)
+export PATH := $(CURDIR)/.tools/uv/bin:$(PATH):$(CURDIR)/.tools/cmake/bin
 LLVM_BIN = $$(scripts/llvm22/bin/llvm-config --bindir)
 
 # bindgen needs libclang, which a conda-forge LLVM keeps off the system's paths.

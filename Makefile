@@ -3,8 +3,9 @@
 export PATH := $(CURDIR)/.tools/uv/bin:$(PATH):$(CURDIR)/.tools/cmake/bin
 LLVM_BIN = $$(scripts/llvm22/bin/llvm-config --bindir)
 
-# bindgen needs libclang, which a conda-forge LLVM keeps off the system's paths.
-WITH_LLVM = LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm22/bin/llvm-config --libdir)}
+# bindgen needs libclang and clang, which a conda-forge LLVM keeps off the system's paths.
+WITH_LLVM = CLANG_PATH=$${CLANG_PATH:-$(LLVM_BIN)/clang} \
+    LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm22/bin/llvm-config --libdir)}
 
 PREFIX ?= /usr/local
 

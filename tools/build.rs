@@ -5,7 +5,10 @@ include!("../scripts/llvm_build.rs");
 fn main() {
     println!("cargo::rustc-env=PEBBLE_LLVM_BIN={}", llvm_config("..", &["--bindir"]));
     let libraries = llvm_config("..", &["--libdir"]);
-    println!("cargo::rustc-link-search=native={libraries}");
+    // conda-forge's LLVM needs the C++ library that comes with it, which is newer than the system's.
+    if std::path::Path::new(&libraries).join("libstdc++.so").exists() {
+        println!("cargo::rustc-link-arg=-Wl,-rpath,{libraries}");
+    }
     for library in
         llvm_config("..", &["--link-static", "--libs", "irreader", "analysis", "executionengine"])
             .split_whitespace()

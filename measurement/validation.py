@@ -39,7 +39,8 @@ def measure(setup: Setup, programs: list[Program], alive_tv: Path | None, report
             module, start = builds.cleaned_module(setup, program), time.perf_counter()
             findings = setup.findings("validate", f"--passes={passes}", module)
             counts = Counter(finding["verdict"] for finding in findings)
-            rows.append(row([name, program.name], counts, time.perf_counter() - start))
+            assuming = sum(bool(finding.get("assumes_not_undef")) for finding in findings)
+            rows.append([*row([name, program.name], counts, time.perf_counter() - start), assuming])
             if passes == EXTENDED:
                 timings += proof_times(setup, module, findings)
             if alive_tv and program.name == "zlib":
@@ -47,7 +48,9 @@ def measure(setup: Setup, programs: list[Program], alive_tv: Path | None, report
                     row([name, "zlib, by alive-tv"], *by_alive(setup, alive_tv, module, passes))
                 )
     report.table(
-        "Functions by verdict", ["pass", "program", *VERDICTS, "changed and proved", "s"], rows
+        "Functions by verdict",
+        ["pass", "program", *VERDICTS, "changed and proved", "s", "valid, assuming no undef"],
+        rows,
     )
     report_growth(timings, report)
 

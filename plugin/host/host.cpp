@@ -64,7 +64,8 @@ bool pebble_time_phases_option() { return TimePhases; }
 // llvm-plugin gives all function passes one C++ class, so they share one name in -print-after.
 void pebble_name_passes(PassBuilder *Builder) {
   if (auto *Callbacks = Builder->getPassInstrumentationCallbacks())
-    for (const char *Class : {"{anonymous}::Pass<FunctionIR>", "(anonymous namespace)::Pass<FunctionIR>"})
+    for (const char *Class :
+         {"{anonymous}::Pass<FunctionIR>", "(anonymous namespace)::Pass<FunctionIR>"})
       Callbacks->addClassToPassName(Class, "pebble");
 }
 
@@ -91,7 +92,8 @@ bool pebble_wants_remarks(const Function *F) {
 
 void pebble_remark(const Instruction *At, const char *Rule, size_t Length) {
   OptimizationRemark Remark(RemarkPass, StringRef(Rule, Length), At);
-  Remark << "applied rule " << DiagnosticInfoOptimizationBase::Argument("Rule", StringRef(Rule, Length));
+  Remark << "applied rule "
+         << DiagnosticInfoOptimizationBase::Argument("Rule", StringRef(Rule, Length));
   At->getContext().diagnose(Remark);
 }
 
@@ -140,7 +142,9 @@ unsigned pebble_sign_bits(const Value *V, const Instruction *At) {
   return ComputeNumSignBits(V, At->getDataLayout(), nullptr, At);
 }
 
-bool pebble_is_nonzero(const Value *V, const Instruction *At) { return isKnownNonZero(V, queryAt(At)); }
+bool pebble_is_nonzero(const Value *V, const Instruction *At) {
+  return isKnownNonZero(V, queryAt(At));
+}
 
 bool pebble_is_power_of_two(const Value *V, const Instruction *At) {
   return isKnownToBeAPowerOfTwo(V, /*OrZero=*/false, queryAt(At));
@@ -149,7 +153,8 @@ bool pebble_is_power_of_two(const Value *V, const Instruction *At) {
 bool pebble_have_no_common_bits(const Value *A, const Value *B, const Instruction *At) {
   if (A->getType() == B->getType())
     return haveNoCommonBitsSet(A, B, queryAt(At));
-  return KnownBits::haveNoCommonBitsSet(computeKnownBits(A, queryAt(At)), computeKnownBits(B, queryAt(At)));
+  return KnownBits::haveNoCommonBitsSet(computeKnownBits(A, queryAt(At)),
+                                        computeKnownBits(B, queryAt(At)));
 }
 
 bool pebble_is_never_undef(const Value *V, const Instruction *At, bool NorPoison) {

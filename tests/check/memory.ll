@@ -1,7 +1,7 @@
 ; Pointers that may alias, bytes that may be poison, and alignment.
 ; RUN: %exits 1 pebble check %s | FileCheck %s
 
-; CHECK: @src_reload_aligned: valid, assuming no undef input: the target uses %left, %first more than once{{$}}
+; CHECK: @src_reload_aligned: valid, assuming no undef input: the target uses %first, %left more than once{{$}}
 define i32 @src_reload_aligned(ptr %left, ptr %right) {
   %r1 = getelementptr inbounds i32, ptr %right, i64 1
   %l3 = getelementptr inbounds i32, ptr %left, i64 3

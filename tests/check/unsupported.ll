@@ -31,7 +31,7 @@ define i32 @tgt_undef(i32 %x) {
   ret i32 undef
 }
 
-; CHECK: @src_global: unsupported: @src_global: the constant `i64 ptrtoint (ptr @other to i64)`{{$}}
+; CHECK: @src_global: unsupported: @src_global: the constant `i64 ptrtoint (ptr @other)`{{$}}
 define i64 @src_global() {
   ret i64 ptrtoint (ptr @other to i64)
 }
@@ -114,3 +114,13 @@ define void @tgt_stack() {
 }
 
 declare i32 @other(i32)
+
+; CHECK: @src_read_back: unsupported: @src_read_back: a load through %p, which is `writeonly` or `readnone`
+define i8 @src_read_back(ptr writeonly %p) {
+  store i8 1, ptr %p
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_read_back(ptr writeonly %p) {
+  ret i8 2
+}

@@ -8,14 +8,14 @@ use pebble_interp::ir::{Constraints, Type, pointer};
 /// They steer optimization, code generation or instrumentation, and no result.
 const HARMLESS_ON_FUNCTIONS: &str = "\
     alignstack alwaysinline cold disable_sanitizer_instrumentation fn_ret_thunk_extern hot \
-    inlinehint jumptable minsize nobuiltin nocf_check noduplicate noimplicitfloat noinline \
+    inlinehint jumptable minsize nocf_check noduplicate noimplicitfloat noinline \
     nomerge nonlazybind noprofile noredzone nosanitize_bounds nosanitize_coverage optdebug \
     optforfuzzing optnone optsize safestack sanitize_address sanitize_hwaddress sanitize_memory \
     sanitize_memtag sanitize_thread shadowcallstack skipprofile speculative_load_hardening ssp \
-    sspreq sspstrong uwtable vscale_range";
+    sspreq sspstrong uwtable";
 /// Code without loops, calls, atomics and floating point keeps these whatever it does.
-const KEPT_BY_MODELLED_CODE: &str =
-    "convergent mustprogress nocallback nofree norecurse nosync nounwind strictfp willreturn";
+const KEPT_BY_MODELLED_CODE: &str = "convergent mustprogress nobuiltin nocallback nofree norecurse nosync nounwind strictfp \
+    vscale_range willreturn";
 const HARMLESS_METADATA: &str = "!annotation !nosanitize !prof !srcloc !unpredictable";
 /// With one of these, a pointer parameter stands for memory that the caller sets up.
 const BY_MEMORY: &str = "byref byval inalloca preallocated sret";
@@ -29,23 +29,27 @@ fn is_among(list: &str, text: &str) -> bool {
 }
 
 pub fn is_harmless_on_function(text: &str) -> bool {
-    // String attributes name targets and options. Those on floating point do change results.
-    is_among(HARMLESS_ON_FUNCTIONS, text)
-        || (text.starts_with('"') && !is_about_floating_point(text))
+    is_among(HARMLESS_ON_FUNCTIONS, text) || (text.starts_with('"') && !is_meaningful_string(text))
 }
 
 pub fn is_kept_by_modelled_code(text: &str) -> bool {
-    is_among(KEPT_BY_MODELLED_CODE, text) || is_about_floating_point(text)
+    is_among(KEPT_BY_MODELLED_CODE, text) || text.starts_with('"')
 }
 
-fn is_about_floating_point(text: &str) -> bool {
-    text.starts_with('"') && text.contains("fp-math")
+/// Most string attributes name targets and options. These bear on what a call means.
+fn is_meaningful_string(text: &str) -> bool {
+    text.starts_with('"')
+        && ["fp-math", "builtin", "alloc-"].iter().any(|topic| text.contains(topic))
+}
+
+pub fn is_by_memory(text: &str) -> bool {
+    is_among(BY_MEMORY, text)
 }
 
 /// The constraints among a value's attributes, and the attributes that are left.
 pub fn of_value(mut texts: Vec<String>, ty: &Type) -> (Constraints, Vec<String>) {
     let mut constraints = Constraints::default();
-    let is_pointer = *ty == Type::Pointer && !texts.iter().any(|text| is_among(BY_MEMORY, text));
+    let is_pointer = *ty == Type::Pointer && !texts.iter().any(|text| is_by_memory(text));
     texts.retain(|text| {
         match (name(text), ty.width()) {
             ("noundef", _) => constraints.noundef = true,

@@ -1,13 +1,13 @@
-//! A function's signature, blocks and exits.
+//! A function's blocks and exits.
 
 use std::sync::Arc;
 
 use pebble_interp::Bits;
 use pebble_interp::ir::{
-    Block, BlockId, Effect, Exit, Function, Instruction, Kind, Opaque, Operand, Parameter, Type,
+    Block, BlockId, Effect, Exit, Function, Instruction, Kind, Opaque, Operand, Type,
 };
 use pebble_llvm::sys::LLVMOpcode::{LLVMBr, LLVMRet, LLVMSwitch, LLVMUnreachable};
-use pebble_llvm::{Attributes, Describer, Value};
+use pebble_llvm::{Describer, Value};
 use rustc_hash::FxHashMap;
 
 use crate::operand::Target;
@@ -23,7 +23,8 @@ pub struct Lifter<'m> {
     block_ids: Vec<Option<BlockId>>,
 }
 
-pub fn lift(source: pebble_llvm::Function<'_>, name: String, target: Target) -> Function {
+pub fn lift(source: pebble_llvm::Function<'_>, name: String, mut target: Target) -> Function {
+    target.is_null_valid = source.has_attribute("null_pointer_is_valid");
     let order = source.reachable_blocks();
     let mut lifter = Lifter {
         target,
@@ -154,74 +155,6 @@ impl<'m> Lifter<'m> {
             _ => Exit::Unreachable,
         }
     }
-
-    fn signature(&mut self, source: pebble_llvm::Function<'m>, function: &mut Function) {
-        let holder = source.value();
-        let mut denied_access = 0;
-        for text in holder.attributes(Attributes::Function) {
-            let denied = attributes::denied_by_memory_attribute(&text);
-            denied_access |= denied.unwrap_or(0);
-            if denied.is_some() || attributes::is_kept_by_modelled_code(&text) {
-                function.promises.push(text);
-            } else if !attributes::is_harmless_on_function(&text) {
-                function.unmodelled.push(format!("the function attribute `{text}`"));
-            }
-        }
-
-        function
-            .unmodelled
-            .extend(source.is_variadic().then(|| "a variable argument list".to_owned()));
-
-        function.parameters = source
-            .parameters()
-            .map(|parameter| {
-                Parameter::new(
-                    self.names.remove(&parameter).unwrap_or_default(),
-                    self.target.ty(parameter.ty()),
-                )
-            })
-            .collect();
-        let keeps_pointers = !may_leak_pointers(function);
-        let mut sort = |left: Vec<String>, place: &str| {
-            for text in left {
-                let is_kept = text == "nofree" || (text.starts_with("captures(") && keeps_pointers);
-                match is_kept {
-                    true => function.promises.push(format!("{text} on {place}")),
-                    false => function.unmodelled.push(format!("the attribute `{text}` on {place}")),
-                }
-            }
-        };
-        let (mut constraints, mut left) =
-            attributes::of_value(holder.attributes(Attributes::Result), &function.result);
-        attributes::take_abi(&mut left, &mut constraints);
-        function.result_constraints = constraints;
-        sort(left, "the result");
-        for (index, parameter) in function.parameters.iter_mut().enumerate() {
-            let (mut constraints, mut left) = attributes::of_value(
-                holder.attributes(Attributes::Parameter(index)),
-                &parameter.ty,
-            );
-            attributes::take_abi(&mut left, &mut constraints);
-            if parameter.ty == Type::Pointer {
-                attributes::take_object_attributes(&mut left, &mut constraints);
-                constraints.denied_access |= denied_access;
-            }
-            sort(left, &format!("parameter {}", index + 1));
-            parameter.constraints = constraints;
-        }
-    }
-}
-
-/// Whether a modelled function may let an address out, which `captures` would forbid.
-fn may_leak_pointers(function: &Function) -> bool {
-    let compares_pointers = |instruction: &Instruction| {
-        instruction.op().is_some_and(|(op, _)| op.is_comparison())
-            && *function.type_of(&instruction.operands[0]) == Type::Pointer
-    };
-    function.result == Type::Pointer
-        || function.instructions.iter().any(|instruction| {
-            instruction.kind == Kind::PointerToInt || compares_pointers(instruction)
-        })
 }
 
 /// After an opaque terminator such as `invoke`, a second opaque instruction says which way it went.

@@ -63,11 +63,21 @@ impl<'m> Lifter<'m> {
         ty: &Type,
     ) -> (Constraints, Vec<Constraints>, Vec<String>) {
         let Some(callee) = source.callee() else { return Default::default() };
+        // Ranges that no value meets would make a call that never returns undefined, even where it throws.
+        let ty = if source.opcode() == Some(LLVMCall) || ty.width().is_none() {
+            ty
+        } else {
+            &Type::Void
+        };
         let (result, mut left) = attributes::of_value(source.attributes(Attributes::Result), ty);
         let mut of_argument = |index: usize| {
             let ty = self.target.ty(source.operand(index).ty());
-            let (constraints, others) =
-                attributes::of_value(source.attributes(Attributes::Parameter(index)), &ty);
+            let mut texts = source.attributes(Attributes::Parameter(index));
+            if ty == Type::Pointer && !texts.is_empty() {
+                let declared = callee.attributes(Attributes::Parameter(index));
+                texts.extend(declared.into_iter().filter(|text| attributes::is_by_memory(text)));
+            }
+            let (constraints, others) = attributes::of_value(texts, &ty);
             left.extend(others.into_iter().map(|text| format!("{text} on argument {}", index + 1)));
             constraints
         };

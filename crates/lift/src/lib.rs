@@ -6,6 +6,7 @@ mod function;
 mod instruction;
 mod names;
 mod operand;
+mod signature;
 
 use std::io::Read;
 use std::path::Path;

@@ -5,11 +5,13 @@ use pebble_interp::ir::{Constant, Lane, Type};
 use pebble_llvm::sys::LLVMTypeKind::LLVMVoidTypeKind;
 use pebble_llvm::{Describer, Module, Value};
 
-/// What the data layout decides.
+/// What the data layout and a function's attributes decide.
 #[derive(Clone, Copy)]
 pub struct Target {
     pub is_little_endian: bool,
     has_modelled_pointers: bool,
+    /// Whether the function at hand may have an object at address zero.
+    pub is_null_valid: bool,
 }
 
 impl Target {
@@ -18,6 +20,7 @@ impl Target {
         Self {
             is_little_endian,
             has_modelled_pointers: is_little_endian && module.has_64_bit_pointers(),
+            is_null_valid: false,
         }
     }
 
@@ -43,7 +46,7 @@ impl Target {
         let ty = self.ty(value.ty());
         let widths = ty.scalar_widths();
         let lanes = match ty {
-            Type::Pointer if value.is_null() => {
+            Type::Pointer if value.is_null() && !self.is_null_valid => {
                 Some(widths.iter().map(|width| Lane::Bits(Bits::zero(*width))).collect())
             }
             Type::Pointer | Type::Opaque(_) => {

@@ -2,6 +2,7 @@
 // each string.
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -37,6 +38,47 @@ void printType(raw_ostream &OS, const Type *Ty) {
   }
 }
 
+// A label's name or number changes when other code does; its place among those with an address does
+// not.
+void printLabel(raw_ostream &OS, const BasicBlock *Block) {
+  auto Before = make_range(Block->getParent()->begin(), Block->getIterator());
+  OS << '#' << count_if(Before, [](const BasicBlock &Other) { return Other.hasAddressTaken(); });
+}
+
+// Much as LLVM writes it, but with types and labels as above.
+void printConstant(raw_ostream &OS, const Value *V, ModuleSlotTracker *Slots = nullptr) {
+  printType(OS, V->getType());
+  OS << ' ';
+  const auto *Parts = dyn_cast<User>(V);
+  if (const auto *Address = dyn_cast<BlockAddress>(V)) {
+    printConstant(OS << "blockaddress(", Address->getFunction(), Slots);
+    printLabel(OS << ", ", Address->getBasicBlock());
+    OS << ')';
+  } else if (Parts && Parts->getNumOperands() && !isa<GlobalValue>(V)) {
+    if (const auto *Expression = dyn_cast<ConstantExpr>(V))
+      OS << Expression->getOpcodeName() << ' ';
+    else if (!isa<ConstantAggregate>(V))
+      OS << "kind " << V->getValueID() << ' ';
+    if (unsigned Flags = V->getRawSubclassOptionalData())
+      OS << "flags " << Flags << ' ';
+    if (const auto *Address = dyn_cast<GEPOperator>(V)) {
+      printType(OS, Address->getSourceElementType());
+      if (std::optional<ConstantRange> Range = Address->getInRange())
+        OS << " inrange " << *Range;
+    } else if (auto *Shuffle = dyn_cast<ConstantExpr>(V);
+               Shuffle && Shuffle->getOpcode() == Instruction::ShuffleVector) {
+      interleaveComma(Shuffle->getShuffleMask(), OS);
+    }
+    interleaveComma(Parts->operands(), OS << '(',
+                    [&](const Value *Part) { printConstant(OS, Part, Slots); });
+    OS << ')';
+  } else if (Slots) {
+    V->printAsOperand(OS, /*PrintType=*/false, *Slots);
+  } else {
+    V->printAsOperand(OS, /*PrintType=*/false);
+  }
+}
+
 // The metadata of one function. Nodes are numbered differently in each module, so a nested node is
 // written as a digest of its content, and a distinct one also by its order of appearance.
 struct Describer {
@@ -52,20 +94,20 @@ struct Describer {
     return Text + "}";
   }
 
-  std::string text(const Metadata *Operand) {
+  // A loop's node is distinct only to belong to that loop.
+  std::string text(const Metadata *Operand, bool IsLoop = false) {
     std::string Text;
     raw_string_ostream OS(Text);
     const auto *Node = dyn_cast_or_null<MDNode>(Operand);
     if (!Node) {
       if (const auto *Value = dyn_cast_or_null<ValueAsMetadata>(Operand))
-        Value->getValue()->printAsOperand(OS);
+        printConstant(OS, Value->getValue());
       else if (Operand)
         Operand->printAsOperand(OS);
       return Text;
     }
     // The placeholder ends cycles.
     if (Digests.try_emplace(Node, "!self").second) {
-      bool IsLoop = Node->getNumOperands() > 1 && Node->getOperand(0) == Node && isa<MDNode>(Node->getOperand(1));
       if (Node->isDistinct() && !IsLoop)
         OS << '#' << DistinctNodes++;
       OS << '!' << digest(content(Node));
@@ -80,7 +122,8 @@ template <typename Atomic> void printScope(raw_ostream &OS, const Atomic *I) {
     OS << "\nsyncscope " << I->getContext().getSyncScopeName(I->getSyncScopeID()).value_or("");
 }
 
-template <typename Access> void printAccess(raw_ostream &OS, const Access *I, AtomicOrdering Order) {
+template <typename Access>
+void printAccess(raw_ostream &OS, const Access *I, AtomicOrdering Order) {
   OS << (I->isVolatile() ? "\nvolatile\n" : "\n") << toIRString(Order);
   OS << "\nalign " << I->getAlign().value();
   printScope(OS, I);
@@ -105,7 +148,10 @@ char *pebble_metadata(Describer *D, const Instruction *I) {
   std::string Text;
   for (auto [Kind, Node] : Attached)
     if (Kind != LLVMContext::MD_DIAssignID && Names[Kind] != "heapallocsite")
-      Text += "!" + Names[Kind].str() + " " + (Node->isDistinct() ? D->text(Node) : D->content(Node)) + "\n";
+      Text +=
+          "!" + Names[Kind].str() + " " +
+          (Node->isDistinct() ? D->text(Node, Kind == LLVMContext::MD_loop) : D->content(Node)) +
+          "\n";
   return released(Text);
 }
 
@@ -115,7 +161,7 @@ char *pebble_operand_text(Describer *D, const Value *V) {
     return released("metadata " + D->text(Wrapped->getMetadata()));
   std::string Text;
   raw_string_ostream OS(Text);
-  V->printAsOperand(OS);
+  printConstant(OS, V);
   return released(Text);
 }
 
@@ -178,8 +224,10 @@ char *pebble_instruction_key(const Instruction *I) {
   } else if (const auto *Fence = dyn_cast<FenceInst>(I)) {
     printScope(OS << '\n' << toIRString(Fence->getOrdering()), Fence);
   } else if (const auto *Alloca = dyn_cast<AllocaInst>(I)) {
-    OS << "\nalign " << Alloca->getAlign().value() << (Alloca->isSwiftError() ? "\nswifterror" : "");
-    printType(OS << (Alloca->isUsedWithInAlloca() ? "\ninalloca\n" : "\n"), Alloca->getAllocatedType());
+    OS << "\nalign " << Alloca->getAlign().value()
+       << (Alloca->isSwiftError() ? "\nswifterror" : "");
+    printType(OS << (Alloca->isUsedWithInAlloca() ? "\ninalloca\n" : "\n"),
+              Alloca->getAllocatedType());
   } else if (const auto *Address = dyn_cast<GetElementPtrInst>(I)) {
     printType(OS << '\n', Address->getSourceElementType());
   } else if (const auto *Extract = dyn_cast<ExtractValueInst>(I)) {
@@ -188,6 +236,14 @@ char *pebble_instruction_key(const Instruction *I) {
     interleaveComma(Insert->indices(), OS << "\nthe indices ");
   } else if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(I)) {
     interleaveComma(Shuffle->getShuffleMask(), OS << "\nthe mask ");
+  } else if (const auto *Switch = dyn_cast<SwitchInst>(I)) {
+    OS << "\nthe cases";
+    for (auto Case : Switch->cases())
+      OS << ' ' << Case.getCaseValue()->getValue();
+  } else if (const auto *Jump = dyn_cast<IndirectBrInst>(I)) {
+    interleaveComma(Jump->successors(), OS << "\nthe labels ", [&](const BasicBlock *To) {
+      To->hasAddressTaken() ? printLabel(OS, To) : void(OS << "none");
+    });
   } else if (const auto *Pad = dyn_cast<LandingPadInst>(I)) {
     OS << (Pad->isCleanup() ? "\ncleanup" : "");
   }
@@ -203,17 +259,29 @@ char *pebble_globals(const Module *M) {
   for (const GlobalValue &Global : M->global_values()) {
     std::string Content;
     raw_string_ostream Parts(Content);
-    Parts << Global.getLinkage() << ' ' << Global.getVisibility() << ' ' << Global.isThreadLocal()
-          << ' ' << int(Global.getUnnamedAddr()) << ' ' << Global.getSection() << ' ';
+    Parts << Global.getLinkage() << ' ' << Global.getVisibility() << ' '
+          << Global.getThreadLocalMode() << ' ' << int(Global.getUnnamedAddr()) << ' '
+          << Global.getSection() << ' ';
     printType(Parts, Global.getValueType());
+    uint64_t Align = Global.getPointerAlignment(M->getDataLayout()).value();
+    // Only the definition that the linker is sure to take can raise the alignment.
+    if (!Global.isStrongDefinitionForLinker())
+      Parts << " align " << Align;
+    if (const auto *F = dyn_cast<Function>(&Global)) {
+      Parts << " cc " << F->getCallingConv() << ' ' << (F->hasGC() ? F->getGC() : "");
+      // A definition's attributes are compared along with its code.
+      if (F->isDeclaration() && !F->isIntrinsic())
+        for (unsigned Index : F->getAttributes().indexes())
+          Parts << " | " << F->getAttributes().getAsString(Index);
+    }
     if (const auto *Variable = dyn_cast<GlobalVariable>(&Global))
       Parts << ' ' << Variable->isConstant() << Variable->isExternallyInitialized();
     // An initializer, an aliasee, a resolver, or a function's personality, prefix and prologue.
     for (const Value *Operand : Global.operands())
-      Operand->printAsOperand(Parts << ' ', /*PrintType=*/true, Slots);
+      printConstant(Parts << ' ', Operand, &Slots);
     Global.printAsOperand(OS, /*PrintType=*/false, Slots);
-    OS << '\t' << !(Global.isDeclaration() || Global.hasLocalLinkage()) << '\t'
-       << Global.getPointerAlignment(M->getDataLayout()).value() << '\t' << digest(Content) << '\n';
+    OS << '\t' << !(Global.isDeclaration() || Global.hasLocalLinkage()) << '\t' << Align << '\t'
+       << digest(Content) << '\n';
   }
   if (!M->getModuleInlineAsm().empty())
     OS << "module asm\t1\t1\t" << digest(M->getModuleInlineAsm()) << '\n';

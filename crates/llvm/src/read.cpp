@@ -29,7 +29,8 @@ unsigned pebble_block_number_limit(const Function *F) { return F->getMaxBlockNum
 // 0: a function of its operands. 1: may be dropped when unused. 2: anything.
 unsigned pebble_effect(const Instruction *I) {
   const auto *Call = dyn_cast<CallBase>(I);
-  if (I->mayHaveSideEffects() || I->isTerminator() || I->isEHPad() || (Call && Call->isConvergent()))
+  if (I->mayHaveSideEffects() || I->isTerminator() || I->isEHPad() ||
+      (Call && Call->isConvergent()))
     return 2;
   return I->mayReadFromMemory() || isa<FreezeInst>(I) || !isSafeToSpeculativelyExecute(I);
 }
@@ -55,9 +56,10 @@ bool pebble_address_steps(const GetElementPtrInst *Address, uint64_t *Bytes, boo
   const DataLayout &Layout = Address->getDataLayout();
   for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address); ++Step) {
     StructType *Struct = Step.getStructTypeOrNull();
-    TypeSize Size = Struct ? Layout.getStructLayout(Struct)->getElementOffset(
-                                 cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
-                           : Step.getSequentialElementStride(Layout);
+    TypeSize Size = Struct
+                        ? Layout.getStructLayout(Struct)->getElementOffset(
+                              cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
+                        : Step.getSequentialElementStride(Layout);
     if (Size.isScalable())
       return false;
     *Bytes++ = Size.getFixedValue();
@@ -68,7 +70,8 @@ bool pebble_address_steps(const GetElementPtrInst *Address, uint64_t *Bytes, boo
 
 uint64_t pebble_alloca_bytes(const AllocaInst *Alloca) {
   std::optional<TypeSize> Size = Alloca->getAllocationSize(Alloca->getDataLayout());
-  bool IsPlain = Size && !Size->isScalable() && !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca();
+  bool IsPlain =
+      Size && !Size->isScalable() && !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca();
   return IsPlain ? Size->getFixedValue() : UINT64_MAX;
 }
 

@@ -10,9 +10,11 @@ pub mod pair;
 pub mod phases;
 mod progress;
 pub mod solver;
+mod undef;
 pub mod validate;
 mod verdict;
 
 pub use budget::{Budget, Exhausted};
 pub use progress::Progress;
+pub use undef::Assumptions;
 pub use verdict::{Counterexample, Method, Reason, Trace, Verdict};

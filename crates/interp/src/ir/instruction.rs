@@ -176,7 +176,21 @@ pub struct Constraints {
     pub abi: Vec<String>,
 }
 
+impl Constraints {
+    /// Whether `undef` is undefined behavior, as poison is.
+    pub fn demands_one_value(&self) -> bool {
+        self.noundef || self.dereferenceable > 0
+    }
+}
+
 impl Instruction {
+    /// The operands that attributes or metadata demand to be one value; and the result, which is at `index`.
+    pub fn demands(&self, index: usize) -> impl Iterator<Item = Operand> {
+        let constrained = self.operands.iter().cloned().zip(&self.operand_constraints);
+        let all = constrained.chain([(Operand::Instruction(index), &self.constraints)]);
+        all.filter(|(_, constraints)| constraints.demands_one_value()).map(|(operand, _)| operand)
+    }
+
     pub fn new(name: impl Into<String>, ty: Type, kind: Kind, operands: Vec<Operand>) -> Self {
         let (constraints, operand_constraints, metadata, guesses) = Default::default();
         Self {
@@ -218,6 +232,15 @@ impl Operand {
     /// Those of a constant. Any other operand has none.
     pub fn lanes(&self) -> &[Lane] {
         if let Self::Constant(constant) = self { &constant.lanes } else { &[] }
+    }
+
+    /// Whether it is a constant with `undef` somewhere in it.
+    pub fn has_undef(&self) -> bool {
+        self.lanes().iter().any(|lane| match lane {
+            Lane::Undef => true,
+            Lane::Opaque(text) => text.contains(" undef"),
+            Lane::Bits(_) | Lane::Poison => false,
+        })
     }
 
     /// The value of a scalar integer constant.

@@ -1,8 +1,8 @@
 //! What helps beside a verdict. Each function takes a pair that [`super::refusal`] lets through.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Kind, Operand};
-use pebble_interp::{Flag, Flags, Op};
+use pebble_interp::ir::{Function, Kind};
+use pebble_interp::{Flag, Flags};
 
 use super::query::Query;
 use super::refines;
@@ -10,27 +10,6 @@ use crate::{Budget, Reason, solver};
 
 /// Advice is not worth more than this for each question that it asks.
 const WORK_PER_QUESTION: u64 = 100 * Budget::WORK_PER_MILLISECOND;
-
-/// The values that may be `undef` and that the target uses more than once. Each use of `undef` may
-/// see another value, so a proof for inputs that are not `undef` does not carry over.
-pub fn reused_values(source: &Function, target: &Function) -> Vec<String> {
-    let mut may_be_undef = vec![false; target.instructions.len()];
-    let is_suspect = |operand: &Operand, may_be_undef: &[bool]| match operand {
-        Operand::Parameter(index) => !source.parameters[*index].constraints.noundef,
-        Operand::Instruction(index) => may_be_undef[*index],
-        Operand::Constant(_) => false,
-    };
-    for (index, instruction) in target.instructions.iter().enumerate() {
-        may_be_undef[index] = match instruction.kind {
-            Kind::Op(Op::Freeze, _) => false,
-            Kind::Load { .. } => true,
-            _ => instruction.operands.iter().any(|operand| is_suspect(operand, &may_be_undef)),
-        };
-    }
-    let reused =
-        target.operands().filter(|operand| is_suspect(operand, &may_be_undef)).duplicates();
-    reused.map(|operand| target.operand_text(operand)).collect()
-}
 
 /// Whether every input makes the source poison or undefined behavior, so that any target refines it.
 pub fn is_source_vacuous(source: &Function, budget: &Budget) -> bool {

@@ -1,6 +1,7 @@
 //! Decides refinement between two functions without loops, at any width.
 
 pub mod advice;
+mod assumptions;
 mod limits;
 mod memory;
 mod query;
@@ -8,6 +9,8 @@ pub mod replay;
 mod shrink;
 pub mod width;
 
+pub use assumptions::assumptions;
+pub(crate) use assumptions::reused_values;
 pub use limits::{pair_refusal, refusal};
 pub use shrink::shrink;
 

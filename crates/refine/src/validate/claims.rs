@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use pebble_interp::ir::{Lane, Operand};
 use pebble_interp::machine::{Value, value_text};
-use pebble_interp::{Assignment, Domain, Term};
+use pebble_interp::{Assignment, Domain, Node, Term};
 
+use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, refines};
 use super::prover::Doubt;
-use super::{Failure, undef};
 
 const MAX_DOMINATORS: usize = 32;
 const MAX_VALUES_SHOWN: usize = 8;
@@ -54,13 +54,21 @@ impl Lockstep<'_> {
             _ => false,
         };
         let claim = match (is_undef(old), is_undef(new)) {
-            (true, true) => d.bool(true),
+            // An attribute may have made poison of it, and then it is no plain variable.
+            (true, true)
+                if new.value.iter().all(|scalar| d.graph.node(scalar.poison) == Node::Variable) =>
+            {
+                d.bool(true)
+            }
             (true, false) => d.not(&d.any(new.value.iter().map(|scalar| scalar.poison))),
-            (false, _) => refines(d, &old.value, &new.value),
+            _ => refines(d, &old.value, &new.value),
         };
         self.require(claim, given, |proof| format!("{} may differ", what(proof)))?;
         for (position, after) in new.operands.iter().enumerate() {
-            self.require_no_new_reuse(&old.operands[position.min(old.operands.len() - 1)], after)?;
+            self.require_no_worse_with_undef(
+                &old.operands[position.min(old.operands.len() - 1)],
+                after,
+            )?;
         }
         if let ([before], [Operand::Instruction(index)], true) =
             (&old.operands[..], &new.operands[..], self.prover.is_proved(claim))
@@ -75,13 +83,19 @@ impl Lockstep<'_> {
         Ok(())
     }
 
-    pub fn require_no_new_reuse(&mut self, old: &Operand, new: &Operand) -> Result<(), Failure> {
-        let reused = self.uses[TARGET].compare(new, &self.uses[SOURCE], old);
-        self.assumed.extend(reused.map_err(|value| Failure {
-            is_about_undef: true,
-            ..self.failure(undef::complaint(&value))
-        })?);
-        Ok(())
+    pub fn require_no_worse_with_undef(
+        &mut self,
+        old: &Operand,
+        new: &Operand,
+    ) -> Result<(), Failure> {
+        let compared = self.uses[TARGET].compare(new, &self.uses[SOURCE], old, &mut self.assumed);
+        compared.map_err(|complaint| Failure { is_about_undef: true, ..self.failure(complaint) })
+    }
+
+    /// The target has undefined behavior if `operand` is `undef`.
+    pub fn require_one_value(&mut self, operand: &Operand) -> Result<(), Failure> {
+        let met = self.uses[TARGET].meet_demand(operand, &self.uses[SOURCE], &mut self.assumed);
+        met.map_err(|complaint| self.failure(complaint))
     }
 
     /// The source's values that `model` sets.

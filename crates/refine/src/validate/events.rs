@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Effect, Instruction, Kind, Operand, metadata_name, pointer};
+use pebble_interp::ir::{Constraints, Effect, Instruction, Kind, Operand, metadata_name, pointer};
 use pebble_interp::machine::{Value, is_misaligned, object, unknown};
 use pebble_interp::{Bits, Domain, Term};
 use rustc_hash::FxHashMap;
@@ -219,7 +219,19 @@ impl Lockstep<'_> {
                 self.text(TARGET, index)
             )));
         }
+        let demands = |instruction: &Instruction, position: usize| {
+            instruction
+                .operand_constraints
+                .get(position)
+                .is_some_and(Constraints::demands_one_value)
+        };
+        if new.constraints.demands_one_value() && !old.constraints.demands_one_value() {
+            self.assumed.needed.insert(new.name.clone());
+        }
         for (position, (before, after)) in event.operands.iter().zip(operands).enumerate() {
+            if demands(new, position) && !demands(old, position) {
+                self.require_one_value(&new.operands[position])?;
+            }
             let seen = |instruction: &Instruction, value: &Value<Term>| Seen {
                 value: value.clone(),
                 operands: vec![instruction.operands[position].clone()],

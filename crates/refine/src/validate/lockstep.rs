@@ -4,12 +4,12 @@
 //! Where a value of the target is shown to refine one of the source, both go on with one of the two. That
 //! is sound because every instruction is monotonic: less poison in never gives more poison out.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use itertools::Itertools;
 use pebble_interp::ir::{BlockId, Exit, Function, Kind, Operand, metadata_name};
 use pebble_interp::machine::{Edge, Value, unknown};
-use pebble_interp::{Bits, Domain, Scalar, Term};
+use pebble_interp::{Domain, Scalar, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
@@ -18,28 +18,32 @@ use super::phis::Phis;
 use super::prover::Prover;
 use super::regions::Regions;
 use super::side::{Shared, Side};
-use super::undef::Uses;
 use crate::Budget;
 use crate::solver::Simplifier;
+use crate::undef::{Assumptions, Uses};
 
 pub const SOURCE: usize = 0;
 pub const TARGET: usize = 1;
 const MAX_ADDRESSES_SKIPPED: usize = 8;
 
-/// The values that the proof assumes not to be `undef`.
 pub fn prove(
     functions: [&Function; 2],
     regions: &[Regions; 2],
     budget: &Budget,
-) -> Result<Vec<String>, Failure> {
+) -> Result<Assumptions, Failure> {
     let mut refuted = FxHashSet::default();
     loop {
         let terms = Simplifier::new(budget.deadline());
         let mut proof = Lockstep::new(&terms, functions, regions, budget, &refuted);
+        let parameters = functions[SOURCE].parameters.iter().zip(&functions[TARGET].parameters);
+        let gaining = parameters.filter(|(old, new)| {
+            new.constraints.demands_one_value() && !old.constraints.demands_one_value()
+        });
+        proof.assumed.needed.extend(gaining.map(|(_, new)| new.name.clone()));
         regions[SOURCE].in_order().into_iter().try_for_each(|region| proof.region(region))?;
         let false_guesses = proof.false_invariants();
         if false_guesses.is_empty() {
-            return Ok(proof.assumed.into_iter().collect());
+            return Ok(proof.assumed);
         }
         refuted.extend(false_guesses);
     }
@@ -58,7 +62,7 @@ pub struct Departure {
     /// By the region that they lead to.
     pub edges: FxHashMap<usize, Vec<Edge<Term>>>,
     /// The conditions of the branches on the way.
-    conditions: Vec<Operand>,
+    pub conditions: Vec<Operand>,
     returns: Vec<(Term, Seen)>,
 }
 
@@ -80,7 +84,7 @@ pub struct Lockstep<'a> {
     by_name: FxHashMap<&'a str, usize>,
     /// The source's addresses in this region that the target has not come to, with their operands.
     addresses: VecDeque<(usize, Vec<Value<Term>>)>,
-    pub assumed: BTreeSet<String>,
+    pub assumed: Assumptions,
 }
 
 impl<'a> Lockstep<'a> {
@@ -113,7 +117,7 @@ impl<'a> Lockstep<'a> {
             facts: vec![[terms.bool(true); 2]; regions[SOURCE].count()],
             by_name: named.map(|(index, instruction)| (instruction.name.as_str(), index)).collect(),
             addresses: VecDeque::new(),
-            assumed: BTreeSet::new(),
+            assumed: Assumptions::default(),
             terms,
             regions,
             budget,
@@ -156,18 +160,8 @@ impl<'a> Lockstep<'a> {
         self.events.start_region();
         self.addresses.clear();
         self.enter_phis()?;
-        let [before, after] = [SOURCE, TARGET].map(|side| {
-            self.regions[side].blocks[region]
-                .iter()
-                .flat_map(|block| &self.function(side).blocks[*block].promises)
-                .collect_vec()
-        });
-        if let Some(added) = after.iter().find(|promise| !before.contains(promise)) {
-            return Err(self.failure(format!(
-                "the metadata `{}` is new or has changed",
-                metadata_name(added)
-            )));
-        }
+        self.uses[SOURCE].forget_demands();
+        self.require_no_new_promise()?;
         let [old, new] = [self.execute(SOURCE)?, self.execute(TARGET)?];
         self.require_all_effects_matched()?;
         let (d, source_undefined) = (self.terms, self.sides[SOURCE].frame.undefined);
@@ -176,16 +170,7 @@ impl<'a> Lockstep<'a> {
             "the target may have undefined behavior where the source has none".to_owned()
         })?;
         self.facts[region][1] = is_defined;
-        if old.conditions.len() == new.conditions.len() {
-            old.conditions
-                .iter()
-                .zip(&new.conditions)
-                .try_for_each(|(old, new)| self.require_no_new_reuse(old, new))?;
-        } else {
-            new.conditions.iter().try_for_each(|new| {
-                self.require_no_new_reuse(&Operand::integer(Bits::bool(true)), new)
-            })?;
-        }
+        self.require_one_way(&old, &new, is_defined)?;
 
         let taken = |departure: &Departure, next: usize| {
             d.any(departure.edges.get(&next).into_iter().flatten().map(|edge| edge.taken))
@@ -209,6 +194,11 @@ impl<'a> Lockstep<'a> {
         let returns = d.and(&is_defined, &d.any(old.returns.iter().map(|(reached, _)| *reached)));
         match [old, new].map(|departure| self.merged(departure.returns)) {
             [Some(old), Some(new)] => {
+                let demands =
+                    |side: usize| self.function(side).result_constraints.demands_one_value();
+                if demands(TARGET) && !demands(SOURCE) {
+                    new.operands.iter().try_for_each(|operand| self.require_one_value(operand))?;
+                }
                 self.require_refines(&old, &new, returns, |_| "the result".to_owned())
             }
             [Some(_), None] => {
@@ -292,6 +282,12 @@ impl<'a> Lockstep<'a> {
         let value = self.sides[side].compute(&mut self.shared, index, &operands, reached);
         self.sides[side].frame.define(index, &reached, value);
         self.uses[side].set_computed(index);
+        for demanded in instruction.demands(index) {
+            match side {
+                SOURCE => self.uses[SOURCE].add_demand(&demanded),
+                _ => self.require_one_value(&demanded)?,
+            }
+        }
 
         // Catching up at once keeps a difference from spreading through all that follows.
         let namesake =

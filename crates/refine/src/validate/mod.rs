@@ -3,6 +3,7 @@
 //! [`lockstep`] proves refinement region by region. Where that fails, a function without loops may
 //! still be decided whole, and any function may be refuted by running it.
 
+mod branches;
 mod claims;
 mod events;
 mod lockstep;
@@ -11,19 +12,18 @@ mod prover;
 mod regions;
 mod runs;
 mod side;
-mod undef;
 
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+use pebble_interp::ir::{Function, Parameter};
 use regions::{Cuts, Regions};
 
-use crate::pair::{self, advice};
+use crate::pair;
+use crate::undef::{Assumptions, reuse_complaint};
 use crate::{Budget, Method, Verdict};
 
 pub struct Validation {
     pub verdict: Verdict,
-    /// The values whose repeated use a verdict of valid assumes to be harmless, as it is unless they are `undef`.
-    pub assumes_not_undef: Vec<String>,
+    pub assumptions: Assumptions,
 }
 
 /// Why the proof by regions failed.
@@ -41,7 +41,7 @@ impl<T: Into<String>> From<T> for Failure {
 
 /// Whether `target` refines `source`. It is `Invalid` only on an input that replays from the entry.
 pub fn validate(source: &Function, target: &Function, budget: &Budget) -> Validation {
-    let plain = |verdict| Validation { verdict, assumes_not_undef: Vec::new() };
+    let plain = |verdict| Validation { verdict, assumptions: Assumptions::default() };
     if !source.has_same_signature(target) {
         return plain(Verdict::Unsupported("the signature has changed".to_owned()));
     }
@@ -49,20 +49,18 @@ pub fn validate(source: &Function, target: &Function, budget: &Budget) -> Valida
         return plain(Verdict::Unsupported(change));
     }
     let failure = match by_regions(source, target, budget) {
-        Ok(assumes_not_undef) => {
-            return Validation { verdict: Verdict::Valid(Method::Regions), assumes_not_undef };
+        Ok(assumptions) => {
+            return Validation { verdict: Verdict::Valid(Method::Regions), assumptions };
         }
         Err(failure) => failure,
     };
     match pair::check(source, target, budget) {
         Verdict::Valid(method) if !failure.is_about_undef => {
-            let reused = advice::reused_values(source, target);
-            match reused
-                .first()
-                .filter(|_| reused.len() > advice::reused_values(source, source).len())
-            {
-                Some(value) => plain(Verdict::Unknown(undef::complaint(value))),
-                None => Validation { verdict: Verdict::Valid(method), assumes_not_undef: reused },
+            let assumptions = pair::assumptions(source, target);
+            let is_more = assumptions.reused.len() > pair::reused_values(source, source).len();
+            match assumptions.reused.first().filter(|_| is_more) {
+                Some(value) => plain(Verdict::Unknown(reuse_complaint(value))),
+                None => Validation { verdict: Verdict::Valid(method), assumptions },
             }
         }
         invalid @ Verdict::Invalid(..) => plain(invalid),
@@ -77,7 +75,7 @@ fn by_regions(
     source: &Function,
     target: &Function,
     budget: &Budget,
-) -> Result<Vec<String>, Failure> {
+) -> Result<Assumptions, Failure> {
     let [before, after] = [source, target]
         .map(|function| function.unmodelled.iter().chain(&function.promises).collect_vec());
     if let Some(changed) = after
@@ -86,6 +84,13 @@ fn by_regions(
         .or_else(|| before.iter().find(|text| !after.contains(text)))
     {
         return Err(format!("an attribute has changed: {changed}").into());
+    }
+    // The regions do not see what a pointer is used for once it is an integer, or in a callee.
+    let is_restricted = |(old, new): &(&Parameter, &Parameter)| {
+        new.constraints.denied_access & !old.constraints.denied_access != 0
+    };
+    if let Some((_, new)) = source.parameters.iter().zip(&target.parameters).find(is_restricted) {
+        return Err(format!("the target promises fewer accesses through {}", new.name).into());
     }
     let mut first_failure = None;
     for cuts in [Cuts::EveryBlock, Cuts::LoopHeads] {

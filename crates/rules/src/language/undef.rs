@@ -31,13 +31,13 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
     let mut uses = vec![Uses::default(); rule.nodes.len()];
     // The innermost freeze of the pattern above each node.
     let mut frozen_by: Vec<Option<NodeId>> = vec![None; rule.nodes.len()];
+    // How often the pattern's inner freezes see each node. They may have other users, who see what they choose.
+    let mut times_frozen = vec![0u32; rule.nodes.len()];
     uses[rule.result.index()] = Uses { all: 1, anew: 1, unfrozen: 1 };
     for (id, node) in rule.pattern().chain(rule.made()).rev() {
         let own = uses[id.index()];
-        if is_never_undef(id) {
-            continue;
-        }
         let passed = match node.is_freeze() {
+            _ if is_never_undef(id) => Uses::default(),
             true => Uses {
                 all: own.all.min(1),
                 anew: if id > rule.root { own.anew.min(1) } else { 0 },
@@ -45,9 +45,11 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             },
             false => own,
         };
+        let frozen = if node.is_freeze() && id < rule.root { 1 } else { times_frozen[id.index()] };
         let freezer =
             if node.is_freeze() && id <= rule.root { Some(id) } else { frozen_by[id.index()] };
         for operand in node.operands() {
+            times_frozen[operand.index()] = frozen.saturating_add(times_frozen[operand.index()]);
             let total = &mut uses[operand.index()];
             total.all = total.all.saturating_add(passed.all);
             total.anew = total.anew.saturating_add(passed.anew);
@@ -56,7 +58,10 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
                 frozen_by[operand.index()].into_iter().chain(freezer).min();
         }
         let fault = match frozen_by[id.index()] {
-            _ if !matches!(node.kind, Kind::Variable) => continue,
+            _ if !matches!(node.kind, Kind::Variable) || is_never_undef(id) => continue,
+            _ if times_frozen[id.index()] > 1 => {
+                "relies on frozen uses of it that may disagree: match fewer"
+            }
             _ if own.all > 1 => {
                 "uses it more than once, and each use may see another value: freeze it once"
             }

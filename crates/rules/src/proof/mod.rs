@@ -10,7 +10,7 @@ pub(crate) use refutation::instantiate;
 pub use widths::{STANDARD_WIDTHS, Widths};
 
 use encoding::Encoding;
-use pebble_interp::ir::Function;
+use pebble_interp::ir::{Function, Type};
 use pebble_interp::{Assignment, Domain};
 use pebble_refine::{Budget, Exhausted, pair, solver};
 
@@ -40,6 +40,10 @@ pub fn default_budget(rule: &Rule) -> Budget {
 }
 
 pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
+    // The budget does not count the cost of arithmetic on huge numbers.
+    if widths.0.iter().any(|width| *width > Type::MAX_WIDTH) {
+        return Proof::Undecided;
+    }
     let encoding = Encoding::new(rule, widths);
     let (g, faults) = (&encoding.graph, encoding.faults());
     let refuted = |model| refutation(&encoding, model).map_or(Proof::Undecided, Proof::Refuted);

@@ -7,7 +7,7 @@ use anyhow::bail;
 use itertools::Itertools;
 use pebble_interp::ir::{Function, Type};
 use pebble_refine::pair::{self, advice, width};
-use pebble_refine::{Budget, Verdict};
+use pebble_refine::{Assumptions, Budget, Verdict};
 use pebble_tools::{error_text, print};
 use serde_json::json;
 
@@ -111,13 +111,13 @@ fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Re
         pair::check(source, target, &Budget::of_time(timeout.mul_f64(1.0 - FALLBACK_SHARE)));
     let heading =
         if source.name == "@src" { file.to_owned() } else { format!("{file}: {}", source.name) };
-    let undef = if matches!(verdict, Verdict::Valid(_)) {
-        advice::reused_values(source, target)
+    let assumed = if matches!(verdict, Verdict::Valid(_)) {
+        pair::assumptions(source, target)
     } else {
-        Vec::new()
+        Assumptions::default()
     };
     let mut finding =
-        describe(&heading, json!({ "file": file, "function": source.name }), &verdict, &undef);
+        describe(&heading, json!({ "file": file, "function": source.name }), &verdict, &assumed);
     let mut add = |key: &str, value: serde_json::Value, line: String| {
         finding.json[key] = value;
         finding.text += &format!("\n  {line}");

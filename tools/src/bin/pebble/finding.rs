@@ -1,7 +1,7 @@
 //! What a command has found about one item, as text and as JSON.
 
 use itertools::Itertools;
-use pebble_refine::{Counterexample, Trace, Verdict};
+use pebble_refine::{Assumptions, Counterexample, Trace, Verdict};
 use pebble_tools::ERROR;
 use serde_json::{Value, json};
 
@@ -38,8 +38,13 @@ pub struct Finding {
     pub json: Value,
 }
 
-/// A verdict under `heading`, and added to `json`. `undef` are the values whose reuse it assumes harmless.
-pub fn describe(heading: &str, mut json: Value, verdict: &Verdict, undef: &[String]) -> Finding {
+/// A verdict under `heading`, and added to `json`.
+pub fn describe(
+    heading: &str,
+    mut json: Value,
+    verdict: &Verdict,
+    assumed: &Assumptions,
+) -> Finding {
     let (status, method, reason, counterexample) = match verdict {
         Verdict::Valid(method) => (Status::Valid, Some(method), None, None),
         Verdict::Invalid(method, found) => {
@@ -49,11 +54,8 @@ pub fn describe(heading: &str, mut json: Value, verdict: &Verdict, undef: &[Stri
         Verdict::Unsupported(reason) => (Status::Unsupported, None, Some(reason.clone()), None),
     };
     let mut text = format!("{heading}: {}", status.name());
-    if !undef.is_empty() {
-        text += &format!(
-            ", assuming no undef input: the target uses {} more than once",
-            undef.join(", ")
-        );
+    if !assumed.is_empty() {
+        text += &format!(", {assumed}");
         json["assumption"] = "no undef input".into();
     }
     text.extend(
@@ -65,7 +67,7 @@ pub fn describe(heading: &str, mut json: Value, verdict: &Verdict, undef: &[Stri
     json["verdict"] = status.name().into();
     json["method"] = method.map(|method| method.name()).into();
     json["reason"] = reason.into();
-    json["assumes_not_undef"] = undef.into();
+    json["assumes_not_undef"] = assumed.names().into();
     json["counterexample"] = counterexample.map(|found| counterexample_json(found)).into();
     Finding { status, text, json }
 }

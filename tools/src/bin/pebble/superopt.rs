@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::bail;
 use pebble_refine::Budget;
-use pebble_refine::pair::advice;
+use pebble_refine::pair::{self, advice};
 use pebble_synth::superopt::{self, MAX_LENGTH, Options};
 use pebble_tools::{Bar, print, print_search};
 
@@ -78,9 +78,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         start,
         remark,
     );
-    let reused = flagged.map(|answer| advice::reused_values(source, &answer)).unwrap_or_default();
-    if !reused.is_empty() {
-        print(format!("; assuming no undef input: it uses {} more than once", reused.join(", ")));
+    let assumed = flagged.map(|answer| pair::assumptions(source, &answer)).unwrap_or_default();
+    if !assumed.is_empty() {
+        print(format!("; {assumed}"));
     }
     Ok(status)
 }

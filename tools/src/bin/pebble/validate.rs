@@ -10,7 +10,7 @@ use pebble_interp::ir::Function;
 use pebble_lift::{Global, Lifted};
 use pebble_refine::phases::Phase;
 use pebble_refine::validate::validate;
-use pebble_refine::{Budget, Verdict};
+use pebble_refine::{Assumptions, Budget, Verdict};
 use serde_json::json;
 
 use crate::finding::{Finding, Status, describe};
@@ -98,7 +98,7 @@ fn changed_globals<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
     let item = |name| {
         let reason = match by_name.each_ref().map(|side| side.get(name)) {
             [Some(old), Some(new)] if old.content != new.content => {
-                "its linkage, type or content has changed"
+                "its linkage, type, attributes or content have changed"
             }
             [Some(old), Some(new)] if old.align > new.align => "it is less aligned than before",
             _ if functions.contains(name) => return None,
@@ -118,7 +118,12 @@ impl Item<'_> {
             Self::Function(name, sides) => (name, sides),
             Self::Global { name, reason } => {
                 let json = json!({ "function": null, "global": name.trim_start_matches('@') });
-                return describe(name, json, &Verdict::Unknown(reason.to_owned()), &[]);
+                return describe(
+                    name,
+                    json,
+                    &Verdict::Unknown(reason.to_owned()),
+                    &Assumptions::default(),
+                );
             }
         };
         let mut json = json!({ "function": name.trim_start_matches('@') });
@@ -129,7 +134,7 @@ impl Item<'_> {
             }
             [Some(source), Some(target)] => {
                 let validation = validate(source, target, budget);
-                describe(name, json, &validation.verdict, &validation.assumes_not_undef)
+                describe(name, json, &validation.verdict, &validation.assumptions)
             }
             [source, _] => {
                 let side = if source.is_some() { "after" } else { "before" };
@@ -137,7 +142,7 @@ impl Item<'_> {
                     name,
                     json,
                     &Verdict::Unsupported(format!("it is not defined {side} the run")),
-                    &[],
+                    &Assumptions::default(),
                 )
             }
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pebble_refine::{Budget, Verdict, pair};
+use pebble_refine::{Assumptions, Budget, Verdict, pair};
 use pebble_synth::generalize::generalize;
 use pebble_tools::print;
 use serde_json::json;
@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         let [source, target] = pair?;
         let verdict = pair::check(&source, &target, &Budget::of_time(CHECK_TIME));
         if !matches!(verdict, Verdict::Valid(_)) {
-            let finding = describe(&file, json!({}), &verdict, &[]);
+            let finding = describe(&file, json!({}), &verdict, &Assumptions::default());
             eprintln!("{}", finding.text);
             return Ok(finding.status.exit_code());
         }

@@ -1,7 +1,8 @@
 """Writes stress.c and stress.rules into a folder: a compile in which proofs and constants dominate.
 
 Each rule is a masked merge with a constant of its own, so it needs its own proof at each width
-that it meets. Its condition is a long constant expression, which is evaluated at every site.
+that it meets. Its condition is a long constant expression, which is evaluated at every site. light.rules
+has the same rules without that expression.
 """
 
 import sys
@@ -11,14 +12,15 @@ RULES = 100
 TYPES = {"unsigned": 32, "unsigned long": 64}
 
 
-def rule(number: int) -> str:
+def rule(number: int, steps: int) -> str:
     scrambled = "C"
-    for step in range(1, 13):
+    for step in range(1, steps + 1):
         scrambled = f"bitreverse({scrambled} + {step})"
+    condition = f"{scrambled} != C & " if steps else ""
     return (
         f"stress-{number} : (sub (add (or x y) (and x C)) (and x (xor y -1)))"
         " => (add (and x C) y)\n"
-        f"    if {scrambled} != C & C == {2 * number + 5}\n"
+        f"    if {condition}C == {2 * number + 5}\n"
     )
 
 
@@ -29,7 +31,8 @@ def function(number: int, type_: str) -> str:
 
 def main() -> None:
     folder = Path(sys.argv[1])
-    (folder / "stress.rules").write_text("".join(map(rule, range(RULES))))
+    for name, steps in [("stress.rules", 12), ("light.rules", 0)]:
+        (folder / name).write_text("".join(rule(number, steps) for number in range(RULES)))
     calls = "".join(
         f"  STEP(f{number}_{bits})\n" for number in range(RULES) for bits in TYPES.values()
     )

@@ -79,14 +79,14 @@ def measure_growth(setup: Setup, module: Path, report: Report) -> None:
 
 
 def measure_loading(setup: Setup, report: Report) -> None:
-    """The user's rules are those of the stress program, with their proofs in the cache."""
+    """The user's rules are the stress program's light ones, with their proofs in the cache."""
     program, rules = builds.stress_program(setup)
     module = builds.cleaned_module(setup, program)
     tables = {
         "`base`": "base",
         "`missed`": "missed",
         "`extended`": "extended",
-        "100 user rules": rules,
+        "100 user rules": rules.with_name("light.rules"),
     }
     commands: dict[str, Command] = {
         "no plugin": [llvm("opt"), "-passes=no-op-function", module, "-disable-output"]

@@ -4,11 +4,16 @@ use std::cell::RefCell;
 
 use pebble_interp::{Bits, Flag, Op};
 use pebble_llvm::Value;
+use pebble_llvm::sys::LLVMOpcode;
 use pebble_rules::Fact;
 use pebble_rules::matching::{Analyses, Class, Known, KnownBits, Subject, analysis};
 use smallvec::{SmallVec, smallvec};
 
 use super::ffi;
+
+/// How deep LLVM's analyses look, with the operands that their patterns match below that.
+const ANALYSIS_DEPTH: u32 = 8;
+const PAST_PHI: u32 = 2;
 
 /// The code around one instruction, while nothing changes.
 pub struct Code<'m> {
@@ -22,6 +27,36 @@ impl<'m> Code<'m> {
     #[inline]
     pub fn at(instruction: Value<'m>) -> Self {
         Self { at: instruction, known_bits: RefCell::default() }
+    }
+
+    /// LLVM's analyses see that `x & -x` has one bit set, which is not so if `x` is `undef`. So a fact
+    /// does not count if they may have come to such a value by two ways.
+    fn meets_undef_twice(
+        &self,
+        value: Value<'m>,
+        depth: u32,
+        seen: &mut SmallVec<[Value<'m>; 16]>,
+    ) -> bool {
+        if value.is_constant() {
+            return false;
+        }
+        if seen.contains(&value) {
+            return !self.is_never_undef(value, false);
+        }
+        seen.push(value);
+        match (value.opcode(), value.op()) {
+            _ if depth == 0 => false,
+            // Only one of them comes in, and LLVM looks little further.
+            (Some(LLVMOpcode::LLVMPHI), _) => {
+                depth > PAST_PHI
+                    && value.operands().any(|incoming| {
+                        self.meets_undef_twice(incoming, PAST_PHI, &mut SmallVec::new())
+                    })
+            }
+            (_, None | Some(Op::Freeze)) => false,
+            (_, Some(op)) => (0..op.arity())
+                .any(|index| self.meets_undef_twice(value.op_operand(op, index), depth - 1, seen)),
+        }
     }
 }
 
@@ -74,7 +109,15 @@ impl<'m> Subject for Code<'m> {
         first: &Known<'_, Value<'m>>,
         last: &Known<'_, Value<'m>>,
     ) -> bool {
+        let is_sound = |known: &Known<'_, Value<'m>>| match known {
+            Known::Value(value) => {
+                !self.meets_undef_twice(*value, ANALYSIS_DEPTH, &mut SmallVec::new())
+            }
+            Known::Constant(_) => true,
+        };
         analysis::is_known(self, fact, first, last)
+            && (matches!(fact, Fact::OneUse | Fact::NoUndef | Fact::NotUndef)
+                || (is_sound(first) && is_sound(last)))
     }
 }
 

@@ -1,7 +1,7 @@
 ; Pointers that may alias, bytes that may be poison, and alignment.
 ; RUN: %exits 1 pebble check %s | FileCheck %s
 
-; CHECK: @src_reload_aligned: valid, assuming no undef input: the target uses %first, %left more than once{{$}}
+; CHECK: @src_reload_aligned: valid, assuming no undef input: the target uses %first, %left more than once, and needs %other to be one value{{$}}
 define i32 @src_reload_aligned(ptr %left, ptr %right) {
   %r1 = getelementptr inbounds i32, ptr %right, i64 1
   %l3 = getelementptr inbounds i32, ptr %left, i64 3
@@ -235,4 +235,26 @@ define i8 @src_provenance(ptr %p, ptr %q) {
 define i8 @tgt_provenance(ptr %p, ptr %q) {
   %r = load i8, ptr %q
   ret i8 %r
+}
+
+; CHECK: @src_null_is_null: valid
+define ptr @src_null_is_null(ptr noundef %p) {
+  %c = icmp eq ptr %p, null
+  %r = select i1 %c, ptr null, ptr %p
+  ret ptr %r
+}
+define ptr @tgt_null_is_null(ptr noundef %p) {
+  ret ptr %p
+}
+
+; CHECK: @src_other_object: invalid: value mismatch
+; CHECK: the source's result belongs to the
+; CHECK: the target's result belongs to the
+define ptr @src_other_object(ptr noundef %p, ptr noundef %q) {
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %q, ptr %p
+  ret ptr %r
+}
+define ptr @tgt_other_object(ptr noundef %p, ptr noundef %q) {
+  ret ptr %p
 }

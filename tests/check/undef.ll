@@ -25,6 +25,69 @@ done:
   ret void
 }
 
+; CHECK: @src_wider: valid, assuming no undef input: the target needs %x to be one value
+define void @src_wider(i8 %x) {
+  %m = and i8 %x, 2
+  %c = trunc i8 %m to i1
+  br i1 %c, label %done, label %done
+done:
+  ret void
+}
+define void @tgt_wider(i8 %x) {
+  %m = and i8 %x, 2
+  %c = trunc i8 %m to i2
+  switch i2 %c, label %done []
+done:
+  ret void
+}
+
+; CHECK: @src_sometimes: valid, assuming no undef input: the target needs %x to be one value
+define void @src_sometimes(i8 %x, i1 noundef %k) {
+  %odd = or i8 %x, 1
+  %q = udiv i8 1, %odd
+  br i1 %k, label %test, label %done
+test:
+  switch i8 %x, label %done []
+done:
+  ret void
+}
+define void @tgt_sometimes(i8 %x, i1 noundef %k) {
+  switch i8 %x, label %done []
+done:
+  ret void
+}
+
+; CHECK: @src_address: valid, assuming no undef input: the target needs %x to be one value
+define i8 @src_address(i8 %x, ptr noundef %a, ptr noundef %b) {
+  %odd = or i8 %x, 1
+  %q = udiv i8 1, %odd
+  %c = trunc i8 %x to i1
+  %v = load i8, ptr %a
+  %w = load i8, ptr %b
+  %r = select i1 %c, i8 %v, i8 %w
+  ret i8 %r
+}
+define i8 @tgt_address(i8 %x, ptr noundef %a, ptr noundef %b) {
+  %c = trunc i8 %x to i1
+  %p = select i1 %c, ptr %a, ptr %b
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+; CHECK: @src_two_loads: valid, assuming no undef input: the target needs %v, %w to be one value
+define i8 @src_two_loads(i8 %x, ptr noundef %p) {
+  store i8 %x, ptr %p
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @tgt_two_loads(i8 %x, ptr noundef %p) {
+  store i8 %x, ptr %p
+  %v = load i8, ptr %p
+  %w = load i8, ptr %p
+  %r = add i8 %v, %w
+  ret i8 %r
+}
+
 ; CHECK: @src_opposite: valid{{$}}
 define i8 @src_opposite(i8 %x) {
   %c = icmp ult i8 %x, 9

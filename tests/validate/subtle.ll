@@ -12,6 +12,7 @@ declare void @use(i8, i8)
 declare void @point(ptr)
 declare void @copy(ptr byval(i64))
 declare i8 @get()
+declare void @llvm.unknown(metadata)
 declare i32 @abs(i32)
 declare i32 @personality(...)
 
@@ -53,7 +54,7 @@ b:
   ret i8 1
 }
 
-; In the next five, poison would be undefined behavior in the source, but undef is not.
+; In the next ones, poison would be undefined behavior in the source, but undef is not.
 ; CHECK: @thawed: unknown: {{.*}}the target does without the source's `freeze` of %x
 define i8 @thawed(i8 %x) {
   %odd = or i8 %x, 1
@@ -107,6 +108,78 @@ define void @freezes_agree(i8 %x) {
   %r = and i8 %differ, %x
   call void @use(i8 «%r¦0», i8 0)
   ret void
+}
+
+; CHECK: @frozen_behind_a_phi: valid, assuming no undef input: the target needs %x to be one value
+define i8 @frozen_behind_a_phi(i8 %x) {
+entry:
+  %odd = or i8 %x, 1
+  %q = udiv i8 1, %odd
+  %f = freeze i8 %x
+  br label %next
+next:
+  «%p = phi i8 [ %f, %entry ]¦»
+  ret i8 «%p¦%x»
+}
+
+; CHECK: @frozen_in_memory: valid, assuming no undef input: the target needs %x to be one value
+define i8 @frozen_in_memory(i8 %x, ptr %p) {
+  %odd = or i8 %x, 1
+  %q = udiv i8 1, %odd
+  %f = freeze i8 %x
+  store i8 %f, ptr %p
+  %v = load i8, ptr %p
+  ret i8 «%v¦%x»
+}
+
+; CHECK: @reused_through_memory: valid, assuming no undef input: the target needs %v to be one value
+define i8 @reused_through_memory(i8 %x, ptr %p) {
+  store i8 %x, ptr %p
+  %v = load i8, ptr %p
+  «%zero = and i8 %v, 0¦»
+  «%twice = shl i8 %x, 1¦»
+  %r = add i8 «%zero, %twice¦%v, %x»
+  ret i8 %r
+}
+
+; CHECK: @frozen_each_round: unknown: {{.*}}the target does without the source's `freeze` of %x
+define void @frozen_each_round(i8 %x) {
+  %odd = or i8 %x, 1
+  %q = udiv i8 1, %odd
+  «%f = freeze i8 %x¦»
+  br label %loop
+loop:
+  «¦%f = freeze i8 %x»
+  call void @use(i8 %f, i8 0)
+  br label %loop
+}
+
+; CHECK: @padded: unknown
+define void @padded(ptr %p) {
+  store «<{ i32, i1 }>¦{ i32, i1 }» zeroinitializer, ptr %p, align 4
+  ret void
+}
+
+; These two are right, and must not be called invalid or crash.
+; CHECK: @stack_order: unknown
+define i1 @stack_order() {
+  «%a¦%b» = alloca i8
+  «%b¦%a» = alloca i8
+  store i8 0, ptr %a
+  %r = icmp ult ptr %a, %b
+  «¦%s = xor i1 %r, true»
+  ret i1 «%r¦%s»
+}
+
+; CHECK: @cycle_in_metadata: valid
+define void @cycle_in_metadata() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 «1, %i¦%i, 1»
+  call void @llvm.unknown(metadata i8 %next)
+  br label %loop
 }
 
 ; CHECK: @undef_out_of_range: unknown: {{.*}}the result may differ

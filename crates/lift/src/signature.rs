@@ -1,6 +1,6 @@
 //! A function's parameters, its result, and the attributes of all three.
 
-use pebble_interp::ir::{Function, Instruction, Kind, Operand, Parameter, Type, pointer};
+use pebble_interp::ir::{Function, Kind, Operand, Parameter, Type, pointer};
 use pebble_llvm::Attributes;
 use rustc_hash::FxHashSet;
 
@@ -34,7 +34,7 @@ impl<'m> Lifter<'m> {
                 )
             })
             .collect();
-        let keeps_pointers = !may_leak_pointers(function);
+        let keeps_pointers = !function.shows_addresses();
         let mut sort = |left: Vec<String>, place: &str| {
             for text in left {
                 let is_kept = text == "nofree" || (text.starts_with("captures(") && keeps_pointers);
@@ -71,18 +71,6 @@ impl<'m> Lifter<'m> {
             format!("a load through {}, which is `writeonly` or `readnone`", parameter.name)
         }));
     }
-}
-
-/// Whether a modelled function may let an address out, which `captures` would forbid.
-fn may_leak_pointers(function: &Function) -> bool {
-    let compares_pointers = |instruction: &Instruction| {
-        instruction.op().is_some_and(|(op, _)| op.is_comparison())
-            && *function.type_of(&instruction.operands[0]) == Type::Pointer
-    };
-    function.result == Type::Pointer
-        || function.instructions.iter().any(|instruction| {
-            instruction.kind == Kind::PointerToInt || compares_pointers(instruction)
-        })
 }
 
 /// The parameters that the address of some load is computed from, in order.

@@ -49,7 +49,7 @@ void printLabel(raw_ostream &OS, const BasicBlock *Block) {
 void printConstant(raw_ostream &OS, const Value *V, ModuleSlotTracker *Slots = nullptr) {
   printType(OS, V->getType());
   OS << ' ';
-  const auto *Parts = dyn_cast<User>(V);
+  const auto *Parts = dyn_cast<Constant>(V);
   if (const auto *Address = dyn_cast<BlockAddress>(V)) {
     printConstant(OS << "blockaddress(", Address->getFunction(), Slots);
     printLabel(OS << ", ", Address->getBasicBlock());

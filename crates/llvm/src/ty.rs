@@ -44,10 +44,12 @@ impl Type<'_> {
         (self.kind() == LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.0) })
     }
 
-    /// The two fields of a structure that has two.
+    /// The two fields of a structure that has two, and is not packed.
     pub fn pair(self) -> Option<[Self; 2]> {
         let is_pair = self.kind() == LLVMStructTypeKind
-            && unsafe { LLVMCountStructElementTypes(self.0) } == 2;
+            && unsafe {
+                LLVMCountStructElementTypes(self.0) == 2 && LLVMIsPackedStruct(self.0) == 0
+            };
         is_pair.then(|| {
             [0, 1].map(|field| unsafe { Self::from_raw(LLVMStructGetTypeAtIndex(self.0, field)) })
         })

@@ -56,10 +56,16 @@ pub(crate) fn reuse_complaint(value: &str) -> String {
 pub(crate) struct Uses<'a> {
     function: &'a Function,
     origins: Vec<Origin>,
-    freezes: u32,
+    region: usize,
+    /// How many there have been in this region.
+    freezes: usize,
+    has_freeze: bool,
     /// The values that it is undefined behavior not to be one value, by [`Self::demand_shape`].
     demanded: FxHashSet<u64>,
 }
+
+/// A region, and the number of the `freeze` in it.
+type Freeze = (usize, usize);
 
 #[derive(Clone, Copy, Default)]
 struct Origin {
@@ -69,19 +75,21 @@ struct Origin {
     may_be_undef: bool,
     /// It takes an `undef` that stands in the text, so no assumption about inputs helps.
     is_written: bool,
-    /// Which of the function's freezes it is.
-    freeze: Option<u32>,
+    /// It is a value that was stored before, and what that depends on is hidden.
+    is_reloaded: bool,
+    freeze: Option<Freeze>,
 }
 
 /// How some values depend on one that may be `undef`.
 pub(crate) struct Leaf {
     pub name: String,
     is_written: bool,
+    is_reloaded: bool,
     times: u64,
     /// Whether one of those times is through no `freeze`.
     pub is_exposed: bool,
     /// The nearest one above each of the others.
-    pub freezes: BTreeSet<u32>,
+    pub freezes: BTreeSet<Freeze>,
     frozen_times: u64,
 }
 
@@ -92,7 +100,14 @@ fn digest(parts: impl Hash) -> u64 {
 impl<'a> Uses<'a> {
     pub fn new(function: &'a Function) -> Self {
         let origins = vec![Origin::default(); function.instructions.len()];
-        Self { function, origins, freezes: 0, demanded: FxHashSet::default() }
+        Self {
+            function,
+            origins,
+            region: 0,
+            freezes: 0,
+            has_freeze: false,
+            demanded: FxHashSet::default(),
+        }
     }
 
     fn origin(&self, operand: &Operand) -> Origin {
@@ -119,16 +134,22 @@ impl<'a> Uses<'a> {
         self.origins[index] = Origin { shape: digest(identity), may_be_undef, ..Origin::default() };
     }
 
+    pub fn set_reloaded(&mut self, index: usize) {
+        self.origins[index].is_reloaded = true;
+    }
+
     pub fn set_computed(&mut self, index: usize) {
         let instruction = &self.function.instructions[index];
-        let freeze = instruction.is_freeze().then_some(self.freezes);
-        self.freezes += u32::from(freeze.is_some());
+        let freeze = instruction.is_freeze().then_some((self.region, self.freezes));
+        self.freezes += usize::from(freeze.is_some());
+        self.has_freeze |= freeze.is_some();
         let is_written = freeze.is_none() && instruction.operands.iter().any(Operand::has_undef);
         self.origins[index] = Origin {
             shape: digest((self.shape_as(index, instruction.kind.clone()), freeze)),
             is_computed: true,
             may_be_undef: is_written,
             is_written,
+            is_reloaded: false,
             freeze,
         };
     }
@@ -144,7 +165,7 @@ impl<'a> Uses<'a> {
             *op = swapped;
             shapes.reverse();
         }
-        digest((kind, shapes))
+        digest((kind, &self.function.instructions[index].ty, shapes))
     }
 
     /// From now on the value at `index` counts as computed like `model` in `other`.
@@ -155,7 +176,7 @@ impl<'a> Uses<'a> {
     /// What `roots` depend on that may be `undef`, by shape.
     pub fn leaves<'o>(&self, roots: impl IntoIterator<Item = &'o Operand>) -> BTreeMap<u64, Leaf> {
         // By instruction and nearest freeze above it: how often it is reached.
-        type Pending = BTreeMap<(usize, Option<u32>), u64>;
+        type Pending = BTreeMap<(usize, Option<Freeze>), u64>;
         let (mut leaves, mut pending) = (BTreeMap::new(), Pending::new());
         let mut reach = |operand: &Operand, freeze, times: u64, pending: Option<&mut Pending>| {
             let origin = self.origin(operand);
@@ -170,6 +191,7 @@ impl<'a> Uses<'a> {
                 let leaf = leaves.entry(origin.shape).or_insert_with(|| Leaf {
                     name: self.function.operand_text(operand),
                     is_written: origin.is_written,
+                    is_reloaded: origin.is_reloaded,
                     times: 0,
                     is_exposed: false,
                     freezes: BTreeSet::new(),
@@ -205,9 +227,9 @@ impl<'a> Uses<'a> {
         if self.shape(new) == source.shape(old) {
             return Ok(());
         }
-        let before = source.leaves([old]);
-        for (shape, leaf) in self.leaves([new]) {
-            let (name, was) = (&leaf.name, before.get(&shape));
+        let (before, after) = (source.leaves([old]), self.leaves([new]));
+        for (shape, leaf) in &after {
+            let (name, was) = (&leaf.name, before.get(shape));
             if leaf.times > 1 {
                 was.filter(|was| was.times >= leaf.times).ok_or_else(|| reuse_complaint(name))?;
                 leaf.assume_in(&mut assumed.reused)?;
@@ -220,6 +242,12 @@ impl<'a> Uses<'a> {
                 ));
             } else if was.is_none() && leaf.is_written && leaf.is_exposed {
                 return Err(format!("only the target has {name}, which takes `undef`"));
+            } else if leaf.is_exposed
+                && ((was.is_none() && source.has_freeze)
+                    || ((was.is_none() || leaf.is_reloaded) && after.len() > 1))
+            {
+                // Through a phi or memory it may be what the source freezes, or one of the other leaves.
+                leaf.assume_in(&mut assumed.needed)?;
             }
         }
         // What the source's freezes choose is seen by their other users too.
@@ -229,18 +257,20 @@ impl<'a> Uses<'a> {
             .try_for_each(|was| was.assume_in(&mut assumed.needed))
     }
 
-    /// The same for a condition and its opposite.
+    /// The same for a condition and its opposite, and for a pointer at any constant offset.
     fn demand_shape(&self, operand: &Operand) -> u64 {
         let computed = |operand: &Operand| {
             operand.as_instruction().filter(|index| self.origins[*index].is_computed)
         };
         let instruction = |index: usize| &self.function.instructions[index];
-        let negated = |operand: &&'_ Operand| {
-            let xor = instruction(computed(operand)?);
-            (xor.op()?.0 == Op::Xor && xor.operands[1].as_integer().is_some())
-                .then_some(&xor.operands[0])
+        let undone = |operand: &&'_ Operand| {
+            let step = instruction(computed(operand)?);
+            let is_invertible = matches!(step.kind, Kind::Op(Op::Xor, _) | Kind::Address(..));
+            let (first, rest) = step.operands.split_first()?;
+            (is_invertible && rest.iter().all(|other| other.as_integer().is_some()))
+                .then_some(first)
         };
-        let plain = std::iter::successors(Some(operand), negated).last().unwrap_or(operand);
+        let plain = std::iter::successors(Some(operand), undone).last().unwrap_or(operand);
         let either_way = || {
             let index = computed(plain)?;
             let (op, flags) = instruction(index).op()?;
@@ -252,12 +282,18 @@ impl<'a> Uses<'a> {
         either_way().unwrap_or_else(|| self.shape(plain))
     }
 
+    /// The function makes it whenever the other one makes those that are checked next.
     pub fn add_demand(&mut self, operand: &Operand) {
         self.demanded.insert(self.demand_shape(operand));
     }
 
-    pub fn forget_demands(&mut self) {
+    pub fn enter(&mut self, region: usize) {
+        (self.region, self.freezes) = (region, 0);
         self.demanded.clear();
+    }
+
+    pub fn is_demanded_by(&self, operand: &Operand, source: &Self) -> bool {
+        source.demanded.contains(&self.demand_shape(operand))
     }
 
     /// Adds what it takes for `operand` to be one value, unless `source` demands that too.
@@ -267,7 +303,7 @@ impl<'a> Uses<'a> {
         source: &Self,
         assumed: &mut Assumptions,
     ) -> Result<(), String> {
-        if source.demanded.contains(&self.demand_shape(operand)) {
+        if self.is_demanded_by(operand, source) {
             return Ok(());
         }
         if operand.has_undef() {

@@ -184,11 +184,15 @@ impl Constraints {
 }
 
 impl Instruction {
-    /// The operands that attributes or metadata demand to be one value; and the result, which is at `index`.
+    /// What has to be one value: an address, and what attributes or metadata say. It stands at `index`.
     pub fn demands(&self, index: usize) -> impl Iterator<Item = Operand> {
         let constrained = self.operands.iter().cloned().zip(&self.operand_constraints);
         let all = constrained.chain([(Operand::Instruction(index), &self.constraints)]);
-        all.filter(|(_, constraints)| constraints.demands_one_value()).map(|(operand, _)| operand)
+        let is_access = matches!(self.kind, Kind::Load { .. } | Kind::Store { .. });
+        let demanded = all
+            .filter(|(_, constraints)| constraints.demands_one_value())
+            .map(|(operand, _)| operand);
+        demanded.chain(self.operands.last().filter(|_| is_access).cloned())
     }
 
     pub fn new(name: impl Into<String>, ty: Type, kind: Kind, operands: Vec<Operand>) -> Self {

@@ -186,6 +186,18 @@ impl Function {
         }
     }
 
+    /// Whether its modelled instructions let an address have a bearing on the result.
+    pub fn shows_addresses(&self) -> bool {
+        let compares_pointers = |instruction: &Instruction| {
+            instruction.op().is_some_and(|(op, _)| op.is_comparison())
+                && *self.type_of(&instruction.operands[0]) == Type::Pointer
+        };
+        self.result == Type::Pointer
+            || self.instructions.iter().any(|instruction| {
+                instruction.kind == Kind::PointerToInt || compares_pointers(instruction)
+            })
+    }
+
     /// The first block at which a loop starts.
     pub fn first_loop(&self) -> Option<&Block> {
         let back_edges = self.blocks.iter().enumerate().flat_map(|(id, block)| {

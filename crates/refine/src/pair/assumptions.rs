@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Exit, Function, Kind, Operand};
+use pebble_interp::ir::{Block, Exit, Function, Instruction, Kind, Operand};
 
 use crate::undef::{Assumptions, Uses};
 
@@ -12,9 +12,28 @@ pub fn assumptions(source: &Function, target: &Function) -> Assumptions {
     let mut assumed =
         Assumptions { reused: reused_values(source, target), ..Assumptions::default() };
     let [mut before, after] = [source, target].map(uses);
-    demands(source).for_each(|operand| before.add_demand(&operand));
-    for operand in demands(target) {
-        after.meet_demand(&operand, &before, &mut assumed).expect("a pair has no written `undef`");
+    // A demand counts only where the source is sure to make it too.
+    let is_same_exit = |(old, new): (&Block, &Block)| match (&old.exit, &new.exit) {
+        (
+            Exit::Switch { value, cases, default },
+            Exit::Switch { value: other, cases: same, default: alike },
+        ) => (before.shape(value), cases, default) == (after.shape(other), same, alike),
+        (old, new) => old.successors() == new.successors() && old.successors().len() < 2,
+    };
+    let is_same_flow = source.blocks.len() == target.blocks.len()
+        && source.blocks.iter().zip(&target.blocks).all(is_same_exit);
+    // The entry comes last, so that its demands are left for the parameters.
+    for (id, block) in target.blocks.iter().enumerate().rev() {
+        before.enter(id);
+        let sure =
+            [&source.blocks[0]].into_iter().chain(source.blocks.get(id).filter(|_| is_same_flow));
+        sure.flat_map(|block| demands(source, block))
+            .for_each(|operand| before.add_demand(&operand));
+        for operand in demands(target, block) {
+            after
+                .meet_demand(&operand, &before, &mut assumed)
+                .expect("a pair has no written `undef`");
+        }
     }
     for (index, (old, new)) in source.parameters.iter().zip(&target.parameters).enumerate() {
         if new.constraints.demands_one_value() && !old.constraints.demands_one_value() {
@@ -28,7 +47,23 @@ pub fn assumptions(source: &Function, target: &Function) -> Assumptions {
         leaf.is_exposed && frozen.get(shape).is_some_and(|was| !was.freezes.is_empty())
     });
     assumed.needed.extend(exposed.map(|(_, leaf)| leaf.name));
+    // Two loads may read one `undef`, and one may read what the source freezes.
+    let loads = target
+        .instructions
+        .iter()
+        .filter(|load| matches!(load.kind, Kind::Load { .. }) && !load.constraints.noundef);
+    if loads.clone().count() > 1 || source.instructions.iter().any(Instruction::is_freeze) {
+        assumed.needed.extend(loads.map(|load| load.name.clone()));
+    }
     assumed
+}
+
+fn demands<'f>(function: &'f Function, block: &'f Block) -> impl Iterator<Item = Operand> {
+    let is_demanding =
+        !matches!(block.exit, Exit::Return(_)) || function.result_constraints.demands_one_value();
+    let inside =
+        block.instructions.clone().flat_map(|index| function.instructions[index].demands(index));
+    inside.chain(block.exit.operand().filter(|_| is_demanding).cloned())
 }
 
 fn uses(function: &Function) -> Uses<'_> {
@@ -42,18 +77,6 @@ fn uses(function: &Function) -> Uses<'_> {
         }
     }
     uses
-}
-
-fn demands(function: &Function) -> impl Iterator<Item = Operand> {
-    let of_exits = function.blocks.iter().filter(|block| {
-        !matches!(block.exit, Exit::Return(_)) || function.result_constraints.demands_one_value()
-    });
-    let of_instructions = function
-        .instructions
-        .iter()
-        .enumerate()
-        .flat_map(|(index, instruction)| instruction.demands(index));
-    of_exits.filter_map(|block| block.exit.operand().cloned()).chain(of_instructions)
 }
 
 fn observed(function: &Function) -> impl Iterator<Item = &Operand> {

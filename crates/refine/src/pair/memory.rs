@@ -1,39 +1,47 @@
 //! Symbolic memory: unknown bytes at the start, and a list of stores over them.
 
-use pebble_interp::ir::pointer::{ACCESS, END, START, WRITE};
+use pebble_interp::ir::pointer::{ACCESS, ADDRESS, END, START, WRITE};
 use pebble_interp::machine::{Site, Value, World};
 use pebble_interp::{Binary, Bits, Domain, Graph, Node, Scalar, Term};
+use rustc_hash::FxHashMap;
 
 use crate::Budget;
 
-/// The bytes that either function reads before anything is stored there, with their addresses.
-pub type Initial = Vec<(Term, Scalar<Term>)>;
+/// What both functions see.
+#[derive(Default)]
+pub struct Shared {
+    /// The bytes that either reads before anything is stored there, with their addresses.
+    pub initial: Vec<(Term, Scalar<Term>)>,
+    /// If it is present, the n-th choice of a width is the same in both.
+    pub choices: Option<FxHashMap<(usize, u32), Term>>,
+}
 
 /// What one function sees.
 pub struct Side<'a> {
     graph: &'a Graph,
     budget: &'a Budget,
-    initial: &'a mut Initial,
+    shared: &'a mut Shared,
     /// Each with its condition and its address.
     pub stores: Vec<(Term, Term, Scalar<Term>)>,
     pub choices: Vec<(Site, Term)>,
 }
 
 impl<'a> Side<'a> {
-    pub fn new(graph: &'a Graph, initial: &'a mut Initial, budget: &'a Budget) -> Self {
-        Self { graph, budget, initial, stores: Vec::new(), choices: Vec::new() }
+    pub fn new(graph: &'a Graph, shared: &'a mut Shared, budget: &'a Budget) -> Self {
+        Self { graph, budget, shared, stores: Vec::new(), choices: Vec::new() }
     }
 
     fn initial_byte(&mut self, address: Term) -> Scalar<Term> {
         let g = self.graph;
-        if let Some((_, byte)) = self.initial.iter().find(|(earlier, _)| *earlier == address) {
+        if let Some((_, byte)) = self.shared.initial.iter().find(|(earlier, _)| *earlier == address)
+        {
             return *byte;
         }
         let fresh = Scalar { bits: g.variable(8), poison: g.variable(1) };
-        let byte = self.initial.iter().fold(fresh, |other, (earlier, byte)| {
+        let byte = self.shared.initial.iter().fold(fresh, |other, (earlier, byte)| {
             Scalar::choose(g, &is_same(g, address, *earlier), byte, &other)
         });
-        self.initial.push((address, byte));
+        self.shared.initial.push((address, byte));
         byte
     }
 }
@@ -59,7 +67,11 @@ fn is_same(g: &Graph, a: Term, b: Term) -> Term {
 
 impl World<Graph> for Side<'_> {
     fn choice(&mut self, site: Site, width: u32) -> Term {
-        let choice = self.graph.variable(width);
+        let fresh = || self.graph.variable(width);
+        let choice = match &mut self.shared.choices {
+            Some(shared) => *shared.entry((self.choices.len(), width)).or_insert_with(fresh),
+            None => fresh(),
+        };
         self.choices.push((site, choice));
         choice
     }
@@ -105,4 +117,15 @@ pub fn are_possible(g: &Graph, pointers: &[&Value<Term>]) -> Term {
         }
     }
     g.all(facts)
+}
+
+/// What a caller can tell of a returned pointer. A parameter's `readonly` ends with the call, and LLVM
+/// takes any pointer that equals null for null.
+pub fn as_result(g: &Graph, pointer: &Value<Term>) -> Value<Term> {
+    let is_null = g.is_zero(&pointer[ADDRESS].bits);
+    let part = |part: &Scalar<Term>| Scalar {
+        bits: g.choose(&is_null, &g.like(&part.bits, 0), &part.bits),
+        ..*part
+    };
+    [pointer[ADDRESS], part(&pointer[START]), part(&pointer[END])].into_iter().collect()
 }

@@ -22,6 +22,7 @@ use query::Query;
 use crate::{Budget, Exhausted, Verdict, solver};
 
 const OUT_OF_BUDGET: &str = "the solver ran out of time or memory";
+const CHOSEN_ADDRESS: &str = "an address depends on what a `freeze` of the source chooses";
 const NO_REPLAY: &str =
     "internal error: the solver's counterexample does not replay on the interpreter";
 
@@ -37,6 +38,12 @@ pub fn check(source: &Function, target: &Function, budget: &Budget) -> Verdict {
         let Some(model) = answer.model else { return Ok(Verdict::Valid(answer.method)) };
         let inputs = query.inputs(&query.simplest(model, budget));
         Ok(match replay::counterexample(source, target, &inputs, u64::MAX) {
+            found
+                if !query.is_exact
+                    && found.as_ref().is_none_or(|found| found.source.has_chosen) =>
+            {
+                Verdict::Unknown(CHOSEN_ADDRESS.to_owned())
+            }
             Some(counterexample) => Verdict::Invalid(answer.method, Box::new(counterexample)),
             None => Verdict::Unknown(NO_REPLAY.to_owned()),
         })
@@ -56,7 +63,10 @@ pub fn refuting_arguments(
     budget: &Budget,
 ) -> Result<Option<Vec<Value<Bits>>>, Exhausted> {
     let query = Query::new(source, target, budget)?;
-    Ok(query.solve(budget)?.model.map(|model| query.inputs(&model).arguments))
+    match query.solve(budget)?.model {
+        Some(_) if !query.is_exact => Err(Exhausted),
+        model => Ok(model.map(|model| query.inputs(&model).arguments)),
+    }
 }
 
 /// The query in SMT-LIB 2: `unsat` means that `target` refines `source`.

@@ -1,11 +1,11 @@
 //! Both functions as terms over shared inputs, and the ways in which the target can go wrong.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Kind, Type, pointer};
+use pebble_interp::ir::{Function, Type, pointer};
 use pebble_interp::machine::{Bytes, Frame, Site, Value, World, unknown};
 use pebble_interp::{Assignment, Domain, Graph, Scalar, Term};
 
-use super::memory::{self, Initial, Side};
+use super::memory::{self, Shared, Side};
 use super::replay::Inputs;
 use super::shrink::shrink;
 use crate::solver::{self, Answer};
@@ -22,10 +22,58 @@ pub struct Query {
     pub source_choices: Vec<Term>,
     /// The source has a value, and neither poison nor undefined behavior.
     pub source_is_proper: Term,
+    /// If not, the source's freezes choose as the target's do, and another choice may defeat a model.
+    pub is_exact: bool,
     goals: Vec<Term>,
     target_choices: Vec<(Site, Term)>,
-    initial: Initial,
+    initial: Vec<(Term, Scalar<Term>)>,
     pointers: Vec<usize>,
+}
+
+/// What one function does.
+struct Behavior {
+    /// The result, and then the bytes of the final memory that are compared.
+    observed: Value<Term>,
+    undefined: Term,
+    choices: Vec<(Site, Term)>,
+}
+
+/// Runs both functions, and looks at the memory wherever it may end up different.
+fn behaviors(
+    g: &Graph,
+    pair: [&Function; 2],
+    arguments: &[Value<Term>],
+    shared: &mut Shared,
+    budget: &Budget,
+) -> [Behavior; 2] {
+    let runs = pair.map(|function| {
+        let (mut frame, mut side) =
+            (Frame::new(g, function, arguments), Side::new(g, shared, budget));
+        let mut observed = frame.run_loop_free(&mut side);
+        if function.result == Type::Pointer && !observed.is_empty() {
+            observed = memory::as_result(g, &observed);
+        }
+        (Behavior { observed, undefined: frame.undefined, choices: side.choices }, side.stores)
+    });
+    let written = runs
+        .iter()
+        .flat_map(|(_, stores)| stores)
+        .map(|(_, address, _)| *address)
+        .unique()
+        .collect_vec();
+    // One arbitrary address can stand for all, unless the source could choose anew for each.
+    let probes = if runs[0].0.choices.is_empty() && !written.is_empty() {
+        vec![g.variable(64)]
+    } else {
+        written
+    };
+    runs.map(|(mut behavior, stores)| {
+        let mut side = Side::new(g, shared, budget);
+        side.stores = stores;
+        let in_time = probes.iter().take_while(|_| !budget.is_exhausted());
+        behavior.observed.extend(in_time.map(|probe| side.load(probe)));
+        behavior
+    })
 }
 
 impl Query {
@@ -44,34 +92,22 @@ impl Query {
             .collect_vec();
         let is_possible =
             memory::are_possible(g, &pointers.iter().map(|index| &arguments[*index]).collect_vec());
-        let stores = |function: &Function| {
-            function
-                .instructions
-                .iter()
-                .any(|instruction| matches!(instruction.kind, Kind::Store { .. }))
-        };
-        // One arbitrary address stands for all of the final memory.
-        let probe = (stores(source) || stores(target)).then(|| g.variable(64));
-
-        let mut initial = Initial::new();
-        let [before, after] = [source, target].map(|function| {
-            let (mut frame, mut side) =
-                (Frame::new(g, function, &arguments), Side::new(g, &mut initial, budget));
-            let mut observed = frame.run_loop_free(&mut side);
-            observed.extend(probe.map(|probe| side.load(&probe)));
-            (observed, frame.undefined, side.choices)
-        });
-        budget.spend(g.size() as u64 / 4)?;
-        let (
-            (mut expected, source_undefined, source_choices),
-            (mut observed, target_undefined, target_choices),
-        ) = (before, after);
-        if source.result == Type::Pointer {
-            // A parameter's `readonly` ends with the call, so it says nothing of a returned pointer.
-            _ = (expected.remove(pointer::ACCESS), observed.remove(pointer::ACCESS));
+        let mut shared = Shared::default();
+        let [mut before, mut after] =
+            behaviors(g, [source, target], &arguments, &mut shared, budget);
+        // The first bytes are variables by address, which cannot stay put while a choice moves the address.
+        let in_addresses =
+            g.variables(&shared.initial.iter().map(|(address, _)| *address).collect_vec());
+        let is_exact =
+            before.choices.iter().all(|(_, choice)| in_addresses.binary_search(choice).is_err());
+        if !is_exact {
+            shared = Shared { choices: Some(Default::default()), ..Shared::default() };
+            [before, after] = behaviors(g, [source, target], &arguments, &mut shared, budget);
+            before.choices.clear();
         }
-
-        let is_defined = g.and_not(&is_possible, &source_undefined);
+        budget.spend(g.size() as u64 / 4)?;
+        let (expected, observed) = (before.observed, after.observed);
+        let is_defined = g.and_not(&is_possible, &before.undefined);
         let lanes = || expected.iter().zip(&observed);
         let more_poison = g.any(lanes().map(|(old, new)| g.and_not(&new.poison, &old.poison)));
         let mut differences = lanes()
@@ -80,7 +116,7 @@ impl Query {
         if differences.len() > MAX_SEPARATE_LANES {
             differences = vec![g.any(differences)];
         }
-        let goals = [target_undefined, more_poison]
+        let goals = [after.undefined, more_poison]
             .into_iter()
             .chain(differences)
             .map(|fault| g.and(&is_defined, &fault))
@@ -92,14 +128,15 @@ impl Query {
                 &g.all(expected.iter().map(|scalar| scalar.poison)),
             ),
         );
-        let source_choices = source_choices.into_iter().map(|(_, choice)| choice).collect();
+        let source_choices = before.choices.into_iter().map(|(_, choice)| choice).collect();
         Ok(Self {
             arguments,
             source_choices,
             source_is_proper,
             goals,
-            target_choices,
-            initial,
+            target_choices: after.choices,
+            initial: shared.initial,
+            is_exact,
             pointers,
             graph,
         })

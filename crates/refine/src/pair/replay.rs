@@ -63,7 +63,11 @@ pub fn counterexample(
         Ending::OutOfSteps | Ending::Unmodelled(_) => return None,
         Ending::Undefined(_) => Reason::Undefined,
         Ending::Returned(new) => {
-            let compared = if source.result == Type::Pointer { pointer::ACCESS } else { old.len() };
+            let compared = match source.result {
+                Type::Pointer if old[pointer::ADDRESS].bits.is_zero() => 1,
+                Type::Pointer => pointer::ACCESS,
+                _ => old.len(),
+            };
             match old.iter().zip(new).take(compared).find(|(old, new)| is_wrong(old, new)) {
                 Some((_, new)) if new.value().is_none() => Reason::Poison,
                 Some(_) => Reason::Value,
@@ -76,6 +80,15 @@ pub fn counterexample(
     let mut memory = pointers()
         .filter_map(|(parameter, value)| describe_pointer(&parameter.name, value))
         .collect_vec();
+    if let (Reason::Value, Type::Pointer, Ending::Returned(new)) =
+        (reason, &source.result, &after.ending)
+    {
+        memory.extend(
+            describe_pointer("the source's result", old)
+                .into_iter()
+                .chain(describe_pointer("the target's result", new)),
+        );
+    }
     let held =
         inputs.memory.contents.iter().filter(|(address, byte)| {
             is_visible(address) && !byte.value().is_some_and(Bits::is_zero)

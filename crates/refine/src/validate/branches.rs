@@ -48,9 +48,12 @@ impl Lockstep<'_> {
         if self.tests_the_same(old, new, is_defined)? {
             return self.require_no_worse_with_undef(&old.conditions[0], &new.conditions[0]);
         }
-        old.conditions.iter().for_each(|condition| self.uses[SOURCE].add_demand(condition));
+
         let constant = Operand::integer(Bits::bool(true));
         for (position, condition) in new.conditions.iter().enumerate() {
+            if self.uses[TARGET].is_demanded_by(condition, &self.uses[SOURCE]) {
+                continue;
+            }
             let partner = old
                 .conditions
                 .get(position)

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use pebble_interp::ir::{Constraints, Effect, Instruction, Kind, Operand, metadata_name, pointer};
 use pebble_interp::machine::{Value, is_misaligned, object, unknown};
 use pebble_interp::{Bits, Domain, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, has_own_name};
@@ -38,6 +38,8 @@ pub struct Events {
     /// By the number of effects before them.
     reads: Vec<Vec<Event>>,
     effects_matched: usize,
+    /// The first terms of the loads' results that are not fresh unknowns.
+    pub reloaded: FxHashSet<Term>,
     /// The results of the source's opaque functions of their operands, in any region, that have no partner yet.
     pure: FxHashMap<Application, Vec<(usize, Value<Term>)>>,
 }
@@ -100,6 +102,7 @@ impl Lockstep<'_> {
             ),
             _ => self
                 .known_content(instruction, operands, reached)
+                .inspect(|known| _ = self.events.reloaded.insert(known[0].bits))
                 .unwrap_or_else(|| unknown(&d.graph, &instruction.ty, true)),
         };
         let event = Event {

@@ -160,7 +160,7 @@ impl<'a> Lockstep<'a> {
         self.events.start_region();
         self.addresses.clear();
         self.enter_phis()?;
-        self.uses[SOURCE].forget_demands();
+        self.uses.iter_mut().for_each(|uses| uses.enter(region));
         self.require_no_new_promise()?;
         let [old, new] = [self.execute(SOURCE)?, self.execute(TARGET)?];
         self.require_all_effects_matched()?;
@@ -249,6 +249,9 @@ impl<'a> Lockstep<'a> {
                 ));
                 continue;
             }
+            if let (SOURCE, [condition], true) = (side, &operands[..], d.is(&reached, true)) {
+                self.uses[SOURCE].add_demand(condition);
+            }
             departure.conditions.extend(operands);
             for edge in self.sides[side].frame.leave(id, &value, &reached) {
                 let next = regions.of_block[edge.to];
@@ -270,10 +273,12 @@ impl<'a> Lockstep<'a> {
             .operands(&mut self.shared, index, reached)
             .ok_or_else(|| self.failure("the control flow differs"))?;
         if let Some(value) = self.event(side, index, &operands, reached)? {
-            value
-                .first()
-                .into_iter()
-                .for_each(|first| self.uses[side].set_unknown(index, first.bits));
+            if let Some(first) = value.first() {
+                self.uses[side].set_unknown(index, first.bits);
+                if self.events.reloaded.contains(&first.bits) {
+                    self.uses[side].set_reloaded(index);
+                }
+            }
             self.sides[side].frame.define(index, &reached, value);
             return Ok(());
         }
@@ -284,7 +289,8 @@ impl<'a> Lockstep<'a> {
         self.uses[side].set_computed(index);
         for demanded in instruction.demands(index) {
             match side {
-                SOURCE => self.uses[SOURCE].add_demand(&demanded),
+                SOURCE if self.terms.is(&reached, true) => self.uses[SOURCE].add_demand(&demanded),
+                SOURCE => {}
                 _ => self.require_one_value(&demanded)?,
             }
         }

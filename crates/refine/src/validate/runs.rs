@@ -20,7 +20,7 @@ pub fn counterexample(
     target: &Function,
     budget: &Budget,
 ) -> Option<Counterexample> {
-    // Where the stack lies is no part of a function's meaning, so it has to lie alike in both.
+    // Where the stack lies is no part of a function's meaning, so it has to lie alike and unseen.
     let stack = |function: &Function| {
         function
             .instructions
@@ -31,6 +31,7 @@ pub fn counterexample(
     };
     let can_run = |function: &Function| {
         function.unmodelled.is_empty()
+            && (stack(function).is_empty() || !function.shows_addresses())
             && function.parameters.iter().all(|parameter| !matches!(parameter.ty, Type::Opaque(_)))
     };
     (can_run(source) && can_run(target) && stack(source) == stack(target)).then_some(())?;

@@ -1,8 +1,8 @@
 """Writes stress.c and stress.rules into a folder: a compile in which proofs and constants dominate.
 
 Each rule is a masked merge with a constant of its own, so it needs its own proof at each width
-that it meets. Its condition is a long constant expression, which is evaluated at every site. light.rules
-has the same rules without that expression.
+that it meets. Its condition is a long constant expression, which is evaluated at every site.
+light.rules has the same rules without that expression.
 """
 
 import sys

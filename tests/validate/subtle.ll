@@ -154,6 +154,22 @@ loop:
   br label %loop
 }
 
+; What is known of a phi in dead code may be contradictory.
+; CHECK: @dead_phi: invalid: value mismatch
+define i8 @dead_phi(i8 noundef %x) {
+entry:
+  br i1 false, label %dead, label %live
+dead:
+  %p = phi i8 [ «0¦1», %entry ]
+  «%m = or i8 %x, %p¦»
+  «%a = and i8 %m, %x¦»
+  ret i8 0
+live:
+  «¦%a = add i8 %x, 0»
+  «¦%r = add i8 %a, 1»
+  ret i8 «%x¦%r»
+}
+
 ; CHECK: @padded: unknown
 define void @padded(ptr %p) {
   store «<{ i32, i1 }>¦{ i32, i1 }» zeroinitializer, ptr %p, align 4

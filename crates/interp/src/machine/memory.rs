@@ -1,6 +1,6 @@
 //! Pointers, and memory as bytes that may each be poison.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Site, Value, World, vector};
 use crate::ir::pointer::{self, ACCESS, ADDRESS, END, START};
@@ -142,6 +142,8 @@ pub fn address<D: Domain>(
 #[derive(Clone, Debug, Default)]
 pub struct Bytes {
     pub contents: BTreeMap<u64, Scalar<Bits>>,
+    /// Where the run has stored.
+    pub written: BTreeSet<u64>,
     /// What the run's freezes take.
     pub choices: BTreeMap<Site, Bits>,
     /// The start and the end of each object that [`Self::add_object`] or an `alloca` made.
@@ -182,6 +184,7 @@ impl World<Concrete> for Bytes {
 
     fn store(&mut self, _: &Bits, address: &Bits, byte: &Scalar<Bits>) {
         self.contents.insert(address.low_word(), byte.clone());
+        self.written.insert(address.low_word());
     }
 
     fn allocate(&mut self, bytes: u64, align: u64) -> Bits {

@@ -31,6 +31,15 @@ impl<'a> Side<'a> {
         Self { graph, budget, shared, stores: Vec::new(), choices: Vec::new() }
     }
 
+    pub fn has_written(&self, address: Term) -> Term {
+        let g = self.graph;
+        g.any(
+            self.stores
+                .iter()
+                .map(|(condition, at, _)| g.and(condition, &is_same(g, address, *at))),
+        )
+    }
+
     fn initial_byte(&mut self, address: Term) -> Scalar<Term> {
         let g = self.graph;
         if let Some((_, byte)) = self.shared.initial.iter().find(|(earlier, _)| *earlier == address)

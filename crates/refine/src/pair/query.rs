@@ -34,6 +34,8 @@ pub struct Query {
 struct Behavior {
     /// The result, and then the bytes of the final memory that are compared.
     observed: Value<Term>,
+    /// Whether it stores to each of those bytes.
+    written: Vec<Term>,
     undefined: Term,
     choices: Vec<(Site, Term)>,
 }
@@ -53,7 +55,15 @@ fn behaviors(
         if function.result == Type::Pointer && !observed.is_empty() {
             observed = memory::as_result(g, &observed);
         }
-        (Behavior { observed, undefined: frame.undefined, choices: side.choices }, side.stores)
+        (
+            Behavior {
+                observed,
+                written: Vec::new(),
+                undefined: frame.undefined,
+                choices: side.choices,
+            },
+            side.stores,
+        )
     });
     let written = runs
         .iter()
@@ -70,8 +80,10 @@ fn behaviors(
     runs.map(|(mut behavior, stores)| {
         let mut side = Side::new(g, shared, budget);
         side.stores = stores;
-        let in_time = probes.iter().take_while(|_| !budget.is_exhausted());
-        behavior.observed.extend(in_time.map(|probe| side.load(probe)));
+        for probe in probes.iter().take_while(|_| !budget.is_exhausted()) {
+            behavior.observed.push(side.load(probe));
+            behavior.written.push(side.has_written(*probe));
+        }
         behavior
     })
 }
@@ -116,9 +128,13 @@ impl Query {
         if differences.len() > MAX_SEPARATE_LANES {
             differences = vec![g.any(differences)];
         }
+        // Even a store of what was there may undo that of another thread.
+        let writes_more =
+            g.any(before.written.iter().zip(&after.written).map(|(old, new)| g.and_not(new, old)));
         let goals = [after.undefined, more_poison]
             .into_iter()
             .chain(differences)
+            .chain((!after.written.is_empty()).then_some(writes_more))
             .map(|fault| g.and(&is_defined, &fault))
             .collect();
         let source_is_proper = g.and_not(

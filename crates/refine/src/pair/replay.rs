@@ -59,6 +59,7 @@ pub fn counterexample(
     let wrong_bytes = addresses
         .filter(|address| is_wrong(&expected.byte(*address), &observed.byte(*address)))
         .collect_vec();
+    let new_store = observed.written.difference(&expected.written).copied().find(is_visible);
     let reason = match &after.ending {
         Ending::OutOfSteps | Ending::Unmodelled(_) => return None,
         Ending::Undefined(_) => Reason::Undefined,
@@ -71,7 +72,7 @@ pub fn counterexample(
             match old.iter().zip(new).take(compared).find(|(old, new)| is_wrong(old, new)) {
                 Some((_, new)) if new.value().is_none() => Reason::Poison,
                 Some(_) => Reason::Value,
-                None if wrong_bytes.is_empty() => return None,
+                None if wrong_bytes.is_empty() && new_store.is_none() => return None,
                 None => Reason::Memory,
             }
         }
@@ -98,6 +99,11 @@ pub fn counterexample(
         .map(|(address, byte)| format!("[{address:#x}] = {byte}"))
         .join(", ");
     memory.extend((!held.is_empty()).then(|| format!("memory at first: {held}")));
+    if let (Reason::Memory, [], Some(address)) = (reason, &wrong_bytes[..], new_store) {
+        memory.push(format!(
+            "only the target stores to [{address:#x}], where another thread may store too"
+        ));
+    }
     for address in
         wrong_bytes.into_iter().take(MAX_BYTES_SHOWN).filter(|_| reason == Reason::Memory)
     {

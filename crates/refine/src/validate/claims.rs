@@ -7,21 +7,22 @@ use pebble_interp::{Assignment, Domain, Node, Term};
 
 use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, refines};
-use super::prover::Doubt;
+use super::prover::{Context, Doubt};
 
 const MAX_DOMINATORS: usize = 32;
 const MAX_VALUES_SHOWN: usize = 8;
 
 impl Lockstep<'_> {
-    /// What is known in `region`, the nearest first.
-    pub fn context(&self, region: usize, given: Term) -> Vec<Term> {
-        let above = std::iter::successors(Some(region), |region| {
-            (*region != 0).then(|| self.dominators[*region])
-        });
-        let facts = above.take(MAX_DOMINATORS).flat_map(|dominator| {
+    /// Proves `claim` where `given` holds, from what is known in `region`.
+    pub fn prove_in(&mut self, region: usize, claim: Term, given: Term) -> Result<(), Doubt> {
+        let facts = self.dominators.upwards(region).take(MAX_DOMINATORS).flat_map(|dominator| {
             &self.facts[dominator][..if dominator == region { 1 } else { 2 }]
         });
-        [given].into_iter().chain(facts.copied()).collect()
+        let context = Context {
+            facts: [given].into_iter().chain(facts.copied()).collect(),
+            has_passed: &|upper| self.dominators.dominates(upper, region),
+        };
+        self.prover.prove(claim, &context)
     }
 
     /// Proves `claim` where `given` holds, or fails with `what` went wrong.
@@ -34,8 +35,7 @@ impl Lockstep<'_> {
         if self.terms.is(&claim, true) || self.terms.is(&self.terms.implies(&given, &claim), true) {
             return Ok(());
         }
-        let context = self.context(self.region, given);
-        self.prover.prove(claim, || context.clone()).map_err(|Doubt(doubt)| match doubt {
+        self.prove_in(self.region, claim, given).map_err(|Doubt(doubt)| match doubt {
             Ok(model) => self.failure(format!("{}{}", what(self), self.values_in(&model))),
             Err(_) => self.failure(format!("the solver could not rule out that {}", what(self))),
         })

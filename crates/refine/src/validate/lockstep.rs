@@ -13,6 +13,7 @@ use pebble_interp::{Domain, Scalar, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
+use super::dominators::Dominators;
 use super::events::Events;
 use super::phis::Phis;
 use super::prover::Prover;
@@ -77,7 +78,7 @@ pub struct Lockstep<'a> {
     pub phis: Phis<'a>,
     pub region: usize,
     budget: &'a Budget,
-    pub dominators: Vec<usize>,
+    pub dominators: Dominators,
     /// By region: what holds once control is in it, and that the source gets through it.
     pub facts: Vec<[Term; 2]>,
     /// The source's instructions that have a name of their own, which a pass hands on to their replacements.
@@ -113,7 +114,7 @@ impl<'a> Lockstep<'a> {
             events: Events::default(),
             phis: Phis::new(regions[SOURCE].count(), refuted),
             region: 0,
-            dominators: regions[SOURCE].dominators(),
+            dominators: Dominators::new(&regions[SOURCE]),
             facts: vec![[terms.bool(true); 2]; regions[SOURCE].count()],
             by_name: named.map(|(index, instruction)| (instruction.name.as_str(), index)).collect(),
             addresses: VecDeque::new(),

@@ -5,6 +5,7 @@
 
 mod branches;
 mod claims;
+mod dominators;
 mod events;
 mod lockstep;
 mod phis;

@@ -122,9 +122,11 @@ impl Lockstep<'_> {
             for guess in partner.guesses.iter().chain(&phi.guesses).unique() {
                 let number = self.phis.guesses.len();
                 self.phis.guesses.push((index, guess.clone()));
-                self.prover
-                    .invariants
-                    .push(Invariant { holds: holds(self.terms, guess, &value[0]), is_used: false });
+                self.prover.invariants.push(Invariant {
+                    holds: holds(self.terms, guess, &value[0]),
+                    region,
+                    is_used: false,
+                });
                 let subject =
                     if *guess == Guess::NeverPoison { value[0].poison } else { value[0].bits };
                 self.prover
@@ -278,15 +280,12 @@ impl Lockstep<'_> {
                 let inflows = self.phis.inflows.get(phi).into_iter().flatten();
                 let claims = inflows
                     .map(|inflow| {
-                        (
-                            holds(self.terms, guess, &inflow.value),
-                            self.context(inflow.region, inflow.given),
-                        )
+                        (inflow.region, holds(self.terms, guess, &inflow.value), inflow.given)
                     })
                     .collect_vec();
                 if claims
                     .into_iter()
-                    .any(|(claim, context)| self.prover.prove(claim, || context.clone()).is_err())
+                    .any(|(region, claim, given)| self.prove_in(region, claim, given).is_err())
                 {
                     failed.push(number);
                 }

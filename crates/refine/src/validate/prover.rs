@@ -25,7 +25,16 @@ const MAX_FACTS: usize = 300;
 /// A guess about a phi, which counts once it is shown to hold on every edge into the phi.
 pub struct Invariant {
     pub holds: Term,
+    pub region: usize,
     pub is_used: bool,
+}
+
+/// What is known where a claim is made.
+pub struct Context<'a> {
+    /// The most telling first.
+    pub facts: Vec<Term>,
+    /// Whether control has been through a region. Elsewhere its invariants may be false.
+    pub has_passed: &'a dyn Fn(usize) -> bool,
 }
 
 pub struct Prover<'a> {
@@ -59,11 +68,15 @@ impl<'a> Prover<'a> {
 
     /// Whether `claim` is quickly seen to hold everywhere.
     pub fn is_evident(&mut self, claim: Term) -> bool {
-        self.prove_with(claim, &ATTEMPTS[..2], Vec::new).is_ok()
+        self.prove_with(
+            claim,
+            &ATTEMPTS[..2],
+            &Context { facts: Vec::new(), has_passed: &|_| false },
+        )
+        .is_ok()
     }
 
-    /// Proves `claim` where all of `context` holds, the most telling first.
-    pub fn prove(&mut self, claim: Term, context: impl Fn() -> Vec<Term>) -> Result<(), Doubt> {
+    pub fn prove(&mut self, claim: Term, context: &Context<'_>) -> Result<(), Doubt> {
         self.prove_with(claim, &ATTEMPTS, context)
     }
 
@@ -71,7 +84,7 @@ impl<'a> Prover<'a> {
         &mut self,
         claim: Term,
         attempts: &[(usize, bool, u64)],
-        context: impl Fn() -> Vec<Term>,
+        context: &Context<'_>,
     ) -> Result<(), Doubt> {
         let g = &self.terms.graph;
         if g.is(&claim, true) || self.proved.contains(&claim) {
@@ -82,13 +95,14 @@ impl<'a> Prover<'a> {
             let mut premises = vec![g.not(&claim)];
             let mut invariants = Vec::new();
             if uses_context {
-                premises.extend(self.relevant(claim, context(), size));
+                premises.extend(self.relevant(claim, &context.facts, size));
                 let seen = newest(g, &premises, size).0;
                 invariants = seen
                     .iter()
                     .filter_map(|term| self.about.get(term))
                     .flatten()
                     .copied()
+                    .filter(|index| (context.has_passed)(self.invariants[*index].region))
                     .unique()
                     .collect();
             }
@@ -112,7 +126,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The conjuncts of `context` that share a variable with the claim, or with a conjunct that does.
-    fn relevant(&self, claim: Term, context: Vec<Term>, size: usize) -> Vec<Term> {
+    fn relevant(&self, claim: Term, context: &[Term], size: usize) -> Vec<Term> {
         let g = &self.terms.graph;
         let variables = |term: Term, size: usize| {
             newest(g, &[term], size)
@@ -121,7 +135,7 @@ impl<'a> Prover<'a> {
                 .filter(|term| g.node(*term) == Node::Variable)
                 .collect_vec()
         };
-        let conjuncts = context.into_iter().flat_map(|fact| match solver::asserted(g, fact) {
+        let conjuncts = context.iter().flat_map(|fact| match solver::asserted(g, *fact) {
             Some(atoms) => {
                 atoms.into_iter().rev().map(|(atom, truth)| g.xor(&atom, &g.bool(!truth))).collect()
             }

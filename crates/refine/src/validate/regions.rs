@@ -69,29 +69,4 @@ impl Regions {
     pub fn in_order(&self) -> Vec<usize> {
         (0..self.count()).sorted_by_key(|region| self.head(*region)).collect()
     }
-
-    /// Each region's immediate dominator, by the method of Cooper, Harvey and Kennedy. The entry's is itself.
-    pub fn dominators(&self) -> Vec<usize> {
-        let (mut above, order) = (vec![None; self.count()], self.in_order());
-        above[0] = Some(0);
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for &region in &order[1..] {
-                let common = |mut a: usize, mut b: usize| {
-                    while a != b {
-                        let lower = if self.head(a) > self.head(b) { &mut a } else { &mut b };
-                        *lower = above[*lower].unwrap_or(0);
-                    }
-                    a
-                };
-                let found = self.predecessors[region]
-                    .iter()
-                    .copied()
-                    .filter(|before| above[*before].is_some())
-                    .reduce(common);
-                has_changed |= std::mem::replace(&mut above[region], found) != found;
-            }
-        }
-        above.into_iter().map(|region| region.unwrap_or(0)).collect()
-    }
 }

@@ -196,10 +196,15 @@ impl<'a> Finisher<'a> {
                             && probes()
                                 .all(|probe| value(*arm).words[probe] == self.goal.words[probe])
                     });
+                    let on_other_examples = || {
+                        let mut all =
+                            self.problem.observations(steps, condition).into_iter().flatten();
+                        all.find(|(truth, _)| *truth == taken).map_or(0, |(_, result)| result)
+                    };
                     let constant = probes()
                         .map(|probe| self.goal.words[probe])
                         .all_equal_value()
-                        .map_or_else(|differing| differing.is_none().then_some(0), Some);
+                        .map_or_else(|differing| differing.is_none().then(on_other_examples), Some);
                     values
                         .map(Input::Value)
                         .chain(constant.map(Input::Constant))

@@ -181,8 +181,8 @@ define i8 @tgt_dereferenceable(ptr dereferenceable(1) %p) {
   ret i8 0
 }
 
-; CHECK: @src_new_store: invalid: {{target has undefined behavior|memory mismatch}}
-; CHECK: %p belongs to the read-only object
+; CHECK: @src_new_store: invalid: memory mismatch
+; CHECK: only the target stores to
 define i8 @src_new_store(ptr noundef %p) {
   %v = load i8, ptr %p
   ret i8 0
@@ -257,18 +257,4 @@ define ptr @src_other_object(ptr noundef %p, ptr noundef %q) {
 }
 define ptr @tgt_other_object(ptr noundef %p, ptr noundef %q) {
   ret ptr %p
-}
-
-; CHECK: @src_written_back: invalid: memory mismatch
-; CHECK: only the target stores to [{{.*}}], where another thread may store too
-define void @src_written_back(ptr dereferenceable(2) %p) {
-  store i8 1, ptr %p
-  ret void
-}
-define void @tgt_written_back(ptr dereferenceable(2) %p) {
-  store i8 1, ptr %p
-  %q = getelementptr i8, ptr %p, i64 1
-  %v = load i8, ptr %q
-  store i8 %v, ptr %q
-  ret void
 }

@@ -78,7 +78,7 @@ pub fn prove_everywhere(
             }
         }
     }
-    if proofs.refutation.is_none() && !is_impatient {
+    if proofs.refutation.is_none() && (!is_impatient || proofs.undecided.is_empty()) {
         proofs.refutation = instances.iter().find_map(refutation_elsewhere);
     }
     proofs.undecided.iter().for_each(|(widths, _)| _ = proofs.proved.remove(widths));

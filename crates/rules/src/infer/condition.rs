@@ -53,7 +53,7 @@ pub fn conditions(
     };
     let mut atoms = candidates::atoms(&instances[0]).into_iter().filter_map(atom).collect_vec();
     let (right, mut wrong) = (samples(&varied, true, budget), samples(&varied, false, budget));
-    if wrong.is_empty() {
+    if wrong.is_empty() && required.is_none() {
         wrong = counterexamples(&varied, budget);
     }
     atoms.iter_mut().for_each(|atom| atom.on_right = truths(&atom.instances, &right));

@@ -210,10 +210,17 @@ impl<'a> Finisher<'a> {
                         .chain(constant.map(Input::Constant))
                         .collect::<SmallVec<[Input; 8]>>()
                 };
-                let candidates = iproduct!(Some(arms(1)).filter(|arms| !arms.is_empty())?, arms(0))
-                    .map(|(then, other)| {
-                        Step::new(Op::Select, &[Input::Value(condition), then, other], width, width)
-                    });
+                // An arm that no probe takes is costly to fill, so the other must be possible first.
+                let probed = value(condition).words[0];
+                let mut both =
+                    [Some(arms(probed)).filter(|arms| !arms.is_empty())?, arms(1 - probed)];
+                if probed == 0 {
+                    both.reverse();
+                }
+                let [then, other] = both;
+                let candidates = iproduct!(then, other).map(|(then, other)| {
+                    Step::new(Op::Select, &[Input::Value(condition), then, other], width, width)
+                });
                 candidates
                     .filter(|last| {
                         last.uses(index) && self.bound.is_none_or(|bound| last.uses(bound))

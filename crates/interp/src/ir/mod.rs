@@ -166,6 +166,15 @@ impl Function {
         self.result == other.result && types(self) == types(other)
     }
 
+    /// Makes it callable as `other` is, which has the same signature.
+    pub fn adopt_abi(&mut self, other: &Self) {
+        for (own, other) in self.parameters.iter_mut().zip(&other.parameters) {
+            own.constraints.abi.clone_from(&other.constraints.abi);
+        }
+        self.result_constraints.abi.clone_from(&other.result_constraints.abi);
+        self.calling_convention = other.calling_convention;
+    }
+
     /// Why a caller of this function could not call `other`, which has the same signature.
     pub fn abi_difference(&self, other: &Self) -> Option<String> {
         let pairs = self.parameters.iter().zip(&other.parameters);

@@ -140,9 +140,13 @@ impl fmt::Display for Function {
         let parameters = self.parameters.iter().map(|parameter| {
             format!("{} {}{}", parameter.ty, parameter.constraints, parameter.name)
         });
+        write!(f, "define ")?;
+        if self.calling_convention != 0 {
+            write!(f, "cc {} ", self.calling_convention)?;
+        }
         writeln!(
             f,
-            "define {}{} {}({}) {{",
+            "{}{} {}({}) {{",
             self.result_constraints,
             self.result,
             self.name,

@@ -46,6 +46,9 @@ pub fn check(
     if !source.has_same_signature(target) {
         return Err(Refusal::Signatures);
     }
+    if let Some(what) = source.abi_difference(target) {
+        return Err(Refusal::Unsupported { function: target.name.clone(), what });
+    }
     for function in [source, target] {
         require_subset(function)?;
         let bits = subset::freeze_widths(function).sum();

@@ -152,7 +152,8 @@ impl<'f> Problem<'f> {
         let parameters = answer_parameters(self.source)
             .map(|Parameter { name, ty, .. }| Parameter::new(name, ty))
             .collect();
-        let candidate = Function::straight_line("@opt", parameters, instructions, result);
+        let mut candidate = Function::straight_line("@opt", parameters, instructions, result);
+        candidate.adopt_abi(self.source);
         matches!(lab::check(self.source, &candidate, &()), Ok(Verdict::Valid { .. }))
             .then_some(candidate)
     }

@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
             (false, false, false) => "; not all of the space could be ruled out",
         };
     let flagged = search.best.map(|mut answer| {
-        answer.result_constraints.abi = source.result_constraints.abi.clone();
+        answer.adopt_abi(source);
         advice::with_most_flags(source, &answer, &Budget::of_time(FLAG_TIME)).unwrap_or(answer)
     });
     let status = print_search(

@@ -149,21 +149,33 @@ impl Function {
         self.instructions.iter().flat_map(|instruction| &instruction.operands).chain(of_exits)
     }
 
+    /// The types of the parameters, and then that of the result.
+    pub fn signature_types(&self) -> impl Iterator<Item = &Type> {
+        self.parameters.iter().map(|parameter| &parameter.ty).chain([&self.result])
+    }
+
     /// The types of the parameters, the result and every operand and instruction.
     pub fn types(&self) -> impl Iterator<Item = &Type> {
-        let parameters = self.parameters.iter().map(|parameter| &parameter.ty);
         let values = self.instructions.iter().map(|instruction| &instruction.ty);
-        parameters
-            .chain([&self.result])
+        self.signature_types()
             .chain(values)
             .chain(self.operands().map(|operand| self.type_of(operand)))
     }
 
+    /// The operands of the instructions and what is returned, but not what a branch tests.
+    pub fn data_operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let returned = self.blocks.iter_mut().filter_map(|block| match &mut block.exit {
+            Exit::Return(value) => value.as_mut(),
+            Exit::Switch { .. } | Exit::Jump(_) | Exit::Unreachable => None,
+        });
+        self.instructions
+            .iter_mut()
+            .flat_map(|instruction| &mut instruction.operands)
+            .chain(returned)
+    }
+
     pub fn has_same_signature(&self, other: &Self) -> bool {
-        let types = |function: &Self| {
-            function.parameters.iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>()
-        };
-        self.result == other.result && types(self) == types(other)
+        self.signature_types().eq(other.signature_types())
     }
 
     /// Makes it callable as `other` is, which has the same signature.

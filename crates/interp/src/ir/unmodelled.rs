@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Exit, Function, Instruction, Kind, Lane, Operand, Type};
+use super::{Function, Instruction, Kind, Lane, Operand, Type};
 
 impl Function {
     /// The first such thing anywhere in the function.
@@ -17,18 +17,9 @@ impl Function {
 
     /// Replaces each `undef` with zero, which is one of its values, and tells whether there was any.
     pub fn choose_zero_for_undef(&mut self) -> bool {
-        let in_exits = self.blocks.iter_mut().filter_map(|block| match &mut block.exit {
-            Exit::Return(value) => value.as_mut(),
-            // A branch on `undef` is undefined behavior, not a choice.
-            Exit::Switch { .. } | Exit::Jump(_) | Exit::Unreachable => None,
-        });
         let mut has_chosen = false;
-        for operand in self
-            .instructions
-            .iter_mut()
-            .flat_map(|instruction| &mut instruction.operands)
-            .chain(in_exits)
-        {
+        // A branch on `undef` is undefined behavior, not a choice.
+        for operand in self.data_operands_mut() {
             let Operand::Constant(constant) = operand else { continue };
             let constant = Arc::make_mut(constant);
             let lanes = constant.lanes.iter_mut().zip(constant.ty.scalar_widths());

@@ -171,10 +171,11 @@ impl Sides {
             WIDTH_NAMES[..widths.len()].iter().map(|name| (*name).to_owned()).collect_vec();
         let mut in_pattern: Spellings =
             constants.iter().map(|(name, value)| (value.clone(), name.clone())).collect();
+        let by_width = infer::constant_expressions(&[], &width_names);
         for constant in self.constants(self.pattern) {
-            let by_width =
-                self.spellings(&constant, &[], &infer::constant_expressions(&[], &width_names));
-            in_pattern.entry(constant.clone()).or_insert_with(|| by_width[0].clone());
+            in_pattern
+                .entry(constant)
+                .or_insert_with_key(|constant| self.spellings(constant, &[], &by_width).remove(0));
         }
         let (made, expressions) =
             (self.constants(self.result), infer::constant_expressions(&names, &width_names));

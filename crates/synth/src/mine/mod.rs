@@ -101,7 +101,9 @@ pub fn mine(
                 });
             }
         }
-        known = table(&mined.finds);
+        if outcomes.iter().any(|outcome| !outcome.is_empty()) {
+            known = table(&mined.finds);
+        }
     }
     // A site counts for the first rule that matches there, so the ranking may change what is shadowed.
     count_sites(&mut mined.finds, candidates);

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::{Itertools, iproduct};
-use pebble_interp::ir::{Exit, Function, Operand, Parameter, Type};
+use pebble_interp::ir::{Function, Operand, Parameter, Type};
 use pebble_interp::machine::{Frame, Value};
 use pebble_interp::{Bits, Concrete, Domain, Graph, Scalar, Term};
 use pebble_refine::{Budget, Exhausted, Progress, pair, solver};
@@ -18,15 +18,7 @@ use crate::search_space::answer_parameters;
 const FIRST_EXAMPLES: usize = 8;
 
 fn constants_of(function: &mut Function) -> impl Iterator<Item = &mut Operand> {
-    let returned = function.blocks.iter_mut().filter_map(|block| {
-        if let Exit::Return(value) = &mut block.exit { value.as_mut() } else { None }
-    });
-    function
-        .instructions
-        .iter_mut()
-        .flat_map(|instruction| &mut instruction.operands)
-        .chain(returned)
-        .filter(|operand| operand.as_integer().is_some())
+    function.data_operands_mut().filter(|operand| operand.as_integer().is_some())
 }
 
 /// `skeleton` with all its constants chosen anew. Each counterexample to one choice constrains the next.

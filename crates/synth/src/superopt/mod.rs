@@ -49,12 +49,7 @@ pub struct Search {
 
 /// Why `source` cannot be searched for, if so.
 pub fn refusal(source: &Function) -> Option<String> {
-    let in_signature = source
-        .parameters
-        .iter()
-        .map(|parameter| &parameter.ty)
-        .chain([&source.result])
-        .find(|ty| !matches!(ty, Type::Int(_)));
+    let in_signature = source.signature_types().find(|ty| !matches!(ty, Type::Int(_)));
     let what = in_signature.map(|ty| format!("the type `{ty}` in the signature"));
     let what = what.or_else(|| {
         (source.parameters.len() > MAX_ARGUMENTS)
@@ -65,13 +60,7 @@ pub fn refusal(source: &Function) -> Option<String> {
 
 /// Tries each length in turn, on a source that [`refusal`] lets through.
 pub fn superoptimize(source: &Function, options: &Options<'_>, progress: &dyn Progress) -> Search {
-    let widest = source
-        .parameters
-        .iter()
-        .map(|parameter| &parameter.ty)
-        .chain([&source.result])
-        .filter_map(Type::width)
-        .max();
+    let widest = source.signature_types().filter_map(Type::width).max();
     let Some(wide) = widest.filter(|width| *width > 64) else {
         return search(source, options, true, progress);
     };

@@ -1,6 +1,7 @@
 """Measures Pebble beside LLVM's passes and Alive2, for docs/measurements.md."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -104,6 +105,10 @@ DESCRIPTIONS = {name: what for name, (what, _) in SUITES.items()}
 DESCRIPTIONS["dashboard"] = "render the history as HTML"
 
 
+def is_same_file(a: Path, b: Path) -> bool:
+    return a.resolve() == b.resolve() or (a.exists() and b.exists() and a.samefile(b))
+
+
 def parse_arguments() -> argparse.Namespace:
     listing = "suites:\n" + "\n".join(f"  {name:16}{what}" for name, what in DESCRIPTIONS.items())
     parser = argparse.ArgumentParser(
@@ -153,6 +158,10 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"no suite {name!r}; there are {', '.join(DESCRIPTIONS)}")
         if name.endswith("pairs") and not options.pairs:
             parser.error(f"the suite {name} needs --pairs DIR")
+    if "dashboard" in options.suites and is_same_file(options.output, options.history):
+        parser.error(
+            f"--output {options.output} is the history, which the dashboard would overwrite"
+        )
     if options.repeat < 1:
         parser.error("--repeat must be at least 1")
     return options
@@ -182,10 +191,12 @@ def main() -> None:
         from measurement import dashboard
 
         dashboard.render(options.history, options.output)
-        print(f"wrote {options.output}")
+        print(f"wrote {options.output}", flush=True)
 
 
 if __name__ == "__main__":
+    # A closed pipe ends the work quietly, as it does for the tools.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         main()
     except (MeasurementError, OSError) as error:

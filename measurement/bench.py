@@ -14,7 +14,7 @@ from .processes import (
     run,
 )
 from .report import Cell, Report
-from .toolchain import EXTENDED, INSTCOMBINE, Setup, llvm
+from .toolchain import EXTENDED, INSTCOMBINE, Setup, llvm, table_pass
 
 PEBBLE = "Pebble: "
 
@@ -36,7 +36,7 @@ class Result:
 def variants(level: str, rules: Path | None) -> dict[str, list[str]]:
     """The options of opt for each way to build; spelled out at O0, where clang has no peepholes."""
     if level == "O0":
-        pebble = f"pebble-peephole-dsl<rules={rules}>" if rules else EXTENDED
+        pebble = table_pass(rules) if rules else EXTENDED
         passes = {
             "sroa": "sroa",
             "sroa, Pebble": f"sroa,{pebble}",

@@ -17,6 +17,8 @@ HERE = Path(__file__).parent
 def render(history_file: Path, output: Path) -> None:
     if not (runs := history.read(history_file)):
         raise MeasurementError(f"{history_file} holds no run")
+    if history.is_at(output):
+        raise MeasurementError(f"{output} holds a history, so the dashboard cannot go there")
     page = Template((HERE / "dashboard.html").read_text("utf-8")).substitute(
         library=get_plotlyjs(),
         # No name in the data can then close the script element.

@@ -21,7 +21,11 @@ PASSES = {
     "instcombine": INSTCOMBINE,
 }
 SOURCES = {
-    "shared driver and editor": ["plugin/driver.rs", "plugin/host/editor.rs"],
+    "shared driver and editor": [
+        "plugin/driver/*.rs",
+        "crates/llvm/src/editor.rs",
+        "crates/llvm/cpp/edit.cpp",
+    ],
     "hand-written engine, 17 rules": ["plugin/handwritten.rs"],
     "DSL: the table `base`, 14 rules": ["rules/base.rules"],
     "DSL: matcher and evaluator": [
@@ -30,7 +34,11 @@ SOURCES = {
         "crates/rules/src/evaluate.rs",
         "crates/rules/src/builtin.rs",
     ],
-    "DSL: lexer, parser and checks": ["crates/rules/src/language/*.rs", "crates/rules/src/rule.rs"],
+    "DSL: lexer, parser and checks": [
+        "crates/rules/src/language/*.rs",
+        "crates/rules/src/rule.rs",
+        "crates/rules/src/draft.rs",
+    ],
 }
 
 

@@ -8,7 +8,7 @@ from . import builds
 from .manifest import Program
 from .processes import Command, in_turns, run, wall_ms
 from .report import Cell, Report
-from .toolchain import EXTENDED, INSTCOMBINE, ROOT, Setup, llvm
+from .toolchain import EXTENDED, INSTCOMBINE, ROOT, Setup, llvm, table_pass
 
 INTEGER = r"(?:<\d+ x )?i\d+"
 INTEGER_INSTRUCTION = re.compile(
@@ -22,34 +22,26 @@ def integer_instructions(setup: Setup, module: Path, passes: str) -> int:
 
 
 def measure(setup: Setup, programs: list[Program], report: Report) -> None:
-    rows: list[list[Cell]] = []
+    counts: list[list[Cell]] = []
+    times: list[list[Cell]] = []
     for program in programs:
         module = builds.cleaned_module(setup, program)
-        before = integer_instructions(setup, module, "no-op-function")
-        ours, theirs = (
-            integer_instructions(setup, module, passes) for passes in (EXTENDED, INSTCOMBINE)
-        )
+        counts.append([program.name])
+        for count in (setup.instructions, partial(integer_instructions, setup)):
+            before, ours, theirs = (
+                count(module, p) for p in ("no-op-function", EXTENDED, INSTCOMBINE)
+            )
+            counts[-1] += [before, ours, theirs, f"{(before - ours) / max(before - theirs, 1):.0%}"]
         ms = in_turns(
             setup.repeat, {p: partial(setup.pass_ms, module, p) for p in (EXTENDED, INSTCOMBINE)}
         )
         speedup = report.ratio(
             f"{program.name}: instcombine time / extended", ms[INSTCOMBINE] / ms[EXTENDED]
         )
-        share = f"{(before - ours) / max(before - theirs, 1):.0%}"
-        rows.append(
-            [program.name, before, ours, theirs, share, ms[EXTENDED], ms[INSTCOMBINE], speedup]
-        )
-    header = [
-        "program",
-        "before",
-        "extended",
-        "instcombine",
-        "share removed",
-        "extended ms",
-        "instcombine ms",
-        "faster by",
-    ]
-    report.table("Integer instructions, and time by -time-passes", header, rows)
+        times.append([program.name, *ms.values(), speedup])
+    after = ["extended", "instcombine", "share removed"]
+    report.table("Instructions", ["program", "all", *after, "on integers", *after], counts)
+    report.table("Time by -time-passes, ms", ["program", *after[:2], "faster by"], times)
     measure_growth(setup, builds.cleaned_module(setup, programs[0]), report)
     measure_loading(setup, report)
 
@@ -65,7 +57,7 @@ def measure_growth(setup: Setup, module: Path, report: Report) -> None:
         tenth.append(setup.work / f"tenth-{file.name}")
         tenth[-1].write_text("".join(lists + [e for e in entries if e not in lists][::10]), "utf-8")
     tables = {
-        "a tenth": f"pebble-peephole-dsl<{';'.join(f'rules={file}' for file in tenth)}>",
+        "a tenth": table_pass(*tenth),
         "all": EXTENDED,
     }
     ms = in_turns(
@@ -79,24 +71,25 @@ def measure_growth(setup: Setup, module: Path, report: Report) -> None:
 
 
 def measure_loading(setup: Setup, report: Report) -> None:
-    """The user's rules are the stress program's light ones, with their proofs in the cache."""
-    program, rules = builds.stress_program(setup)
-    module = builds.cleaned_module(setup, program)
-    tables = {
-        "`base`": "base",
-        "`missed`": "missed",
-        "`extended`": "extended",
-        "100 user rules": rules.with_name("light.rules"),
-    }
+    """The user's rules are the stress program's light ones, with their image in the cache."""
+    user_rules = builds.stress_program(setup)[1].with_name("light.rules")
+    module = setup.work / "three-lines.ll"
+    module.write_text("define i32 @f(i32 %x) {\n  %r = mul i32 %x, 8\n  ret i32 %r }\n")
     commands: dict[str, Command] = {
-        "no plugin": [llvm("opt"), "-passes=no-op-function", module, "-disable-output"]
+        "`instcombine`": [llvm("opt"), f"-passes={INSTCOMBINE}", module, "-disable-output"],
+        "`base`": setup.opt(table_pass("base"), module, "-disable-output"),
+        "`extended`": setup.opt(table_pass("extended"), module, "-disable-output"),
+        "and 100 user rules": setup.opt(
+            table_pass(user_rules, "extended"), module, "-disable-output"
+        ),
     }
-    for name, table in tables.items():
-        commands[name] = setup.opt(f"pebble-peephole-dsl<rules={table}>", module, "-disable-output")
-    cached = ["env", f"PEBBLE_CACHE={setup.work / 'proofs'}"]
+    cached = ["env", f"PEBBLE_CACHE={setup.work / 'cache'}"]
     ms = in_turns(
-        5 * setup.repeat,
+        40 * setup.repeat,
         {name: partial(wall_ms, [*cached, *command]) for name, command in commands.items()},
     )
-    row: list[Cell] = [ms["no plugin"], *(f"{ms[name] - ms['no plugin']:+.1f}" for name in tables)]
-    report.table("A whole run of opt on 200 small functions, ms", list(ms), [row])
+    ratio = report.ratio(
+        "small file: extended time / instcombine", ms["`extended`"] / ms["`instcombine`"]
+    )
+    row: list[Cell] = [*(f"{time:.2f}" for time in ms.values()), ratio]
+    report.table("A whole run of opt on three lines, ms", [*ms, "extended / instcombine"], [row])

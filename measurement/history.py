@@ -2,6 +2,7 @@
 
 import json
 import platform
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from .report import Report
 from .toolchain import ROOT
 
 FORMAT = 1
+OPENING = '{"format": '
 KEYS = {"commit": str, "date": str, "results": list, "ratios": dict}
 
 
@@ -22,13 +24,18 @@ def read(path: Path) -> list[dict[str, Any]]:
         lines = path.read_text("utf-8-sig").splitlines()
     except (OSError, ValueError) as cause:
         raise MeasurementError(f"cannot read {path}: {cause}") from cause
-    return [entry(line, f"{path}:{number}") for number, line in enumerate(lines, 1) if line.strip()]
+    runs = (entry(line, f"{path}:{number}") for number, line in enumerate(lines, 1) if line.strip())
+    return [run for run in runs if run]
 
 
-def entry(line: str, place: str) -> dict[str, Any]:
+def entry(line: str, place: str) -> dict[str, Any] | None:
+    """None for what an interrupted `append` has left."""
     try:
         found = json.loads(line)
     except ValueError as cause:
+        if OPENING.startswith(line[: len(OPENING)]):
+            print(f"warning: {place}: this run is cut off, and is left out", file=sys.stderr)
+            return None
         raise MeasurementError(f"{place}: this is not JSON: {cause}") from cause
     if not isinstance(found, dict) or found.get("format") != FORMAT:
         raise MeasurementError(
@@ -37,6 +44,13 @@ def entry(line: str, place: str) -> dict[str, Any]:
     if wrong := [key for key, kind in KEYS.items() if not isinstance(found.get(key), kind)]:
         raise MeasurementError(f"{place}: {wrong[0]!r} is missing or malformed")
     return found
+
+
+def is_at(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(len(OPENING)) == OPENING
 
 
 def append(path: Path, report: Report) -> None:

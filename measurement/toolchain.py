@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from .processes import Command, run
 
@@ -20,6 +21,11 @@ PEERS = {"extended": EXTENDED, "instsimplify": "instsimplify", "instcombine": IN
 @cache
 def llvm(tool: str) -> Path:
     return Path(run([ROOT / "scripts/llvm22/bin/llvm-config", "--bindir"]).stdout.strip()) / tool
+
+
+def table_pass(*tables: str | Path) -> str:
+    """The table-driven pass. A path may hold what a pipeline cannot, such as a comma."""
+    return f"pebble-peephole-dsl<{';'.join(f'encoded-rules={quote(str(t))}' for t in tables)}>"
 
 
 def applications_in(stats: str) -> Counter[str]:

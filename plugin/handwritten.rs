@@ -1,99 +1,115 @@
 //! The hand-written engine: the rules of `base` as code, and three more on `icmp` and floating point.
 
-use pebble_interp::{Binary, Bits, Concrete, Flag, Flags, Op, semantics};
-use pebble_llvm::sys::LLVMOpcode::{self, LLVMFAdd, LLVMFDiv, LLVMFMul, LLVMFSub, LLVMICmp};
-use pebble_llvm::{Function, Value};
+use once_cell::sync::Lazy;
+use pebble_analysis::{Class, Code, Seen};
+use pebble_bits::{Binary, Bits, Concrete};
+use pebble_interp::semantics;
+use pebble_ir::{Flag, Flags, Op};
+use pebble_llvm::Opcode::{LLVMFAdd, LLVMFDiv, LLVMFMul, LLVMFSub, LLVMICmp};
+use pebble_llvm::views::View;
+use pebble_llvm::{Editor, Function, Instruction, Ir, Opcode, Opcodes, Value};
 
 use crate::driver::{Engine, Outcome};
-use crate::host::{Editor, float};
 
 /// The rule that applied, and the value that replaces the instruction.
 type Rewrite<'m> = Option<(&'static str, Value<'m>)>;
 
-pub struct Handwritten<'m> {
-    pub function: Function<'m>,
-}
+const FLOATING_POINT: [Opcode; 4] = [LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv];
 
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Operator(Op),
-    Comparison,
-    FloatingPoint(LLVMOpcode),
+static OPCODES: Lazy<Opcodes> = Lazy::new(|| {
+    let operators = Opcodes::of(Op::ALL.iter().copied().filter(|op| op.is_operator()));
+    FLOATING_POINT.into_iter().fold(operators.with(LLVMICmp), Opcodes::with)
+});
+
+pub struct Handwritten<'m>(Ir<'m>);
+
+impl<'m> Handwritten<'m> {
+    pub fn new(function: Function<'m>) -> Self {
+        Self(Ir::of(function))
+    }
 }
 
 impl<'m> Engine<'m, 'static> for Handwritten<'m> {
-    type Kind = Kind;
+    type Rule = &'static str;
 
-    #[inline]
-    fn kind(&self, instruction: Value<'m>, opcode: LLVMOpcode) -> Option<Kind> {
-        match opcode {
-            LLVMICmp => Some(Kind::Comparison),
-            LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv => Some(Kind::FloatingPoint(opcode)),
-            _ => instruction.op_of(opcode).filter(|op| op.is_operator()).map(Kind::Operator),
-        }
-    }
-
-    #[inline]
-    fn rewrite(
-        &mut self,
-        old: Value<'m>,
-        kind: Kind,
-        editor: &mut Editor<'m>,
-    ) -> Outcome<'m, 'static> {
-        let rewrite = match kind {
-            Kind::Operator(op) => Site::new(old, op, editor).operator(),
-            Kind::Comparison => Site::new(old, old.predicate(), editor).comparison(),
-            Kind::FloatingPoint(opcode) => self.floating_point(old, opcode, editor),
-        };
-        rewrite.map_or(Outcome::Unchanged, |(rule, value)| Outcome::Rewritten { rule, value })
+    fn opcodes(&self) -> Opcodes {
+        *OPCODES
     }
 
     fn depth(&self) -> usize {
         2
     }
+
+    fn name(&self, rule: &'static str) -> &'static str {
+        rule
+    }
+
+    #[inline]
+    fn rewrite(
+        &mut self,
+        old: Instruction<'m>,
+        editor: &mut Editor<'m>,
+    ) -> Outcome<'m, &'static str> {
+        let root = old.seen();
+        let mut site = |op: Op, rules: fn(&mut Site<'_, 'm>) -> Rewrite<'m>| {
+            let [left, right, _] = self.0.operands(&root);
+            rules(&mut Site { ir: &self.0, old, op, flags: root.flags(), left, right, editor })
+        };
+        let rewrite = match root.class.op() {
+            Some(op) if op.is_operator() => site(op, |site| site.operator()),
+            Some(op) if op.is_comparison() => site(op, |site| site.comparison()),
+            Some(_) => None,
+            None => match old.view() {
+                View::Comparison(on_pointers) => {
+                    site(on_pointers.predicate(), |site| site.icmp_self())
+                }
+                _ if old.block().is_some() && FLOATING_POINT.contains(&old.opcode()) => {
+                    floating_point(old, editor)
+                }
+                _ => None,
+            },
+        };
+        rewrite.map_or(Outcome::UNCHANGED, |(rule, value)| Outcome::Rewritten { rule, value })
+    }
 }
 
-impl<'m> Handwritten<'m> {
-    fn floating_point(
-        &self,
-        old: Value<'m>,
-        opcode: LLVMOpcode,
-        editor: &mut Editor<'m>,
-    ) -> Rewrite<'m> {
-        let (x, right) = (old.operand(0), old.operand(1));
-        if matches!(opcode, LLVMFAdd | LLVMFMul) && float::is_constant(x) && !right.is_constant() {
-            return Some(("commute-const", editor.swap_operands(old)));
-        }
-        let is_identity = match opcode {
-            LLVMFAdd => {
-                float::is(right, -0.0)
-                    || (float::is(right, 0.0) && float::ignores_sign_of_zero(old))
-            }
-            LLVMFSub => float::is(right, 0.0),
-            _ => float::is(right, 1.0),
-        };
-        let applies =
-            is_identity && !self.function.has_attribute("strictfp") && float::keeps_denormals(old);
-        applies.then_some(("fp-identity", x))
+fn floating_point<'m>(old: Instruction<'m>, editor: &mut Editor<'m>) -> Rewrite<'m> {
+    let (opcode, x, right) = (old.opcode(), old.operand(0), old.operand(1));
+    if matches!(opcode, LLVMFAdd | LLVMFMul) && x.float().is_some() && right.as_constant().is_none()
+    {
+        editor.set_operands(old, [right, x]);
+        return Some(("commute-const", *old));
     }
+    let (right, function) = (right.float()?, editor.function());
+    let is_identity = match opcode {
+        LLVMFAdd => right.is(-0.0) || (right.is(0.0) && old.ignores_sign_of_zero()),
+        LLVMFSub => right.is(0.0),
+        _ => right.is(1.0),
+    };
+    // Where denormal inputs are flushed to zero, even `x * 1.0` changes `x`.
+    (is_identity && !function.has_attribute("strictfp") && function.keeps_denormals(old.ty()))
+        .then_some(("fp-identity", x))
 }
 
 /// An instruction with two operands.
 struct Site<'e, 'm> {
-    old: Value<'m>,
+    ir: &'e Ir<'m>,
+    old: Instruction<'m>,
     op: Op,
-    left: Value<'m>,
-    right: Value<'m>,
+    flags: Flags,
+    left: Seen<Value<'m>>,
+    right: Seen<Value<'m>>,
     editor: &'e mut Editor<'m>,
 }
 
-impl<'e, 'm> Site<'e, 'm> {
-    fn new(old: Value<'m>, op: Op, editor: &'e mut Editor<'m>) -> Self {
-        Self { old, op, left: old.operand(0), right: old.operand(1), editor }
+impl<'m> Site<'_, 'm> {
+    fn integer(&self, value: &Seen<Value<'m>>) -> Option<Bits> {
+        (value.class == Class::INTEGER).then(|| self.ir.word(&Concrete, value))
     }
 
-    fn flags(&self) -> Flags {
-        self.old.flags(self.op)
+    /// The operands of `value`, if it computes `op`.
+    fn operands_of(&self, value: &Seen<Value<'m>>, op: Op) -> Option<[Seen<Value<'m>>; 3]> {
+        (value.class == Class::of(op)).then(|| self.ir.operands(value))
     }
 
     fn constant(&self, value: &Bits) -> Value<'m> {
@@ -107,22 +123,22 @@ impl<'e, 'm> Site<'e, 'm> {
     }
 
     fn commute_const(&mut self) -> Rewrite<'m> {
-        let swapped = self.op.swapped().filter(|_| !self.right.is_constant())?;
-        let flags = self.flags();
+        let swapped = self.op.swapped().filter(|_| !self.right.class.is_constant())?;
+        let operands = [self.right.value, self.left.value];
         Some((
             "commute-const",
-            self.editor.rebuild(self.old, self.op, swapped, flags, &[self.right, self.left]),
+            self.editor.rebuild(self.old, self.op, swapped, self.flags, &operands),
         ))
     }
 
     fn operator(&mut self) -> Rewrite<'m> {
-        match (self.left.integer(), self.right.integer()) {
+        match (self.integer(&self.left), self.integer(&self.right)) {
             (Some(left), Some(right)) => {
                 self.const_fold(&left, &right).or_else(|| self.constant_on_right(&right))
             }
             (None, Some(right)) => self.constant_on_right(&right),
             (Some(left), None) => self.commute_const().or_else(|| self.double_negation(&left)),
-            (None, None) if self.left == self.right => self.same_operands(),
+            (None, None) if self.left.value == self.right.value => self.same_operands(),
             (None, None) => None,
         }
     }
@@ -143,55 +159,55 @@ impl<'e, 'm> Site<'e, 'm> {
         use Op::*;
         match self.op {
             Add | Sub | Or | Xor | Shl | LShr | AShr if c.is_zero() => {
-                Some(("identity", self.left))
+                Some(("identity", self.left.value))
             }
-            Mul | UDiv | SDiv if c.is_one() => Some(("identity", self.left)),
-            And if c.is_all_ones() => Some(("identity", self.left)),
-            Mul | And if c.is_zero() => Some(("absorb", self.right)),
-            Or if c.is_all_ones() => Some(("absorb", self.right)),
+            Mul | UDiv | SDiv if c.is_one() => Some(("identity", self.left.value)),
+            And if c.is_all_ones() => Some(("identity", self.left.value)),
+            Mul | And if c.is_zero() => Some(("absorb", self.right.value)),
+            Or if c.is_all_ones() => Some(("absorb", self.right.value)),
             URem | SRem if c.is_one() => Some(("absorb", self.constant(&Bits::zero(c.width())))),
             Sub => {
-                let flags = if c.is_signed_min() { Flags::new() } else { self.flags() & Flag::Nsw };
-                Some(("sub-const", self.with_constant(Add, flags, self.left, &c.neg())))
+                let flags = if c.is_signed_min() { Flags::new() } else { self.flags & Flag::Nsw };
+                Some(("sub-const", self.with_constant(Add, flags, self.left.value, &c.neg())))
             }
             Add => self.add_add_const(c),
             Mul | UDiv | URem | SDiv => self.power_of_two(c),
             Xor if c.is_all_ones() => {
-                let is_not = self.left.op() == Some(Xor) && self.left.operand(1) == self.right;
-                is_not.then(|| ("involution", self.left.operand(0)))
+                let [x, ones, _] = self.operands_of(&self.left, Xor)?;
+                (ones.value == self.right.value).then_some(("involution", x.value))
             }
             _ => None,
         }
     }
 
     fn same_operands(&mut self) -> Rewrite<'m> {
-        let width = self.old.ty().integer_width()?;
+        let width = self.left.width;
         match self.op {
             Op::Sub | Op::Xor => Some(("self-cancel", self.constant(&Bits::zero(width)))),
-            Op::And | Op::Or => Some(("self-idempotent", self.left)),
+            Op::And | Op::Or => Some(("self-idempotent", self.left.value)),
             Op::Add if width > 1 => Some((
                 "add-self",
-                self.with_constant(Op::Shl, self.flags(), self.left, &Bits::new(width, 1)),
+                self.with_constant(Op::Shl, self.flags, self.left.value, &Bits::new(width, 1)),
             )),
             _ => None,
         }
     }
 
     fn add_add_const(&mut self, outer: &Bits) -> Rewrite<'m> {
-        let inner = (self.left.op() == Some(Op::Add)).then(|| self.left.operand(1).integer())??;
-        let mut flags = self.flags() & self.left.flags(Op::Add);
+        let [x, inner, _] = self.operands_of(&self.left, Op::Add)?;
+        let (inner, mut flags) = (self.integer(&inner)?, self.flags & self.left.flags());
         if flags.contains(Flag::Nsw)
             && semantics::wrapped(&Concrete, Op::SAddOverflow, &[&inner, outer], 1).is_one()
         {
             flags.remove(Flag::Nsw);
         }
         let sum = inner.binary(Binary::Add, outer);
-        Some(("add-add-const", self.with_constant(Op::Add, flags, self.left.operand(0), &sum)))
+        Some(("add-add-const", self.with_constant(Op::Add, flags, x.value, &sum)))
     }
 
     fn power_of_two(&mut self, c: &Bits) -> Rewrite<'m> {
         let k = Bits::new(c.width(), c.exact_log2()?.into());
-        let (x, flags) = (self.left, self.flags());
+        let (x, flags) = (self.left.value, self.flags);
         Some(match self.op {
             Op::Mul if c.is_signed_min() => {
                 ("mul-pow2", self.with_constant(Op::Shl, flags - Flag::Nsw, x, &k))
@@ -207,20 +223,23 @@ impl<'e, 'm> Site<'e, 'm> {
     }
 
     fn double_negation(&self, left: &Bits) -> Rewrite<'m> {
-        let negates = self.op == Op::Sub && left.is_zero();
-        (negates && self.right.op() == Some(Op::Sub) && self.right.operand(0) == self.left)
-            .then(|| ("involution", self.right.operand(1)))
+        (self.op == Op::Sub && left.is_zero()).then_some(())?;
+        let [zero, x, _] = self.operands_of(&self.right, Op::Sub)?;
+        (zero.value == self.left.value).then_some(("involution", x.value))
     }
 
     fn comparison(&mut self) -> Rewrite<'m> {
-        if self.left == self.right {
-            let holds = matches!(self.op, Op::Eq | Op::Ule | Op::Uge | Op::Sle | Op::Sge);
-            return Some(("icmp-self", self.constant(&Bits::bool(holds))));
-        }
-        match self.right.integer() {
+        self.icmp_self().or_else(|| match self.integer(&self.right) {
             Some(c) => self.icmp_strict(&c),
-            None => self.left.integer_words().and_then(|_| self.commute_const()),
-        }
+            None if self.left.class == Class::INTEGER => self.commute_const(),
+            None => None,
+        })
+    }
+
+    fn icmp_self(&mut self) -> Rewrite<'m> {
+        let holds = matches!(self.op, Op::Eq | Op::Ule | Op::Uge | Op::Sle | Op::Sge);
+        (self.left.value == self.right.value)
+            .then(|| ("icmp-self", self.constant(&Bits::bool(holds))))
     }
 
     fn icmp_strict(&mut self, c: &Bits) -> Rewrite<'m> {
@@ -235,8 +254,7 @@ impl<'e, 'm> Site<'e, 'm> {
             return None;
         }
         let bound = c.binary(Binary::Add, &Bits::signed(c.width(), step));
-        let flags =
-            if bound.is_negative() == c.is_negative() { self.flags() } else { Flags::new() };
-        Some(("icmp-strict", self.with_constant(strict, flags, self.left, &bound)))
+        let flags = if bound.is_negative() == c.is_negative() { self.flags } else { Flags::new() };
+        Some(("icmp-strict", self.with_constant(strict, flags, self.left.value, &bound)))
     }
 }

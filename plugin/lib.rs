@@ -1,73 +1,86 @@
 //! `libpebble.so`: registers Pebble's passes with `opt` and `clang`.
 
+mod adapter;
+mod compile;
 mod driver;
-#[path = "adapter/entry.rs"]
-mod entry;
 mod handwritten;
-mod host;
 mod instruction_count;
+mod output;
 mod parameters;
-mod passes;
+mod peephole;
 mod rule_set;
 mod table_engine;
 mod timing;
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use instruction_count::{INSTRUCTION_COUNT, InstructionCount};
+use compile::Compile;
+use instruction_count::InstructionCount;
 use llvm_plugin::{FunctionPassManager, PassBuilder, PipelineParsing};
-use passes::{Peephole, TABLE_DRIVEN};
-use rule_set::RuleSet;
+use parameters::{HANDWRITTEN, Parameters, TABLE_DRIVEN};
+use pebble_llvm::pass::{self, Instrumentation};
+use peephole::Peephole;
 
 /// What `pebble-peephole-dsl` runs without `rules=` and `-pebble-rules`.
 const PASS_DEFAULT: &str = "base";
 /// What runs inside an `-O` pipeline without `-pebble-rules`.
 const PIPELINE_DEFAULT: &str = "missed";
 
-fn register(builder: &mut PassBuilder) {
+fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
+    for name in [HANDWRITTEN, TABLE_DRIVEN, InstructionCount::NAME] {
+        instrumentation.declare_pass(name);
+    }
+    let shared = Rc::new(Compile::default());
+    let compile = shared.clone();
+    instrumentation.before_module_passes(move |reporter| compile.report_faults(reporter));
+
     // The builder keeps this callback, and so the report, until the compilation is over.
-    let timing = timing::Report;
+    let (compile, timing) = (shared.clone(), timing::Report);
     // LLVM offers an element several times while it works out the kind of pipeline.
     let last_complaint = RefCell::new(String::new());
     builder.add_function_pipeline_parsing_callback(move |element, manager| {
         let _ = &timing;
-        timing::start_if_asked();
-        add_function_pass(element, manager).unwrap_or_else(|complaint| {
-            if last_complaint.replace(complaint.clone()) != complaint {
-                host::report::print(&format!("error: {complaint}\n"));
+        match Parameters::parse(element) {
+            Some(Ok(parameters)) => add_peephole(manager, &compile, parameters, PASS_DEFAULT),
+            Some(Err(complaint)) => {
+                if last_complaint.replace(complaint.clone()) != complaint {
+                    // The pipeline is refused in any case.
+                    _ = output::write(&format!("error: {complaint}\n"));
+                }
+                return PipelineParsing::NotParsed;
             }
-            PipelineParsing::NotParsed
-        })
-    });
-    builder.add_module_pipeline_parsing_callback(|element, manager| {
-        if element != INSTRUCTION_COUNT {
-            return PipelineParsing::NotParsed;
+            None if InstructionCount::is_named(element) => {
+                adapter::add_function_pass(manager, InstructionCount, &InstructionCount::identity())
+            }
+            None => return PipelineParsing::NotParsed,
         }
-        manager.add_pass(InstructionCount);
         PipelineParsing::Parsed
     });
-    builder.add_peephole_ep_callback(|manager, _| {
-        timing::start_if_asked();
-        manager.add_pass(Peephole::new(Some(rules_or(Vec::new(), PIPELINE_DEFAULT)), false));
+    builder.add_module_pipeline_parsing_callback(|element, manager| {
+        if !InstructionCount::is_named(element) {
+            return PipelineParsing::NotParsed;
+        }
+        adapter::add_module_pass(manager, InstructionCount, &InstructionCount::identity());
+        PipelineParsing::Parsed
+    });
+    builder.add_peephole_ep_callback(move |manager, _| {
+        add_peephole(manager, &shared, Parameters::of(TABLE_DRIVEN), PIPELINE_DEFAULT)
     });
 }
 
-fn add_function_pass(
-    element: &str,
+/// A pass that names no tables gets those of `-pebble-rules`, or else `default`.
+fn add_peephole(
     manager: &mut FunctionPassManager,
-) -> Result<PipelineParsing, String> {
-    let Some((pass, parameters)) = parameters::parse(element) else {
-        return Ok(PipelineParsing::NotParsed);
-    };
-    let parameters = parameters?;
-    let rules = (pass == TABLE_DRIVEN).then(|| rules_or(parameters.rules, PASS_DEFAULT));
-    manager.add_pass(Peephole::new(rules, parameters.stats));
-    Ok(PipelineParsing::Parsed)
-}
-
-/// The tables in `names`, else those of `-pebble-rules`, else `default`.
-fn rules_or(names: Vec<String>, default: &str) -> Arc<RuleSet> {
-    let names = if names.is_empty() { host::rules_option() } else { names };
-    RuleSet::get(if names.is_empty() { vec![default.to_owned()] } else { names })
+    compile: &Rc<Compile>,
+    mut parameters: Parameters,
+    default: &str,
+) {
+    timing::start_if_asked();
+    if parameters.pass == TABLE_DRIVEN && parameters.rules.is_empty() {
+        parameters.rules = pass::rules_option();
+        parameters.rules.extend(parameters.rules.is_empty().then(|| default.to_owned()));
+    }
+    let identity = parameters.identity();
+    adapter::add_function_pass(manager, Peephole::new(parameters, compile.clone()), &identity);
 }

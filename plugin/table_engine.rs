@@ -1,58 +1,132 @@
 //! The rule-table engine: finds a rule with the decision tree, and builds its result.
 
+use std::cell::RefCell;
+
 use arrayvec::ArrayVec;
-use pebble_interp::Op;
-use pebble_llvm::sys::LLVMOpcode;
-use pebble_llvm::{Function, Value};
+use pebble_analysis::{Asked, Code, Fact, Facts, Seen};
+use pebble_bits::Bits;
+use pebble_ir::Op;
+use pebble_llvm::pass::Reporter;
+use pebble_llvm::{Editor, Function, Instruction, Ir, Opcodes, Value};
+use pebble_rules::matching::{self, MAX_STEPS, Matcher, Step, Subject};
+use pebble_tables::Complaint;
 
-use pebble_rules::matching::{self, MAX_STEPS, Matcher, Step};
-
+use crate::compile::Compile;
 use crate::driver::{Engine, Outcome};
-use crate::host::{Code, Editor};
 use crate::rule_set::RuleSet;
 
 pub struct TableEngine<'m, 'r> {
-    rules: &'r RuleSet,
-    function: Function<'m>,
+    site: Site<'m, 'r>,
     matcher: Matcher<'r, Value<'m>>,
 }
 
+/// The function as the matcher sees it, from one instruction.
+struct Site<'m, 'r> {
+    rules: &'r RuleSet,
+    compile: &'r Compile,
+    function: Function<'m>,
+    ir: Ir<'m>,
+    facts: RefCell<Facts<Value<'m>>>,
+    /// Facts hold here, which is where the result will stand.
+    at: Value<'m>,
+}
+
 impl<'m, 'r> TableEngine<'m, 'r> {
-    pub fn new(rules: &'r RuleSet, function: Function<'m>) -> Self {
-        Self { rules, function, matcher: Matcher::new(&rules.table) }
+    #[inline]
+    pub fn new(rules: &'r RuleSet, compile: &'r Compile, function: Function<'m>) -> Self {
+        let (ir, at) = (Ir::of(function), function.value());
+        let site = Site { rules, compile, function, ir, facts: RefCell::default(), at };
+        Self { site, matcher: Matcher::new(&rules.permits.table, at.seen()) }
     }
 }
 
 impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
-    type Kind = Op;
+    type Rule = usize;
 
-    #[inline]
-    fn kind(&self, instruction: Value<'m>, opcode: LLVMOpcode) -> Option<Op> {
-        instruction.op_of(opcode).filter(|op| self.rules.table.has_rules_for(*op))
-    }
-
-    #[inline]
-    fn rewrite(&mut self, old: Value<'m>, op: Op, editor: &mut Editor<'m>) -> Outcome<'m, 'r> {
-        match self.matcher.find(&Code::at(old), old, op, |rule, widths| {
-            self.rules.admits(rule, widths, self.function)
-        }) {
-            matching::Outcome::Matched(found) => Outcome::Rewritten {
-                rule: self.rules.table.rules()[found.rule].name(),
-                value: build(found.steps, old, op, editor),
-            },
-            matching::Outcome::Blocked => Outcome::Blocked,
-            matching::Outcome::Unmatched => Outcome::Unchanged,
-        }
+    fn opcodes(&self) -> Opcodes {
+        self.site.rules.opcodes
     }
 
     fn depth(&self) -> usize {
-        self.rules.depth
+        self.site.rules.depth
+    }
+
+    fn name(&self, rule: usize) -> &'r str {
+        self.site.rules.permits.table.rule(rule).name()
+    }
+
+    #[inline]
+    fn rewrite(&mut self, old: Instruction<'m>, editor: &mut Editor<'m>) -> Outcome<'m, usize> {
+        let root = old.seen();
+        let Some(op) = root.class.op() else { return Outcome::UNCHANGED };
+        self.site.at = *old;
+        match self.matcher.find(&self.site, &root) {
+            matching::Outcome::Matched(found) => {
+                let value = build(found.steps, old, op, editor);
+                self.site.facts.get_mut().note_replacement(&self.site.ir, *old, || value.seen());
+                Outcome::Rewritten { rule: found.rule, value }
+            }
+            matching::Outcome::Unmatched(lack) => Outcome::Unchanged(lack),
+        }
+    }
+
+    /// A rewrite may have brought an assumption into a form that counts.
+    fn may_know_more_bits(&mut self) -> bool {
+        self.site.facts.get_mut().refresh() || self.site.ir.has_assumptions()
+    }
+
+    /// The built-in tables are tested not to loop, so it is the user's rules that go, if there are any.
+    fn turn_off(&mut self, rules: &[usize]) -> bool {
+        let Site { rules: RuleSet { permits, .. }, compile, facts, .. } = &mut self.site;
+        let are_built_in = rules.iter().all(|rule| permits.is_built_in(*rule));
+        for rule in rules.iter().filter(|rule| are_built_in || !permits.is_built_in(**rule)) {
+            compile.turn_off(&permits.table.rule(*rule).origin);
+        }
+        // The driver has put back earlier code.
+        facts.take();
+        true
+    }
+}
+
+impl<'m> Code for Site<'m, '_> {
+    type Value = Value<'m>;
+
+    #[inline(always)]
+    fn load_operands(&self, operation: Value<'m>, into: &mut [Seen<Value<'m>>; 3]) {
+        self.ir.load_operands(operation, into)
+    }
+
+    fn integer(&self, constant: Value<'m>) -> Bits {
+        self.ir.integer(constant)
+    }
+}
+
+impl<'m> Subject for Site<'m, '_> {
+    #[inline]
+    fn is_known(&self, fact: Fact, arguments: [&Asked<Seen<Value<'m>>, Bits>; 2]) -> bool {
+        self.facts.borrow_mut().is_known(&self.ir, self.at, fact, arguments)
+    }
+
+    #[inline]
+    fn considers(&self, rule: usize) -> bool {
+        !self.compile.has_turned_off_any()
+            || !self.compile.is_turned_off(&self.rules.permits.table.rule(rule).origin)
+    }
+
+    #[inline]
+    fn admits(&self, rule: usize, widths: &[u32]) -> bool {
+        self.rules.permits.allow(rule, widths, |complaint| match complaint {
+            Complaint::Undecided(message) => {
+                Reporter::of(self.function).warning(&message.to_string())
+            }
+            Complaint::Refuted(message) => Reporter::of(self.function).error(&message.to_string()),
+        })
     }
 }
 
 fn build<'m>(
     steps: &[Step<Value<'m>>],
-    old: Value<'m>,
+    old: Instruction<'m>,
     old_op: Op,
     editor: &mut Editor<'m>,
 ) -> Value<'m> {
@@ -61,12 +135,12 @@ fn build<'m>(
     let mut made = ArrayVec::<_, MAX_STEPS>::new();
     for (index, step) in steps.iter().enumerate() {
         let value = match *step {
-            Step::Existing(value) => Some(value),
+            Step::Existing { value, .. } => Some(value),
             Step::Constant(ref constant) => {
                 (index == last).then(|| editor.constant(old_type, constant))
             }
             Step::Instruction { op, flags, width, is_vector, operands } => {
-                let mut values = [old; 3];
+                let mut values = [*old; 3];
                 for (value, operand) in values.iter_mut().zip(&operands[..op.arity()]) {
                     *value = match (&steps[usize::from(*operand)], made[usize::from(*operand)]) {
                         (_, Some(value)) => value,

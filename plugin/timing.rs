@@ -1,12 +1,15 @@
 //! `-pebble-time-phases`.
 
-use pebble_refine::phases::{self, Phase};
+use pebble_meter::phases;
+use pebble_meter::phases::Phase;
 
-use crate::host::{self, report};
+use pebble_llvm::pass;
+
+use crate::output;
 
 /// Options may be parsed after the plugin registers, so this waits until a pass is made.
 pub fn start_if_asked() {
-    if host::time_phases_option() {
+    if pass::time_phases_option() {
         phases::enable();
     }
 }
@@ -24,7 +27,8 @@ impl Drop for Report {
                 ("proving", proving),
                 ("matching and rewriting", in_passes - proving),
             ];
-            report::print(
+            // The compilation is over, so nothing is left to fail.
+            _ = output::write(
                 &named.map(|(name, milliseconds)| phases::line(name, milliseconds)).concat(),
             );
         }

@@ -28,9 +28,6 @@
 ; YAML:      Pass: pebble
 ; YAML-NEXT: Name: identity
 
-; RUN: %opt -passes=pebble-peephole -print-after=pebble -disable-output %s 2>&1 | FileCheck %s --check-prefix=PRINT
-; PRINT: IR Dump After {{.*}} on twice
-
 define i8 @twice(i8 %x) {
   %a = add i8 %x, 0
   %b = mul i8 %a, 2

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::Op;
-use pebble_refine::lab::{self, Verdict};
+use pebble_ir::Op;
+use pebble_lab::check as lab;
+use pebble_lab::check::Verdict;
 
 use crate::naive;
 use crate::support::{mutant, random_function, single_ops};
@@ -41,14 +42,14 @@ fn the_superoptimizer_finds_the_lengths_of_a_naive_one() {
     let ops = lab_ops()
         .into_iter()
         .filter(|op| *op != Op::Freeze)
-        .chain(pebble_synth::lab::OPERATIONS.repeat(4))
+        .chain(pebble_lab::superopt::OPERATIONS.repeat(4))
         .collect_vec();
     let mut lengths = Vec::new();
     for round in 0..100 {
         let (width, arity, max_length) =
             [(8, 1, 2), (4, 2, 2), (3, 1, 3), (2, 2, 3), (4, 1, 3)][round % 5];
         let source = random_function(&mut rng, "@src", width, arity, 4, &ops);
-        let found = pebble_synth::lab::superoptimize(&source, max_length, &()).unwrap().shortest;
+        let found = pebble_lab::superopt::superoptimize(&source, max_length, &()).unwrap().shortest;
         let length = found.as_ref().map(|answer| answer.instructions.len());
         assert_eq!(length, naive::shortest_length(&source, max_length), "\n{source}");
         lengths.push(length);
@@ -69,7 +70,7 @@ fn the_superoptimizer_finds_a_program_of_four_that_is_known_to_exist() {
             4,
             &[Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor],
         );
-        let found = pebble_synth::lab::superoptimize(&source, 4, &()).unwrap().shortest;
+        let found = pebble_lab::superopt::superoptimize(&source, 4, &()).unwrap().shortest;
         needing_four += usize::from(
             found.unwrap_or_else(|| panic!("nothing found for\n{source}")).instructions.len() == 4,
         );

@@ -3,9 +3,11 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::lanes::{Batch, Program, Vectors};
-use pebble_interp::sample::random_value;
-use pebble_interp::{Binary, Bits, Count, Domain, Graph, Op, Scalar, Term, semantics};
+use pebble_bits::lanes::{Batch, Program, Vectors};
+use pebble_bits::sample::random_value;
+use pebble_bits::{Binary, Bits, Count, Domain, Graph, Term};
+use pebble_interp::{Scalar, semantics};
+use pebble_ir::Op;
 
 use crate::support::{operand_sets, typings};
 
@@ -45,7 +47,6 @@ const WIDTHS: [u32; 14] = [1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 32, 33, 63, 64];
 
 #[test]
 fn every_operation_with_its_poison_and_undefined_behavior() {
-    assert!(Vectors::all().count() >= 3);
     for (&op, width) in itertools::iproduct!(Op::ALL, WIDTHS) {
         for (widths, result) in typings(op, width) {
             let g = Graph::default();

@@ -1,5 +1,6 @@
 //! Seeded property tests, and tests against outsiders: LLVM's folder, `lli` and Z3.
 
+mod analysis;
 mod lab;
 mod lanes;
 mod naive;
@@ -9,4 +10,5 @@ mod rules;
 mod semantics;
 mod simplifier;
 mod support;
+mod undef;
 mod x86;

@@ -1,11 +1,12 @@
 //! The lab's two tools written straight from their definitions, on the scalar interpreter.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Instruction, Kind, Operand, Parameter};
+use pebble_bits::{Bits, Concrete};
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Bits, Concrete, Flags, Op, PoisonDividend, Scalar, semantics};
-use pebble_refine::lab::{Counterexample, Outcome, Outcomes, Verdict};
-use pebble_synth::lab::{OPERATIONS, constants};
+use pebble_interp::{PoisonDividend, Scalar, semantics};
+use pebble_ir::{Flags, Function, Instruction, Kind, Op, Operand, Parameter};
+use pebble_lab::check::{Counterexample, Outcome, Outcomes, Verdict};
+use pebble_lab::superopt::{OPERATIONS, constants};
 
 pub fn freeze_widths(function: &Function) -> Vec<u32> {
     function

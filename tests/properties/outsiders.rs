@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Instruction, Kind, Operand, Parameter, Type};
-use pebble_interp::machine::{self, Bytes, Ending, Value};
-use pebble_interp::{Bits, Concrete, Flags, Form, Op, Scalar};
+use pebble_bits::{Bits, Concrete};
+use pebble_interp::machine::{Bytes, Ending, Value};
+use pebble_interp::{Scalar, machine};
+use pebble_ir::{Flags, Form, Function, Instruction, Kind, Op, Operand, Parameter, Type};
 
 use crate::support::{function, llvm, operand_sets, run, typings};
 

@@ -4,8 +4,10 @@ use std::process::Command;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::{Op, PoisonDividend};
-use pebble_refine::{Budget, Verdict, pair};
+use pebble_interp::PoisonDividend;
+use pebble_ir::Op;
+use pebble_refine::{Verdict, pair};
+use pebble_solver::Budget;
 
 use crate::naive;
 use crate::support::{ample, function, mutant, random_function, run, single_ops};

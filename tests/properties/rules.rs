@@ -1,14 +1,14 @@
 //! The built-in tables, and the prover that vouches for them.
 
-use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::ir::Function;
-use pebble_interp::sample::random_value;
-use pebble_interp::{Bits, Concrete, Op, semantics};
-use pebble_rules::matching::{Analyses, Class, Known, KnownBits, Subject, analysis};
-use pebble_rules::proof::{self, Proof, Widths};
+use pebble_analysis::Fact;
+use pebble_bits::Concrete;
+use pebble_interp::semantics;
+use pebble_ir::Function;
+use pebble_prove::proof::{self, Proof, Widths};
 use pebble_rules::rule::{Argument, Condition};
-use pebble_rules::{Fact, Rule, Table, infer};
+use pebble_rules::{Image, Rule, Source, Table};
+use pebble_synth::infer;
 use pebble_synth::superopt::{OPERATIONS, quick_value};
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::naive;
 use crate::support::{ample, operand_sets, typings};
 
 fn built_in() -> Table {
-    Table::load(&["extended", "missed"]).unwrap()
+    pebble_tables::load(&["extended", "missed"], &Default::default()).table
 }
 
 #[test]
@@ -39,9 +39,8 @@ fn no_built_in_rule_makes_more_instructions_than_it_is_sure_to_erase() {
     assert_eq!(
         built_in()
             .rules()
-            .iter()
             .filter(grows)
-            .map(|rule| rule.origin.place.to_string())
+            .map(|rule| rule.origin.place().to_string())
             .dedup()
             .collect_vec(),
         [""; 0]
@@ -97,7 +96,7 @@ fn planted_slips_are_refuted_or_harmless() {
     let texts = table
         .written_rules()
         .into_iter()
-        .flat_map(|instances| slips(&table.rules()[instances.start].origin.standalone_text()))
+        .flat_map(|instances| slips(&table.rule(instances.start).origin.standalone_text()))
         .collect_vec();
     let judge = |text: &String| {
         let instances = infer::parsed(text)?;
@@ -107,7 +106,7 @@ fn planted_slips_are_refuted_or_harmless() {
         let is_refuted = settings.into_iter().any(|(rule, widths)| {
             match proof::prove(rule, &widths, &ample()) {
                 Proof::Refuted(_) => true,
-                Proof::Undecided => panic!("undecided at {widths:?}: {text}"),
+                Proof::Undecided { .. } => panic!("undecided at {widths:?}: {text}"),
                 Proof::Vacuous => false,
                 Proof::Proved => {
                     let is_closed = !rule.condition.atoms().iter().any(
@@ -137,107 +136,6 @@ fn planted_slips_are_refuted_or_harmless() {
     );
 }
 
-/// Values of which the analyses know as much as can be known of a set.
-struct Sets([Vec<Bits>; 2]);
-
-impl Subject for Sets {
-    type Value = usize;
-
-    fn classify(&self, _: usize) -> Class {
-        Class::Other
-    }
-    fn operand(&self, _: usize, _: Op, _: usize) -> usize {
-        unreachable!()
-    }
-    fn has_flag(&self, _: usize, _: Op, _: pebble_interp::Flag) -> bool {
-        unreachable!()
-    }
-    fn width(&self, value: usize) -> u32 {
-        self.0[value][0].width()
-    }
-    fn is_vector(&self, _: usize) -> bool {
-        false
-    }
-    fn constant(&self, _: usize) -> Bits {
-        unreachable!()
-    }
-    fn is_any_constant(&self, _: usize) -> bool {
-        false
-    }
-    fn is_known(&self, fact: Fact, first: &Known<'_, usize>, last: &Known<'_, usize>) -> bool {
-        analysis::is_known(self, fact, first, last)
-    }
-}
-
-impl Analyses for Sets {
-    fn has_one_use(&self, _: usize) -> bool {
-        false
-    }
-    fn known_bits(&self, value: usize) -> KnownBits {
-        let common = |members: Vec<Bits>| {
-            members.into_iter().reduce(|a, b| a.binary(pebble_interp::Binary::And, &b)).unwrap()
-        };
-        KnownBits {
-            zeros: common(self.0[value].iter().map(Bits::not).collect()),
-            ones: common(self.0[value].clone()),
-        }
-    }
-    fn sign_bits(&self, value: usize) -> u32 {
-        self.0[value].iter().map(Bits::sign_bits).min().unwrap()
-    }
-    fn is_nonzero(&self, _: usize) -> bool {
-        false
-    }
-    fn is_power_of_two(&self, _: usize) -> bool {
-        false
-    }
-    fn have_no_common_bits(&self, _: usize, _: usize) -> bool {
-        false
-    }
-    fn is_never_undef(&self, _: usize, _: bool) -> bool {
-        false
-    }
-}
-
-#[test]
-fn a_fact_that_is_derived_from_known_bits_is_true() {
-    let mut rng = Rng::with_seed(12);
-    let comparisons = Op::ALL.iter().filter(|op| op.is_comparison()).map(|op| Fact::Holds(*op));
-    for fact in comparisons.chain([
-        Fact::NoCommonBits,
-        Fact::Ones,
-        Fact::SignBits,
-        Fact::NonNegative,
-        Fact::Negative,
-    ]) {
-        let mut times_known = 0;
-        for round in 0..4000 {
-            let width = [1, 3, 4, 8, 70][round % 5];
-            let sets =
-                Sets([0, 1].map(|_| {
-                    (0..rng.usize(1..4)).map(|_| random_value(&mut rng, width)).collect()
-                }));
-            let (second, members) = if rng.bool() {
-                (Known::Value(1), &sets.0[1][..])
-            } else {
-                (Known::Constant(&sets.0[1][0]), &sets.0[1][..1])
-            };
-            if sets.is_known(fact, &Known::Value(0), &second) {
-                times_known += 1;
-                assert!(
-                    sets.0[0]
-                        .iter()
-                        .cartesian_product(members)
-                        .all(|(a, b)| fact.property(&Concrete, &[a, b]).is_one()),
-                    "{fact:?} of {:?}",
-                    sets.0
-                );
-            }
-        }
-        assert!(times_known > 50, "{fact:?}");
-    }
-}
-
 #[test]
 fn the_superoptimizers_filter_agrees_with_the_interpreter() {
     for (op, width) in itertools::iproduct!(OPERATIONS, [1, 3, 8, 31, 64]) {
@@ -261,4 +159,15 @@ fn the_superoptimizers_filter_agrees_with_the_interpreter() {
             }
         }
     }
+}
+
+#[test]
+fn an_image_is_read_back_whole_and_a_cut_one_is_refused() {
+    let source = Source::new("my.rules", "a : for op in and or  (op x x) => x\nb : (add x 0) => x");
+    let (image, _) = Image::compile(&[source]);
+    let copy = Image::from_bytes(image.bytes()).unwrap();
+    let names =
+        copy.rules().iter().map(|rule| format!("{} {rule}", rule.origin.place())).collect_vec();
+    assert_eq!(names, ["my.rules:1 `a` (op = and)", "my.rules:1 `a` (op = or)", "my.rules:2 `b`"]);
+    assert!(Image::from_bytes(&image.bytes()[16..]).is_none());
 }

@@ -1,7 +1,9 @@
 //! Poison and undefined behavior, against the Language Reference's wording in unbounded integers.
 
 use num_bigint::BigInt;
-use pebble_interp::{Bits, Concrete, Flag, Flags, Op, PoisonDividend, Scalar, semantics};
+use pebble_bits::{Bits, Concrete};
+use pebble_interp::{PoisonDividend, Scalar, semantics};
+use pebble_ir::{Flag, Flags, Op};
 
 use crate::support::{flag_sets, operand_sets, typings};
 

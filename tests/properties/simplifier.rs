@@ -2,11 +2,13 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::lanes::Program;
-use pebble_interp::sample::random_value;
-use pebble_interp::{Assignment, Binary, Bits, Count, Domain, Graph, Op, Scalar, Term, semantics};
-use pebble_refine::enumerate::Odometer;
-use pebble_refine::solver::{self, Precision, Sat, Simplifier};
+use pebble_bits::lanes::{Odometer, Program};
+use pebble_bits::sample::random_value;
+use pebble_bits::{Assignment, Binary, Bits, Count, Domain, Graph, Term};
+use pebble_interp::{Scalar, semantics};
+use pebble_ir::Op;
+use pebble_solver as solver;
+use pebble_solver::{Precision, Sat, Simplifier};
 
 use crate::support::{ample, operand_sets, typings};
 

@@ -5,10 +5,10 @@ use std::process::{Command, Stdio};
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Instruction, Kind, Operand, Parameter, Type};
-use pebble_interp::sample::{edge_values, random_value};
-use pebble_interp::{Bits, Flags, Op, Shape};
-use pebble_refine::Budget;
+use pebble_bits::Bits;
+use pebble_bits::sample::{edge_values, random_value};
+use pebble_ir::{Flags, Function, Instruction, Kind, Op, Operand, Parameter, Shape, Type};
+use pebble_solver::Budget;
 
 pub fn ample() -> Budget {
     Budget::of_work(30_000_000)

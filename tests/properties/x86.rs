@@ -3,8 +3,9 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::machine::{self, Bytes, Ending};
-use pebble_interp::sample::random_value;
+use pebble_bits::sample::random_value;
+use pebble_interp::machine;
+use pebble_interp::machine::{Bytes, Ending};
 
 use crate::support::{function, llvm, run};
 

@@ -6,7 +6,7 @@ mod naive;
 use std::path::Path;
 use std::time::Instant;
 
-use pebble_refine::lab;
+use pebble_lab::check as lab;
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
@@ -26,7 +26,7 @@ fn main() -> anyhow::Result<()> {
     anyhow::ensure!(by_lanes? == by_scalars, "the checkers disagree");
 
     let source = read(1)?.remove(0);
-    let (found, search) = timed(|| pebble_synth::lab::superoptimize(&source, 3, &()));
+    let (found, search) = timed(|| pebble_lab::superopt::superoptimize(&source, 3, &()));
     let (length, naive) = timed(|| naive::shortest_length(&source, 3));
     anyhow::ensure!(
         found?.shortest.map(|answer| answer.instructions.len()) == length,

@@ -4,7 +4,7 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use pebble_refine::Progress;
+use pebble_meter::Progress;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -27,7 +27,7 @@ impl Bar {
     }
 
     pub fn print_error(&self, text: impl std::fmt::Display) {
-        self.bar.suspend(|| eprintln!("{text}"));
+        self.bar.suspend(|| crate::print_error(text));
     }
 }
 

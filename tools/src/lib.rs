@@ -2,19 +2,42 @@
 
 mod bar;
 
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::time::Instant;
 
 pub use bar::Bar;
-use pebble_interp::ir::Function;
+use pebble_ir::Function;
 
 /// The status of a usage or input error, in every tool.
 pub const ERROR: u8 = 2;
 
-/// Prints to stdout. A reader that has gone away, as `head` does, is not an error.
-pub fn print(text: impl std::fmt::Display) {
-    _ = writeln!(std::io::stdout().lock(), "{text}");
+/// What a shell reports for a program whose pipe was closed. Work that was cut short has proved nothing.
+const CUT_SHORT: i32 = 141;
+/// LLVM recurses on types, constants and metadata. Only what is touched is ever paid for.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// Ends the process unless the output arrived. A reader that has gone away, as `head` does, is no error.
+pub fn require_written(result: std::io::Result<()>) {
+    match result {
+        Ok(()) => {}
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => std::process::exit(CUT_SHORT),
+        Err(cause) => {
+            _ = writeln!(std::io::stderr(), "error: cannot write the output: {cause}");
+            std::process::exit(ERROR.into())
+        }
+    }
+}
+
+/// A line to stdout.
+pub fn print(text: impl Display) {
+    require_written(std::io::stdout().write_all(format!("{text}\n").as_bytes()));
+}
+
+/// A line to stderr.
+pub fn print_error(text: impl Display) {
+    require_written(std::io::stderr().write_all(format!("{text}\n").as_bytes()));
 }
 
 /// A message for stderr. LLVM's diagnostics name their place and severity themselves.
@@ -25,8 +48,10 @@ pub fn error_text(error: &anyhow::Error) -> String {
     }
 }
 
-pub fn exit_with(status: anyhow::Result<u8>) -> ExitCode {
-    status.inspect_err(|error| eprintln!("{}", error_text(error))).unwrap_or(ERROR).into()
+/// Runs a tool's work, which gives its status.
+pub fn run(work: impl FnOnce() -> anyhow::Result<u8>) -> ExitCode {
+    let status = stacker::grow(STACK_BYTES, work);
+    status.inspect_err(|error| print_error(error_text(error))).unwrap_or(ERROR).into()
 }
 
 /// Prints a superoptimizer's report, with `remark` at the end of its first line, and gives its status.

@@ -1,7 +1,7 @@
 //! The meaning of each [`Op`], after LLVM's Language Reference. This is the only place that states it.
 
-use crate::domain::{Binary, Count, Domain};
-use crate::{Bits, Flag, Op};
+use pebble_bits::{Binary, Bits, Count, Domain};
+use pebble_ir::{Flag, Op};
 
 /// One integer, or one lane of a vector. The bits mean nothing where it is poison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,11 +148,7 @@ pub fn wrapped<D: Domain>(d: &D, op: Op, words: &[&D::Word], width: u32) -> D::W
         d.choose(&breaks(d, op, flag, words, &plain), limit, &plain)
     };
     // A signed overflow goes past the limit on the side of the first operand.
-    let signed_limit = || {
-        let [min, max] =
-            [Bits::signed_min(width), Bits::signed_max(width)].map(|limit| d.constant(limit));
-        d.choose(&d.is_negative(a), &min, &max)
-    };
+    let signed_limit = || d.choose(&d.is_negative(a), &d.signed_min(width), &d.signed_max(width));
     let magnitude = |word: &D::Word| negated_if(d, &d.is_negative(word), word);
     match op {
         Op::Add | Op::UAddValue | Op::SAddValue => d.add(a, b),

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use num_bigint::BigInt;
-use pebble_interp::Bits;
-use pebble_interp::ir::{Constraints, Type, pointer};
+use pebble_bits::Bits;
+use pebble_ir::{Constraints, Type, pointer};
 
 /// They steer optimization, code generation or instrumentation, and no result.
 const HARMLESS_ON_FUNCTIONS: &str = "\

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use pebble_interp::Bits;
-use pebble_interp::ir::{
-    Block, BlockId, Effect, Exit, Function, Instruction, Kind, Opaque, Operand, Type,
-};
-use pebble_llvm::sys::LLVMOpcode::{LLVMBr, LLVMRet, LLVMSwitch, LLVMUnreachable};
-use pebble_llvm::{Describer, Value};
+use pebble_analysis::Facts;
+use pebble_bits::Bits;
+use pebble_ir::{Block, BlockId, Effect, Exit, Function, Instruction, Kind, Opaque, Operand, Type};
+use pebble_llvm::Opcode::{LLVMBr, LLVMRet, LLVMSwitch, LLVMUnreachable};
+use pebble_llvm::views::View;
+use pebble_llvm::{Describer, Ir, Value};
 use rustc_hash::FxHashMap;
 
 use crate::operand::Target;
@@ -16,6 +16,8 @@ use crate::{attributes, names};
 pub struct Lifter<'m> {
     pub target: Target,
     pub describer: Describer,
+    pub ir: Ir<'m>,
+    pub facts: Facts<Value<'m>>,
     /// Parameters and instructions from the start, and constants once they are met.
     operands: FxHashMap<Value<'m>, Operand>,
     pub names: FxHashMap<Value<'m>, String>,
@@ -29,6 +31,8 @@ pub fn lift(source: pebble_llvm::Function<'_>, name: String, mut target: Target)
     let mut lifter = Lifter {
         target,
         describer: Describer::default(),
+        ir: Ir::of(source),
+        facts: Facts::default(),
         operands: source.parameters().zip((0..).map(Operand::Parameter)).collect(),
         names: local_names(source),
         block_ids: vec![None; source.block_number_limit()],
@@ -40,7 +44,7 @@ pub fn lift(source: pebble_llvm::Function<'_>, name: String, mut target: Target)
         for instruction in
             block.instructions().filter(|instruction| !is_modelled_exit(*instruction))
         {
-            lifter.operands.insert(instruction, Operand::Instruction(count));
+            lifter.operands.insert(*instruction, Operand::Instruction(count));
             count += 1;
         }
         count +=
@@ -69,11 +73,11 @@ pub fn lift(source: pebble_llvm::Function<'_>, name: String, mut target: Target)
 }
 
 fn local_names(function: pebble_llvm::Function<'_>) -> FxHashMap<Value<'_>, String> {
-    let in_blocks = function
-        .blocks()
-        .flat_map(|block| std::iter::once(block.value()).chain(block.instructions()));
+    let in_blocks = function.blocks().flat_map(|block| {
+        std::iter::once(block.value()).chain(block.instructions().map(|instruction| *instruction))
+    });
     let has_result =
-        |value: &Value<'_>| value.ty().kind() != pebble_llvm::sys::LLVMTypeKind::LLVMVoidTypeKind;
+        |value: &Value<'_>| value.ty().kind() != pebble_llvm::TypeKind::LLVMVoidTypeKind;
     let mut unnamed = 0..;
     function
         .parameters()
@@ -83,14 +87,14 @@ fn local_names(function: pebble_llvm::Function<'_>) -> FxHashMap<Value<'_>, Stri
         .collect()
 }
 
-fn is_modelled_exit(instruction: Value<'_>) -> bool {
+fn is_modelled_exit(instruction: pebble_llvm::Instruction<'_>) -> bool {
     match instruction.opcode() {
-        Some(LLVMSwitch) => instruction
+        LLVMSwitch => instruction
             .operand(0)
             .ty()
             .integer_width()
             .is_some_and(|width| width <= Type::MAX_WIDTH),
-        opcode => matches!(opcode, Some(LLVMRet | LLVMBr | LLVMUnreachable)),
+        opcode => matches!(opcode, LLVMRet | LLVMBr | LLVMUnreachable),
     }
 }
 
@@ -131,21 +135,22 @@ impl<'m> Lifter<'m> {
         Block { name, position: 0, instructions: start..instructions.len(), exit, promises }
     }
 
-    fn exit(&mut self, source: Value<'m>, successors: &[BlockId]) -> Exit {
-        match (source.opcode(), successors) {
-            (Some(LLVMRet), _) => {
+    fn exit(&mut self, source: pebble_llvm::Instruction<'m>, successors: &[BlockId]) -> Exit {
+        match (source.opcode(), source.view(), successors) {
+            (LLVMRet, ..) => {
                 Exit::Return(source.operands().next().map(|value| self.operand(value)))
             }
-            (Some(LLVMBr), &[next]) => Exit::Jump(next),
-            (Some(LLVMBr), &[then, default]) => Exit::Switch {
+            (LLVMBr, _, &[next]) => Exit::Jump(next),
+            (LLVMBr, _, &[then, default]) => Exit::Switch {
                 value: self.operand(source.operand(0)),
                 cases: vec![(Bits::bool(true), then)],
                 default,
             },
-            (_, &[default, ref targets @ ..]) => {
-                let cases = (1..).zip(targets).filter_map(|(index, target)| {
-                    Some((source.case_value(index).integer()?, *target))
-                });
+            (_, View::Switch(switch), &[default, ref targets @ ..]) => {
+                let cases = switch
+                    .case_values()
+                    .zip(targets)
+                    .filter_map(|(value, target)| Some((value.integer()?, *target)));
                 Exit::Switch {
                     value: self.operand(source.operand(0)),
                     cases: cases.collect(),

@@ -1,18 +1,19 @@
 //! Instructions. One that is not modelled in every respect becomes opaque.
 
-use pebble_interp::ir::{Constraints, Instruction, Kind, Opaque, Type, X86};
-use pebble_interp::{Flags, Form, Op};
-use pebble_llvm::sys::LLVMOpcode::*;
-use pebble_llvm::{Attributes, Value};
+use pebble_ir::{Constraints, Flags, Instruction, Kind, Op, Opaque, Type, X86};
+use pebble_llvm::Opcode::*;
+use pebble_llvm::views::{Call, View};
+use pebble_llvm::{Attributes, Instruction as Source, Value};
 
-use crate::attributes;
 use crate::function::Lifter;
+use crate::guesses::guesses;
+use crate::{attributes, names};
 
 /// A kind, and the operands that it takes.
 type Modelled<'m> = Option<(Kind, Vec<Value<'m>>)>;
 
 impl<'m> Lifter<'m> {
-    pub fn instruction(&mut self, source: Value<'m>) -> Instruction {
+    pub fn instruction(&mut self, source: Source<'m>) -> Instruction {
         let ty = self.target.ty(source.ty());
         let (mut constraints, operand_constraints, left) = self.call_attributes(source, &ty);
         let mut metadata =
@@ -38,7 +39,7 @@ impl<'m> Lifter<'m> {
             metadata.push(format!("fast-math {}", source.fast_math_flags()));
         }
         let guesses = if matches!((&kind, &ty), (Kind::Phi(_), Type::Int(..=64))) {
-            source.guesses()
+            guesses(&mut self.facts, &self.ir, *source)
         } else {
             Vec::new()
         };
@@ -59,16 +60,13 @@ impl<'m> Lifter<'m> {
     /// The constraints on a call's result and arguments, and the attributes that are left.
     fn call_attributes(
         &self,
-        source: Value<'m>,
+        source: Source<'m>,
         ty: &Type,
     ) -> (Constraints, Vec<Constraints>, Vec<String>) {
-        let Some(callee) = source.callee() else { return Default::default() };
+        let Some(source) = source.as_call() else { return Default::default() };
+        let callee = source.callee();
         // Ranges that no value meets would make a call that never returns undefined, even where it throws.
-        let ty = if source.opcode() == Some(LLVMCall) || ty.width().is_none() {
-            ty
-        } else {
-            &Type::Void
-        };
+        let ty = if source.opcode() == LLVMCall || ty.width().is_none() { ty } else { &Type::Void };
         let (result, mut left) = attributes::of_value(source.attributes(Attributes::Result), ty);
         let mut of_argument = |index: usize| {
             let ty = self.target.ty(source.operand(index).ty());
@@ -93,63 +91,63 @@ impl<'m> Lifter<'m> {
         (result, arguments, left)
     }
 
-    fn modelled(&self, source: Value<'m>, ty: &Type) -> Modelled<'m> {
-        let opcode = source.opcode()?;
+    fn modelled(&self, source: Source<'m>, ty: &Type) -> Modelled<'m> {
         let first = |count: usize| source.operands().take(count).collect::<Vec<_>>();
         let is_modelled =
             |value: &Value<'_>| !matches!(self.target.ty(value.ty()), Type::Opaque(_));
         let is_pointer = |index: usize| self.target.ty(source.operand(index).ty()) == Type::Pointer;
-        let (kind, operands) = match opcode {
-            LLVMPHI => {
-                let edges = source.incoming_blocks().zip(source.operands());
+        let (kind, operands) = match (source.view(), source.opcode()) {
+            (View::Phi(phi), _) => {
+                let edges = phi.incoming_blocks().zip(source.operands());
                 let (blocks, values) =
                     edges.filter_map(|(block, value)| Some((self.block_id(block)?, value))).unzip();
                 return Some((Kind::Phi(blocks), values));
             }
-            LLVMLoad => {
-                return (source.is_simple_access() && is_pointer(0))
-                    .then(|| (Kind::Load { align: source.alignment() }, first(1)));
+            (View::Access(load), LLVMLoad) => {
+                return (load.is_simple() && is_pointer(0))
+                    .then(|| (Kind::Load { align: load.alignment() }, first(1)));
             }
-            LLVMStore => {
-                return (source.is_simple_access() && is_pointer(1))
-                    .then(|| (Kind::Store { align: source.alignment() }, first(2)));
+            (View::Access(store), _) => {
+                return (store.is_simple() && is_pointer(1))
+                    .then(|| (Kind::Store { align: store.alignment() }, first(2)));
             }
-            LLVMAlloca => (
-                Kind::Alloca { bytes: source.allocated_bytes()?, align: source.alignment() },
-                Vec::new(),
-            ),
-            LLVMGetElementPtr => source
-                .address_steps()
+            (View::Alloca(alloca), _) => {
+                (Kind::Alloca { bytes: alloca.bytes()?, align: alloca.alignment() }, Vec::new())
+            }
+            (View::Address(address), _) => address
+                .steps()
                 .map(|(steps, wrap)| (Kind::Address(steps, wrap), first(usize::MAX)))?,
-            LLVMPtrToInt => (Kind::PointerToInt, first(1)),
-            LLVMICmp => (Kind::Op(source.predicate(), source.flags(source.predicate())), first(2)),
-            LLVMSelect => (Kind::Op(Op::Select, Flags::new()), first(3)),
-            LLVMExtractValue => (Kind::ExtractField(source.indices()[0]), first(1)),
-            LLVMInsertValue => (Kind::InsertField(source.indices()[0]), first(2)),
-            LLVMExtractElement => (Kind::ExtractElement, first(2)),
-            LLVMInsertElement => (Kind::InsertElement, first(3)),
-            LLVMShuffleVector => (Kind::Shuffle(source.shuffle_mask()), first(2)),
-            LLVMBitCast if self.target.is_little_endian && ty.width().is_some() => {
+            (View::Comparison(comparison), _) => {
+                (Kind::Op(comparison.predicate(), comparison.flags()), first(2))
+            }
+            (View::Field(field), LLVMExtractValue) => {
+                (Kind::ExtractField(field.indices()[0]), first(1))
+            }
+            (View::Field(field), _) => (Kind::InsertField(field.indices()[0]), first(2)),
+            (View::Shuffle(shuffle), _) => (Kind::Shuffle(shuffle.mask()), first(2)),
+            (View::Call(call), _) if !call.has_c_calling_convention() => return None,
+            (_, LLVMPtrToInt) => (Kind::PointerToInt, first(1)),
+            (_, LLVMSelect) => (Kind::Op(Op::Select, Flags::new()), first(3)),
+            (_, LLVMExtractElement) => (Kind::ExtractElement, first(2)),
+            (_, LLVMInsertElement) => (Kind::InsertElement, first(3)),
+            (_, LLVMBitCast) if self.target.is_little_endian && ty.width().is_some() => {
                 (Kind::Bitcast, first(1))
             }
-            LLVMFreeze if matches!(ty, Type::WithOverflow { .. }) => {
+            (_, LLVMFreeze) if matches!(ty, Type::WithOverflow { .. }) => {
                 (Kind::Op(Op::Freeze, Flags::new()), first(1))
             }
-            LLVMCall if !source.has_c_calling_convention() => return None,
-            _ => match source.op().filter(|op| !matches!(op.form(), Form::OverflowField(_))) {
-                Some(op) => (Kind::Op(op, source.flags(op)), first(op.arity())),
-                None => other_intrinsic(source)?,
+            _ => match source.seen().class.op() {
+                Some(op) => (Kind::Op(op, source.seen().flags()), first(op.arity())),
+                None => other_intrinsic(source.as_call()?)?,
             },
         };
         (is_modelled(&source) && operands.iter().all(is_modelled)).then_some((kind, operands))
     }
 }
 
-fn other_intrinsic(call: Value<'_>) -> Modelled<'_> {
-    let name = call
-        .callee()
-        .filter(|callee| callee.is_intrinsic() && call.opcode() == Some(LLVMCall))?
-        .name();
+fn other_intrinsic(call: Call<'_>) -> Modelled<'_> {
+    (call.callee().is_intrinsic() && call.opcode() == LLVMCall).then_some(())?;
+    let name = String::from_utf8(call.callee().name()).ok()?;
     let arguments = || call.operands().take(call.argument_count()).collect();
     let has_stem = |stems: &[&str]| {
         stems
@@ -180,7 +178,7 @@ fn other_intrinsic(call: Value<'_>) -> Modelled<'_> {
 }
 
 /// `call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 16, i64 4) ]`, with or without the offset.
-fn assumed_alignment(call: Value<'_>) -> Modelled<'_> {
+fn assumed_alignment(call: Call<'_>) -> Modelled<'_> {
     let operands: Vec<_> = call.operands().collect();
     let [condition, pointer, align, offset @ .., _callee] = operands.as_slice() else {
         return None;
@@ -190,31 +188,31 @@ fn assumed_alignment(call: Value<'_>) -> Modelled<'_> {
     condition.integer()?.is_one().then(|| (Kind::AssumeAligned { align, offset }, vec![*pointer]))
 }
 
-fn opaque_name(source: Value<'_>) -> String {
+fn opaque_name(source: Source<'_>) -> String {
     let opcode = source.key().swap_remove(0);
-    match source.callee() {
-        Some(callee) if callee.is_inline_assembly() => "inline assembly".to_owned(),
-        Some(callee) if callee.name_bytes().is_empty() || !callee.is_constant() => {
-            format!("an indirect `{opcode}`")
+    match source.view() {
+        View::Call(call) => {
+            let (callee, name) = (call.callee(), call.callee().name());
+            match call.bundle_tags().first() {
+                _ if callee.is_inline_assembly() => "inline assembly".to_owned(),
+                _ if name.is_empty() || callee.as_constant().is_none() => {
+                    format!("an indirect `{opcode}`")
+                }
+                Some(tag) => {
+                    format!("the operand bundle \"{tag}\" of a call of @{}", names::quoted(&name))
+                }
+                None => format!("a call of @{}", names::quoted(&name)),
+            }
         }
-        Some(callee) => match source.bundle_tags().first() {
-            Some(tag) => format!("the operand bundle \"{tag}\" of a call of @{}", callee.name()),
-            None => format!("a call of @{}", callee.name()),
-        },
-        None if matches!(source.opcode(), Some(LLVMLoad | LLVMStore))
-            && !source.is_simple_access() =>
-        {
-            format!("a volatile or atomic `{opcode}`")
-        }
-        None => format!("the instruction `{opcode}`"),
+        View::Access(access) if !access.is_simple() => format!("a volatile or atomic `{opcode}`"),
+        _ => format!("the instruction `{opcode}`"),
     }
 }
 
 /// What the callee's declaration promises is as binding as what the call does.
-fn callee_attributes(source: Value<'_>) -> Vec<String> {
-    let Some(callee) = source.callee().filter(|callee| callee.is_constant()) else {
-        return Vec::new();
-    };
+fn callee_attributes(source: Source<'_>) -> Vec<String> {
+    let Some(source) = source.as_call() else { return Vec::new() };
+    let Some(callee) = source.callee().as_constant() else { return Vec::new() };
     let places = [Attributes::Function, Attributes::Result]
         .into_iter()
         .chain((0..source.argument_count()).map(Attributes::Parameter));

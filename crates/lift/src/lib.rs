@@ -3,8 +3,10 @@
 
 mod attributes;
 mod function;
+mod guesses;
 mod instruction;
 mod names;
+mod nesting;
 mod operand;
 mod signature;
 
@@ -12,13 +14,15 @@ use std::io::Read;
 use std::path::Path;
 
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+pub use names::global_name;
+use pebble_ir::Function;
 pub use pebble_llvm::Global;
 use pebble_llvm::Module;
 
 /// Far above the bitcode of a whole large program.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const FUNCTIONS_NAMED: usize = 12;
+const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +31,8 @@ pub enum Error {
     Unreadable(String, std::io::Error),
     #[error("{0} is over the limit of {limit} MiB", limit = MAX_FILE_BYTES >> 20)]
     TooLarge(String),
+    #[error("{0}:{1}: brackets nest over the limit of {limit} deep", limit = nesting::MAX_NESTING)]
+    TooDeep(String, usize),
     #[error("{0} is UTF-16 text: save it as UTF-8")]
     Utf16(String),
     #[error("{file} does not define {name}; it defines {defined}")]
@@ -101,6 +107,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Like [`read`], from memory. `name` is the file in diagnostics.
 pub fn parse(name: &str, bytes: &[u8], wants: impl Fn(&str) -> bool) -> Result<Lifted, Error> {
+    let is_bitcode = BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic));
+    if let Some(line) = (!is_bitcode).then(|| nesting::excess(bytes)).flatten() {
+        return Err(Error::TooDeep(name.to_owned(), line));
+    }
     let lift = |module: &Module<'_>| {
         let target = operand::Target::of(module);
         let mut unnamed = 0..;

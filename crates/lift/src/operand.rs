@@ -1,8 +1,8 @@
 //! Types and constants.
 
-use pebble_interp::Bits;
-use pebble_interp::ir::{Constant, Lane, Type};
-use pebble_llvm::sys::LLVMTypeKind::LLVMVoidTypeKind;
+use pebble_bits::Bits;
+use pebble_ir::{Constant, Lane, Type};
+use pebble_llvm::TypeKind::LLVMVoidTypeKind;
 use pebble_llvm::{Describer, Module, Value};
 
 /// What the data layout and a function's attributes decide.
@@ -46,7 +46,10 @@ impl Target {
         let ty = self.ty(value.ty());
         let widths = ty.scalar_widths();
         let lanes = match ty {
-            Type::Pointer if value.is_null() && !self.is_null_valid => {
+            Type::Pointer
+                if value.as_constant().is_some_and(|constant| constant.is_null())
+                    && !self.is_null_valid =>
+            {
                 Some(widths.iter().map(|width| Lane::Bits(Bits::zero(*width))).collect())
             }
             Type::Pointer | Type::Opaque(_) => {
@@ -68,6 +71,7 @@ fn integers(ty: pebble_llvm::Type<'_>) -> Option<(Option<u32>, u32)> {
 }
 
 fn undefined(value: Value<'_>) -> Option<Lane> {
+    let value = value.as_constant()?;
     value.is_undef().then(|| if value.is_poison() { Lane::Poison } else { Lane::Undef })
 }
 
@@ -76,7 +80,7 @@ fn integer_lanes(value: Value<'_>) -> Option<Vec<Lane>> {
     match value.ty().fixed_lanes().or(value.ty().pair().map(|_| 2)) {
         Some(count) => Some(
             (0..count)
-                .map(|index| integer_lanes(value.element(index)?))
+                .map(|index| integer_lanes(*value.as_constant()?.element(index)?))
                 .collect::<Option<Vec<_>>>()?
                 .concat(),
         ),

@@ -1,6 +1,6 @@
 //! A function's parameters, its result, and the attributes of all three.
 
-use pebble_interp::ir::{Function, Kind, Operand, Parameter, Type, pointer};
+use pebble_ir::{Function, Kind, Operand, Parameter, Type, pointer};
 use pebble_llvm::Attributes;
 use rustc_hash::FxHashSet;
 

@@ -4,53 +4,69 @@ use std::ffi::c_uint;
 use std::iter;
 use std::marker::PhantomData;
 
+use std::ptr::NonNull;
+
+use crate::sys::LLVMBasicBlock;
 use crate::sys::core::*;
 use crate::sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
-use crate::{Type, Value};
+use crate::{Instruction, Opcodes, Type, Value};
 
 unsafe extern "C" {
-    fn pebble_block_number(block: LLVMBasicBlockRef) -> c_uint;
-    fn pebble_block_number_limit(function: LLVMValueRef) -> c_uint;
+    fn pebble_block_number(block: Block<'_>) -> c_uint;
+    fn pebble_block_number_limit(function: Function<'_>) -> c_uint;
+    fn pebble_first_among<'m>(block: Block<'m>, wanted: &Opcodes) -> Option<Instruction<'m>>;
+    fn pebble_next_among<'m>(
+        previous: Instruction<'m>,
+        wanted: &Opcodes,
+    ) -> Option<Instruction<'m>>;
+    fn pebble_successor_count(block: Block<'_>) -> c_uint;
+    fn pebble_successor(block: Block<'_>, index: c_uint) -> Block<'_>;
+    fn pebble_has_ieee_denormals(function: Function<'_>, ty: Type<'_>) -> bool;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Block<'m>(LLVMBasicBlockRef, PhantomData<&'m ()>);
+#[repr(transparent)]
+pub struct Block<'m>(NonNull<LLVMBasicBlock>, PhantomData<&'m ()>);
 
 impl<'m> Block<'m> {
     #[inline]
     pub(crate) unsafe fn from_nullable(raw: LLVMBasicBlockRef) -> Option<Self> {
-        (!raw.is_null()).then_some(Self(raw, PhantomData))
+        NonNull::new(raw).map(|raw| Self(raw, PhantomData))
     }
 
     pub fn value(self) -> Value<'m> {
-        unsafe { Value::from_raw(LLVMBasicBlockAsValue(self.0)) }
+        unsafe { Value::from_raw(LLVMBasicBlockAsValue(self.0.as_ptr())) }
     }
 
     /// Unique in its function, and below [`Function::block_number_limit`].
     #[inline]
     pub fn number(self) -> usize {
-        unsafe { pebble_block_number(self.0) as usize }
+        unsafe { pebble_block_number(self) as usize }
     }
 
     #[inline]
-    pub fn instructions(self) -> impl Iterator<Item = Value<'m>> + use<'m> {
-        let first = unsafe { Value::from_nullable(LLVMGetFirstInstruction(self.0)) };
-        iter::successors(first, |previous| unsafe {
-            Value::from_nullable(LLVMGetNextInstruction(previous.raw()))
-        })
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + use<'m> {
+        self.instructions_among(Opcodes::ALL)
+    }
+
+    #[inline]
+    pub fn instructions_among(
+        self,
+        wanted: Opcodes,
+    ) -> impl Iterator<Item = Instruction<'m>> + use<'m> {
+        let first = unsafe { pebble_first_among(self, &wanted) };
+        iter::successors(first, move |previous| unsafe { pebble_next_among(*previous, &wanted) })
     }
 
     #[inline]
     pub fn successors(self) -> impl DoubleEndedIterator<Item = Self> + use<'m> {
-        let terminator = unsafe { LLVMGetBasicBlockTerminator(self.0) };
-        let count =
-            if terminator.is_null() { 0 } else { unsafe { LLVMGetNumSuccessors(terminator) } };
-        (0..count)
-            .map(move |index| Self(unsafe { LLVMGetSuccessor(terminator, index) }, PhantomData))
+        (0..unsafe { pebble_successor_count(self) })
+            .map(move |index| unsafe { pebble_successor(self, index) })
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Function<'m>(Value<'m>);
 
 impl<'m> Function<'m> {
@@ -88,12 +104,12 @@ impl<'m> Function<'m> {
     pub fn blocks(self) -> impl Iterator<Item = Block<'m>> + use<'m> {
         let first = unsafe { Block::from_nullable(LLVMGetFirstBasicBlock(self.0.raw())) };
         iter::successors(first, |previous| unsafe {
-            Block::from_nullable(LLVMGetNextBasicBlock(previous.0))
+            Block::from_nullable(LLVMGetNextBasicBlock(previous.0.as_ptr()))
         })
     }
 
     pub fn block_number_limit(self) -> usize {
-        unsafe { pebble_block_number_limit(self.0.raw()) as usize }
+        unsafe { pebble_block_number_limit(self) as usize }
     }
 
     /// The reachable blocks in reverse postorder, so that definitions come before uses.
@@ -115,6 +131,11 @@ impl<'m> Function<'m> {
         }
         order.reverse();
         order
+    }
+
+    /// Whether `ty` is of floating point, and its denormal numbers are neither flushed nor read as zero.
+    pub fn keeps_denormals(self, ty: Type<'m>) -> bool {
+        unsafe { pebble_has_ieee_denormals(self, ty) }
     }
 
     /// Whether the function carries the attribute without a value that is called `name`.

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_uint, c_void};
 
 use crate::sys::prelude::{LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
-use crate::{Module, Type, Value, take_message};
+use crate::{Instruction, Module, Type, Value, take_message};
 
 unsafe extern "C" {
     fn pebble_describer_new() -> *mut c_void;
@@ -35,7 +35,7 @@ impl Default for Describer {
 
 impl Describer {
     /// `!name content` for each attachment that is not debug information.
-    pub fn metadata(&mut self, instruction: Value<'_>) -> Vec<String> {
+    pub fn metadata(&mut self, instruction: Instruction<'_>) -> Vec<String> {
         unsafe { lines(pebble_metadata(self.0, instruction.raw())) }
     }
 
@@ -69,9 +69,12 @@ impl Value<'_> {
         };
         unsafe { lines(pebble_attributes(self.raw(), index)) }
     }
+}
 
+impl Instruction<'_> {
     /// All of an instruction but its operands, attributes and metadata. The first is the opcode.
     pub fn key(self) -> Vec<String> {
+        assert!(self.block().is_some());
         unsafe { lines(pebble_instruction_key(self.raw())) }
     }
 }

@@ -1,23 +1,32 @@
-//! The bindings through which the plugin and the tools read LLVM IR.
+//! All bindings to LLVM: reading, editing, the steps of the analyses, and being a pass.
 //!
-//! Nothing here links LLVM: the plugin uses its host's, and the tools link it statically.
+//! Each kind of value has its own view, which a checked conversion gives, so that no safe function is
+//! undefined on the wrong kind. Nothing here links LLVM: the plugin uses its host's, and the tools link
+//! it statically.
 #![allow(unsafe_code)]
 
 mod block;
+mod code;
 mod describe;
-mod details;
+mod editor;
+mod instruction;
 mod module;
-mod operation;
+pub mod pass;
 mod ty;
 mod value;
+pub mod views;
 
 pub use block::{Block, Function};
+pub use code::Ir;
 pub use describe::{Attributes, Describer, Global};
-pub use inkwell::llvm_sys as sys;
+pub use editor::Editor;
+pub use inkwell::llvm_sys::{LLVMOpcode as Opcode, LLVMTypeKind as TypeKind};
+pub use instruction::{Instruction, Opcodes};
 pub use module::{Module, version};
-pub use operation::{PLAIN_OPCODES, PREDICATES, intrinsic_id};
 pub use ty::Type;
-pub use value::Value;
+pub use value::{Constant, Float, Value};
+
+use inkwell::llvm_sys as sys;
 
 /// Takes over a string that LLVM allocated.
 ///

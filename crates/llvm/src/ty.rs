@@ -1,31 +1,34 @@
 //! Types.
 
 use std::marker::PhantomData;
+use std::ptr::NonNull;
 
-use crate::sys::LLVMTypeKind::{self, *};
+use crate::sys::LLVMTypeKind::*;
 use crate::sys::core::*;
 use crate::sys::prelude::LLVMTypeRef;
+use crate::sys::{LLVMType, LLVMTypeKind};
 
 /// A type that lives for `'m`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Type<'m>(LLVMTypeRef, PhantomData<&'m ()>);
+#[repr(transparent)]
+pub struct Type<'m>(NonNull<LLVMType>, PhantomData<&'m ()>);
 
 impl Type<'_> {
     /// # Safety
     /// `raw` must be a type whose context outlives the result.
     #[inline]
-    pub unsafe fn from_raw(raw: LLVMTypeRef) -> Self {
-        Self(raw, PhantomData)
+    pub(crate) unsafe fn from_raw(raw: LLVMTypeRef) -> Self {
+        Self(unsafe { NonNull::new_unchecked(raw) }, PhantomData)
     }
 
     #[inline]
-    pub fn raw(self) -> LLVMTypeRef {
-        self.0
+    pub(crate) fn raw(self) -> LLVMTypeRef {
+        self.0.as_ptr()
     }
 
     #[inline]
     pub fn kind(self) -> LLVMTypeKind {
-        unsafe { LLVMGetTypeKind(self.0) }
+        unsafe { LLVMGetTypeKind(self.raw()) }
     }
 
     #[inline]
@@ -33,38 +36,47 @@ impl Type<'_> {
         matches!(self.kind(), LLVMVectorTypeKind | LLVMScalableVectorTypeKind)
     }
 
+    pub fn has_elements(self) -> bool {
+        self.is_vector() || matches!(self.kind(), LLVMStructTypeKind | LLVMArrayTypeKind)
+    }
+
     /// The type of a vector's lanes, or any other type itself.
     #[inline]
     pub fn lane(self) -> Self {
-        if self.is_vector() { unsafe { Self::from_raw(LLVMGetElementType(self.0)) } } else { self }
+        if self.is_vector() {
+            unsafe { Self::from_raw(LLVMGetElementType(self.raw())) }
+        } else {
+            self
+        }
     }
 
     /// The number of lanes of a vector that is not scalable.
     pub fn fixed_lanes(self) -> Option<u32> {
-        (self.kind() == LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.0) })
+        (self.kind() == LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.raw()) })
     }
 
     /// The two fields of a structure that has two, and is not packed.
     pub fn pair(self) -> Option<[Self; 2]> {
         let is_pair = self.kind() == LLVMStructTypeKind
             && unsafe {
-                LLVMCountStructElementTypes(self.0) == 2 && LLVMIsPackedStruct(self.0) == 0
+                LLVMCountStructElementTypes(self.raw()) == 2 && LLVMIsPackedStruct(self.raw()) == 0
             };
         is_pair.then(|| {
-            [0, 1].map(|field| unsafe { Self::from_raw(LLVMStructGetTypeAtIndex(self.0, field)) })
+            [0, 1]
+                .map(|field| unsafe { Self::from_raw(LLVMStructGetTypeAtIndex(self.raw(), field)) })
         })
     }
 
     /// Whether this is a pointer into the default address space.
     pub fn is_plain_pointer(self) -> bool {
-        self.kind() == LLVMPointerTypeKind && unsafe { LLVMGetPointerAddressSpace(self.0) } == 0
+        self.kind() == LLVMPointerTypeKind && unsafe { LLVMGetPointerAddressSpace(self.raw()) } == 0
     }
 
     /// The width of an integer, or of the lanes of a vector of integers.
     #[inline]
     pub fn integer_width(self) -> Option<u32> {
         match self.kind() {
-            LLVMIntegerTypeKind => Some(unsafe { LLVMGetIntTypeWidth(self.0) }),
+            LLVMIntegerTypeKind => Some(unsafe { LLVMGetIntTypeWidth(self.raw()) }),
             LLVMVectorTypeKind | LLVMScalableVectorTypeKind => self.lane().integer_width(),
             _ => None,
         }

@@ -1,46 +1,50 @@
-//! Values: instructions, arguments and constants.
+//! Values of any kind, and constants.
 
-use std::borrow::Cow;
 use std::ffi::c_uint;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::ops::Deref;
 use std::ptr::NonNull;
 use std::{iter, slice};
 
-use pebble_interp::Bits;
+use pebble_analysis::Seen;
+use pebble_bits::Bits;
 
+use crate::sys::LLVMValue;
 use crate::sys::core::*;
 use crate::sys::prelude::LLVMValueRef;
-use crate::sys::{LLVMOpcode, LLVMValue};
-use crate::{Block, Type};
+use crate::{Instruction, Type};
 
 unsafe extern "C" {
-    fn pebble_integer_words(value: LLVMValueRef, width: *mut c_uint) -> *const u64;
-    /// It gives zero for other values, which llvm-sys's enum cannot hold.
-    #[link_name = "LLVMGetInstructionOpcode"]
-    fn opcode_number(value: LLVMValueRef) -> c_uint;
+    fn pebble_see<'m>(value: Value<'m>, result: *mut Seen<Value<'m>>);
+    fn pebble_integer_words(value: Value<'_>, width: *mut c_uint) -> *const u64;
+    fn pebble_float(value: Value<'_>) -> Option<Float<'_>>;
+    fn pebble_float_is(constant: Float<'_>, number: f64) -> bool;
+    fn pebble_has_one_use(value: Value<'_>) -> bool;
 }
 
 /// A value that is not freed during `'m`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Value<'m>(NonNull<LLVMValue>, PhantomData<&'m ()>);
 
 impl<'m> Value<'m> {
     /// # Safety
     /// `raw` must be null, or a value that is not freed while the result lives.
     #[inline]
-    pub unsafe fn from_nullable(raw: LLVMValueRef) -> Option<Self> {
+    pub(crate) unsafe fn from_nullable(raw: LLVMValueRef) -> Option<Self> {
         NonNull::new(raw).map(|raw| Self(raw, PhantomData))
     }
 
     /// # Safety
-    /// `raw` must be a value that is not freed while the result lives.
+    /// As for [`Self::from_nullable`]. Null is a panic.
     #[inline]
-    pub unsafe fn from_raw(raw: LLVMValueRef) -> Self {
-        Self(unsafe { NonNull::new_unchecked(raw) }, PhantomData)
+    pub(crate) unsafe fn from_raw(raw: LLVMValueRef) -> Self {
+        unsafe { Self::from_nullable(raw) }.expect("LLVM has such a value")
     }
 
     #[inline]
-    pub fn raw(self) -> LLVMValueRef {
+    pub(crate) fn raw(self) -> LLVMValueRef {
         self.0.as_ptr()
     }
 
@@ -50,77 +54,123 @@ impl<'m> Value<'m> {
     }
 
     /// The name without its sigil or quotes; empty if there is none.
-    pub fn name(self) -> Cow<'m, str> {
-        String::from_utf8_lossy(self.name_bytes())
-    }
-
-    pub fn name_bytes(self) -> &'m [u8] {
+    pub fn name(self) -> Vec<u8> {
         let mut length = 0;
         let start = unsafe { LLVMGetValueName2(self.raw(), &mut length) };
-        if length == 0 { &[] } else { unsafe { slice::from_raw_parts(start.cast(), length) } }
+        if length == 0 {
+            Vec::new()
+        } else {
+            unsafe { slice::from_raw_parts(start.cast(), length) }.to_vec()
+        }
     }
 
-    /// `None` for a value that is not an instruction.
+    /// What the value is to a pattern.
     #[inline]
-    pub fn opcode(self) -> Option<LLVMOpcode> {
-        let number = unsafe { opcode_number(self.raw()) };
-        (number != 0).then(|| unsafe { std::mem::transmute::<c_uint, LLVMOpcode>(number) })
+    pub fn seen(self) -> Seen<Self> {
+        let mut seen = MaybeUninit::uninit();
+        unsafe {
+            pebble_see(self, seen.as_mut_ptr());
+            seen.assume_init()
+        }
     }
 
-    /// Whether this is a constant of any kind: `undef`, globals and constant expressions too.
     #[inline]
-    pub fn is_constant(self) -> bool {
-        unsafe { LLVMIsConstant(self.raw()) != 0 }
+    pub fn as_instruction(self) -> Option<Instruction<'m>> {
+        (!unsafe { LLVMIsAInstruction(self.raw()) }.is_null()).then_some(Instruction(self))
     }
 
-    /// The width and words of an integer constant, or of a vector whose lanes all are that constant.
+    /// A constant of any kind: `undef`, globals and constant expressions too.
     #[inline]
-    pub fn integer_words(self) -> Option<(u32, &'m [u64])> {
-        let mut width = 0;
-        let words = unsafe { pebble_integer_words(self.raw(), &mut width) };
-        (!words.is_null())
-            .then(|| (width, unsafe { slice::from_raw_parts(words, width.div_ceil(64) as usize) }))
+    pub fn as_constant(self) -> Option<Constant<'m>> {
+        (unsafe { LLVMIsConstant(self.raw()) } != 0).then_some(Constant(self))
     }
 
-    /// [`Self::integer_words`] as a bit pattern.
+    /// An integer constant, or a vector whose lanes all are that constant.
     #[inline]
     pub fn integer(self) -> Option<Bits> {
-        self.integer_words().map(|(width, words)| Bits::from_words(width, words))
-    }
-
-    /// An operand of an instruction. It must exist.
-    #[inline]
-    pub fn operand(self, index: usize) -> Self {
-        debug_assert!(index < self.operands().len());
-        unsafe { Self::from_raw(LLVMGetOperand(self.raw(), index as c_uint)) }
-    }
-
-    /// The operands of an instruction. A call's last operand is its callee.
-    #[inline]
-    pub fn operands(self) -> impl ExactSizeIterator<Item = Self> + use<'m> {
-        let count = unsafe { LLVMGetNumOperands(self.raw()) };
-        (0..count).map(move |index| unsafe {
-            Self::from_raw(LLVMGetOperand(self.raw(), index as c_uint))
+        let mut width = 0;
+        let words = unsafe { pebble_integer_words(self, &mut width) };
+        (!words.is_null()).then(|| {
+            Bits::from_words(width, unsafe {
+                slice::from_raw_parts(words, width.div_ceil(64) as usize)
+            })
         })
     }
 
-    /// The user of each use of an instruction or argument.
-    #[inline]
-    pub fn users(self) -> impl Iterator<Item = Self> + use<'m> {
-        let first = NonNull::new(unsafe { LLVMGetFirstUse(self.raw()) });
-        iter::successors(first, |link| NonNull::new(unsafe { LLVMGetNextUse(link.as_ptr()) }))
-            .map(|link| unsafe { Self::from_raw(LLVMGetUser(link.as_ptr())) })
+    /// A floating-point constant, or a vector whose lanes all are that constant.
+    pub fn float(self) -> Option<Float<'m>> {
+        unsafe { pebble_float(self) }
     }
 
-    /// Constants are shared between functions and keep no list of uses, so they never have one use.
+    /// The user of each use. A constant is shared between functions, and has none.
+    #[inline]
+    pub fn users(self) -> impl Iterator<Item = Instruction<'m>> + use<'m> {
+        let first = self.as_constant().is_none().then(|| unsafe { LLVMGetFirstUse(self.raw()) });
+        let next = |link: &NonNull<_>| NonNull::new(unsafe { LLVMGetNextUse(link.as_ptr()) });
+        iter::successors(first.and_then(NonNull::new), next).filter_map(|link| {
+            unsafe { Self::from_raw(LLVMGetUser(link.as_ptr())) }.as_instruction()
+        })
+    }
+
     #[inline]
     pub fn has_one_use(self) -> bool {
-        !self.is_constant() && self.users().take(2).count() == 1
+        unsafe { pebble_has_one_use(self) }
     }
 
-    /// The block of an instruction, unless it was taken out.
-    #[inline]
-    pub fn block(self) -> Option<Block<'m>> {
-        unsafe { Block::from_nullable(LLVMGetInstructionParent(self.raw())) }
+    pub fn is_inline_assembly(self) -> bool {
+        !unsafe { LLVMIsAInlineAsm(self.raw()) }.is_null()
+    }
+
+    /// Whether the value is a basic block.
+    pub fn is_label(self) -> bool {
+        unsafe { LLVMValueIsBasicBlock(self.raw()) != 0 }
+    }
+
+    /// Whether it is a function that LLVM knows as an intrinsic.
+    pub fn is_intrinsic(self) -> bool {
+        unsafe { LLVMGetIntrinsicID(self.raw()) != 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Constant<'m>(Value<'m>);
+
+impl<'m> Deref for Constant<'m> {
+    type Target = Value<'m>;
+
+    fn deref(&self) -> &Value<'m> {
+        &self.0
+    }
+}
+
+impl Constant<'_> {
+    pub fn is_poison(self) -> bool {
+        unsafe { LLVMIsPoison(self.raw()) != 0 }
+    }
+
+    /// LLVM counts poison as `undef` too.
+    pub fn is_undef(self) -> bool {
+        unsafe { LLVMIsUndef(self.raw()) != 0 }
+    }
+
+    pub fn is_null(self) -> bool {
+        unsafe { LLVMIsNull(self.raw()) != 0 }
+    }
+
+    /// A part of a vector or an aggregate; `None` inside a constant expression.
+    pub fn element(self, index: u32) -> Option<Self> {
+        self.ty().has_elements().then_some(())?;
+        unsafe { Value::from_nullable(LLVMGetAggregateElement(self.raw(), index)) }.map(Self)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Float<'m>(Value<'m>);
+
+impl Float<'_> {
+    /// The two zeros differ.
+    pub fn is(self, number: f64) -> bool {
+        unsafe { pebble_float_is(self, number) }
     }
 }

@@ -7,8 +7,7 @@ use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use itertools::Itertools;
-use pebble_interp::Op;
-use pebble_interp::ir::{Function, Kind, Operand};
+use pebble_ir::{Function, Kind, Op, Operand};
 use rustc_hash::FxHashSet;
 
 /// A longer expression is compared as far as this, and what lies beneath counts as one value each.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use pebble_solver::Method;
+
 /// How a target fails to refine its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -30,28 +32,6 @@ pub enum Verdict {
     Unknown(String),
     /// With what is not supported, and where.
     Unsupported(String),
-}
-
-/// What decided. Where several did, the last of them in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Method {
-    Simplification,
-    Testing,
-    Enumeration,
-    Sat,
-    Regions,
-}
-
-impl Method {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Simplification => "simplification",
-            Self::Testing => "testing",
-            Self::Enumeration => "enumeration",
-            Self::Sat => "sat",
-            Self::Regions => "regions",
-        }
-    }
 }
 
 /// An input on which the interpreter has run both functions and seen the target go wrong.

@@ -1,7 +1,12 @@
 //! The closed table of functions and facts. Each entry has one meaning, over any domain, which the
 //! matcher evaluates and the prover reasons about.
 
-use pebble_interp::{Bits, Count, Domain, Op, Scalar, semantics};
+use pebble_analysis::Fact;
+use pebble_bits::{Count, Domain};
+use pebble_interp::semantics;
+use pebble_ir::Op;
+use rkyv::bytecheck::CheckBytes;
+use rkyv::{Archive, Portable, Serialize};
 
 /// Each with its name and its number of arguments.
 const FUNCTIONS: [(&str, usize, Function); 10] = [
@@ -40,7 +45,10 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// A function of constants, beyond the operations themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Archive, Serialize, Portable, CheckBytes)]
+#[rkyv(as = Self)]
+#[bytecheck(crate = rkyv::bytecheck)]
+#[repr(u8)]
 pub enum Function {
     SignedMin,
     SignedMax,
@@ -68,9 +76,8 @@ pub enum Signature {
 
 impl Function {
     pub fn find(name: &str, arity: usize) -> Option<Self> {
-        let fact = || {
-            Fact::find(name, arity).filter(|fact| !matches!(fact, Fact::OneUse | Fact::Holds(_)))
-        };
+        let fact =
+            || find_fact(name, arity).filter(|fact| !matches!(fact, Fact::OneUse | Fact::Holds(_)));
         look_up(&FUNCTIONS, name, arity).or_else(|| fact().map(Self::Fact))
     }
 
@@ -91,16 +98,15 @@ impl Function {
         width: u32,
     ) -> (D::Word, Option<D::Word>) {
         let value = match self {
-            Self::SignedMin => d.constant(Bits::signed_min(width)),
-            Self::SignedMax => d.constant(Bits::signed_max(width)),
+            Self::SignedMin => d.signed_min(width),
+            Self::SignedMax => d.signed_max(width),
             Self::Log2 => {
                 let undefined = d.not(&Fact::PowerOfTwo.property(d, arguments));
                 return (d.count(Count::TrailingZeros, arguments[0]), Some(undefined));
             }
             Self::LowMask | Self::HighMask => {
                 let count = d.extend(arguments[0], width.max(d.width(arguments[0])), false);
-                let (ones, amount) =
-                    (d.constant(Bits::all_ones(width)), d.extract(&count, 0, width));
+                let (ones, amount) = (d.number(width, -1), d.extract(&count, 0, width));
                 let rest = if self == Self::LowMask {
                     d.shl(&ones, &amount)
                 } else {
@@ -121,69 +127,7 @@ impl Function {
     }
 }
 
-/// What an analysis may know of values that are not constants. All arguments have one width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fact {
-    NonZero,
-    PowerOfTwo,
-    NonNegative,
-    Negative,
-    /// No bit is set in both arguments.
-    NoCommonBits,
-    /// Each bit that is set in the second argument is set in the first.
-    Ones,
-    /// At least as many top bits are equal as the second argument says.
-    SignBits,
-    Holds(Op),
-    /// Neither `undef` nor poison, as LLVM's attribute of that name.
-    NoUndef,
-    /// Not `undef`, but perhaps poison.
-    NotUndef,
-    OneUse,
-}
-
-impl Fact {
-    pub fn find(name: &str, arity: usize) -> Option<Self> {
-        let comparison = || Op::from_name(name).filter(|op| op.is_comparison() && arity == 2);
-        look_up(&FACTS, name, arity).or_else(|| comparison().map(Self::Holds))
-    }
-
-    /// What the fact says of proper values.
-    #[inline]
-    pub fn property<D: Domain>(self, d: &D, words: &[&D::Word]) -> D::Word {
-        let (a, b) = (words[0], words[words.len() - 1]);
-        match self {
-            Self::NonZero => d.is_nonzero(a),
-            // In this form, a split on the exponent tells the solver the value.
-            Self::PowerOfTwo => d.and(
-                &d.eq(a, &d.shl(&d.like(a, 1), &d.count(Count::TrailingZeros, a))),
-                &d.is_nonzero(a),
-            ),
-            Self::NonNegative => d.not(&d.is_negative(a)),
-            Self::Negative => d.is_negative(a),
-            Self::NoCommonBits => d.is_zero(&d.and(a, b)),
-            Self::Ones => d.eq(&d.and(a, b), b),
-            Self::SignBits => {
-                let sign = d.extend(&d.is_negative(a), d.width(a), true);
-                let top = d.not(&d.lshr(&d.like(a, -1), b));
-                d.and(
-                    &d.is_zero(&d.and(&d.xor(a, &sign), &top)),
-                    &d.ule(b, &d.like(b, d.width(a).into())),
-                )
-            }
-            Self::Holds(predicate) => semantics::wrapped(d, predicate, words, 1),
-            Self::NoUndef | Self::NotUndef | Self::OneUse => d.bool(true),
-        }
-    }
-
-    /// When an analysis may report the fact. LLVM's analyses say nothing about a value that is poison.
-    pub fn may_be_reported<D: Domain>(self, d: &D, arguments: &[Scalar<D::Word>]) -> D::Word {
-        let poison = d.any(arguments.iter().map(|argument| argument.poison.clone()));
-        let words: Vec<_> = arguments.iter().map(|argument| &argument.bits).collect();
-        if self == Self::NoUndef {
-            d.not(&poison)
-        } else {
-            d.or(&poison, &self.property(d, &words))
-        }
-    }
+pub(crate) fn find_fact(name: &str, arity: usize) -> Option<Fact> {
+    let comparison = || Op::from_name(name).filter(|op| op.is_comparison() && arity == 2);
+    look_up(&FACTS, name, arity).or_else(|| comparison().map(Fact::Holds))
 }

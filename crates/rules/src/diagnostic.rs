@@ -1,6 +1,7 @@
 //! Messages about places in rule text.
 
 use std::fmt;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -23,8 +24,18 @@ impl Fault {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub message: String,
-    pub labels: Vec<(Place, String)>,
+    pub labels: Vec<Label>,
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub file: String,
+    pub line: usize,
+    /// The whole lines that it marks a part of.
+    excerpt: String,
+    marked: Range<usize>,
+    text: String,
 }
 
 impl Diagnostic {
@@ -32,8 +43,17 @@ impl Diagnostic {
         Self { message: message.into(), labels: Vec::new(), notes: Vec::new() }
     }
 
-    pub fn at(mut self, place: &Place, label: impl Into<String>) -> Self {
-        self.labels.push((place.clone(), label.into()));
+    pub fn at(mut self, place: Place<'_>, text: impl Into<String>) -> Self {
+        let Place { file, source, line, span } = place;
+        let start = source[..span.start].rfind('\n').map_or(0, |end| end + 1);
+        let end = source[span.end..].find('\n').map_or(source.len(), |rest| span.end + rest);
+        self.labels.push(Label {
+            file: file.to_owned(),
+            line,
+            excerpt: source[start..end].to_owned(),
+            marked: span.start - start..span.end - start,
+            text: text.into(),
+        });
         self
     }
 
@@ -45,10 +65,10 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let snippets = self.labels.iter().map(|(place, label)| {
-            let mark = AnnotationKind::Primary.span(place.span.start..place.span.end);
-            let mark = mark.label((!label.is_empty()).then_some(label));
-            Snippet::source(&place.source.text).path(&place.source.name).annotation(mark)
+        let snippets = self.labels.iter().map(|Label { file, line, excerpt, marked, text }| {
+            let mark = AnnotationKind::Primary.span(marked.clone());
+            let mark = mark.label((!text.is_empty()).then_some(text));
+            Snippet::source(excerpt).line_start(*line).path(file).annotation(mark)
         });
         let group = Group::with_title(Level::ERROR.no_name().primary_title(&self.message))
             .elements(snippets)

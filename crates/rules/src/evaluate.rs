@@ -1,17 +1,14 @@
 //! Evaluates constant expressions and conditions: on numbers for the matcher, on terms for the prover.
 
-use pebble_interp::{Bits, Domain, Flag, semantics};
-use smallvec::SmallVec;
+use pebble_analysis::Fact;
+use pebble_bits::{Bits, Domain};
+use pebble_interp::semantics;
+use pebble_ir::Flag;
 
-use crate::builtin::Fact;
 use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId, is_idle_cast};
 
 /// An argument of a fact, with its constant expression evaluated.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Asked<W> {
-    Value(NodeId),
-    Constant(W),
-}
+pub type Asked<W> = pebble_analysis::Asked<NodeId, W>;
 
 /// What a rule's pattern has matched.
 pub trait Bindings {
@@ -59,24 +56,22 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
 
     #[inline]
     pub fn value(&mut self, expr: &Expr) -> Word<B> {
+        let bindings = self.bindings;
         match expr.formula {
-            Formula::Constant(node) => self.bindings.constant(node),
-            Formula::Literal(value) => self.number(value, expr),
-            Formula::Width(id) => self.number(self.bindings.width(id).into(), expr),
+            Formula::Constant(node) => bindings.constant(node),
+            Formula::Literal(value) => self.number(value.to_native(), expr),
+            Formula::Width(id) => self.number(bindings.width(id).into(), expr),
             _ => self.call(expr),
         }
     }
 
     #[inline]
-    fn number(&mut self, value: i128, expr: &Expr) -> Word<B> {
+    fn number(&mut self, value: i64, expr: &Expr) -> Word<B> {
         let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
-        if !fits(value, width) {
+        if !fits(value.into(), width) {
             self.undefined = Some(d.bool(true));
         }
-        d.constant(i64::try_from(value).map_or_else(
-            |_| Bits::from_integer(width, value.into()),
-            |small| Bits::signed(width, small),
-        ))
+        d.number(width, value)
     }
 
     fn call(&mut self, expr: &Expr) -> Word<B> {
@@ -100,6 +95,13 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
     fn apply(&mut self, expr: &Expr, arguments: &[&Word<B>]) -> Word<B> {
         let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
         let (value, undefined) = match (&expr.formula, arguments) {
+            (Formula::LongLiteral(low, high), _) => {
+                let value = i128::from(high.to_native()) << 64 | i128::from(low.to_native());
+                (
+                    d.constant(Bits::from_integer(width, value.into())),
+                    Some(d.bool(!fits(value, width))),
+                )
+            }
             (Formula::Function(function, _), _) => function.apply(d, arguments, width),
             (Formula::Operation(op, _), [.., last])
                 if op.accepts(d.width(last), width) || is_idle_cast(*op, d.width(last), width) =>
@@ -109,7 +111,7 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
                     semantics::has_no_value(d, *op, arguments),
                 )
             }
-            _ => (d.constant(Bits::zero(width)), Some(d.bool(true))),
+            _ => (d.number(width, 0), Some(d.bool(true))),
         };
         self.undefined_if(undefined);
         value
@@ -118,7 +120,7 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
 
 /// Whether `value` has a signed or an unsigned representation in `width` bits.
 #[inline]
-pub fn fits(value: i128, width: u32) -> bool {
+fn fits(value: i128, width: u32) -> bool {
     width >= 128 || if value < 0 { value >> (width - 1) == -1 } else { value >> width == 0 }
 }
 
@@ -142,12 +144,14 @@ pub fn holds<B: Bindings>(bindings: &B, condition: &Condition) -> Word<B> {
         }
         Condition::Test { expr, expected } => as_expected(evaluation.value(expr), *expected),
         Condition::Fact(fact, arguments) => {
-            let ask = |argument: &Argument| match argument {
+            let mut ask = |argument: &Argument| match argument {
                 Argument::Value(node) => Asked::Value(*node),
                 Argument::Constant(expr) => Asked::Constant(evaluation.value(expr)),
             };
-            let asked: SmallVec<[_; 2]> = arguments.iter().map(ask).collect();
-            bindings.fact(*fact, &asked)
+            match &arguments[..] {
+                [first, last] => bindings.fact(*fact, &[ask(first), ask(last)]),
+                _ => bindings.fact(*fact, &[ask(&arguments[0])]),
+            }
         }
     };
     match &evaluation.undefined {

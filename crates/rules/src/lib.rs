@@ -1,22 +1,19 @@
-//! The rule language: text is parsed into a [`Table`], whose decision tree the [`matching`] walks.
-//! [`proof`] decides one rule at one width, and [`check`] a whole table.
+//! The rule language. Text is compiled to a flat [`Image`] of [`Rule`]s and their decision tree, which
+//! [`matching`] walks in place. A [`Table`] joins images in priority order.
 
-mod builtin;
-pub mod check;
-pub mod dag;
+pub mod builtin;
 mod diagnostic;
-mod evaluate;
-pub mod infer;
+mod draft;
+pub mod evaluate;
+mod image;
 mod language;
 pub mod matching;
-pub mod proof;
 pub mod rule;
-pub mod sandbox;
 mod source;
 mod table;
 
-pub use builtin::Fact;
 pub use diagnostic::Diagnostic;
+pub use image::{Aligned, Image};
 pub use rule::{Origin, Rule};
 pub use source::{Place, Source, Span};
-pub use table::{Table, built_in_names};
+pub use table::Table;

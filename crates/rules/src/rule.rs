@@ -1,163 +1,125 @@
-//! A rule with its loops expanded and its names and widths resolved: what is proved, and what runs.
+//! A rule with its loops expanded and its names and widths resolved, as it lies in an image: what is
+//! proved, and what runs.
 
 use std::fmt;
-use std::sync::Arc;
+use std::ops::Range;
 
 use itertools::Itertools;
-use pebble_interp::{Flag, Flags, Op, Shape};
+use pebble_ir::{Flags, Op, Shape};
+use rkyv::bytecheck::CheckBytes;
+use rkyv::rend::{u16_le, u32_le};
+use rkyv::{Archive, Portable, Serialize};
 use smallvec::SmallVec;
 
-use crate::builtin::{Fact, Function};
-use crate::source::{Place, Span};
+pub use crate::draft::{
+    ArchivedArgument as Argument, ArchivedComputedFlag as ComputedFlag,
+    ArchivedCondition as Condition, ArchivedExpr as Expr, ArchivedFormula as Formula,
+    ArchivedInstruction as Instruction, ArchivedKind as Kind, ArchivedNode as Node,
+    ArchivedOrigin as Origin, ArchivedRule as Rule,
+};
+use crate::source::Place;
 
 pub const MAX_PATTERN_INSTRUCTIONS: usize = 16;
 pub const MAX_RESULT_NODES: usize = 16;
+/// Each multiplies the number of proofs.
+pub const MAX_WIDTH_VARIABLES: usize = 3;
 
-/// An index into [`Rule::nodes`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(pub(crate) u16);
+/// Types that are the same in a draft and in an image.
+macro_rules! portable {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Archive, Serialize, Portable, CheckBytes)]
+        #[rkyv(as = Self)]
+        #[bytecheck(crate = rkyv::bytecheck)]
+        $item
+    )*};
+}
+
+portable! {
+    /// An index into [`Rule::nodes`]. A plain byte: rustc 1.95 miscompiles some tuples with a `u16_le`.
+    #[repr(transparent)]
+    pub struct NodeId(u8);
+
+    /// An index into [`Rule::widths`].
+    #[repr(transparent)]
+    pub struct WidthId(u16_le);
+
+    #[repr(transparent)]
+    pub struct FlagSet(u32_le);
+
+    #[repr(u8)]
+    pub enum Width {
+        Fixed(u16_le),
+        /// That of whatever this node of the pattern matches.
+        Of(NodeId),
+    }
+}
 
 impl NodeId {
     #[inline]
-    pub fn index(self) -> usize {
-        self.0.into()
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u8)
     }
-}
 
-/// An index into [`Rule::widths`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct WidthId(pub(crate) u16);
-
-impl WidthId {
     #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Width {
-    Fixed(u32),
-    /// That of whatever this node of the pattern matches.
-    Of(NodeId),
+impl WidthId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self((index as u16).into())
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.to_native().into()
+    }
 }
 
-/// The written rule, shared by all its instances.
-#[derive(Debug)]
-pub struct Origin {
-    pub name: String,
-    pub place: Place,
-    pub name_place: Place,
-    /// The lists that it ranges over.
-    pub lists: Vec<Span>,
-    /// Commuted forms do not match.
-    pub is_ordered: bool,
-    /// It may fire where the solver cannot decide it.
-    pub is_assumed: bool,
+impl FlagSet {
+    pub(crate) fn new(flags: Flags) -> Self {
+        Self(flags.as_u32().into())
+    }
+
+    #[inline]
+    pub fn get(self) -> Flags {
+        Flags::from_u32_truncated(self.0.to_native())
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub origin: Arc<Origin>,
-    /// The loop variables, and what they stand for here.
-    pub instance: Vec<(String, String)>,
-    /// Operands before their users: the pattern up to `root`, and then what the result makes.
-    pub nodes: Vec<Node>,
-    pub root: NodeId,
-    pub result: NodeId,
-    pub condition: Condition,
-    pub widths: Vec<Width>,
-    pub width_names: Vec<(String, WidthId)>,
-    /// The pattern's nodes whose width is written down, so that matching has to check it.
-    pub sized: Vec<NodeId>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Node {
-    pub kind: Kind,
-    pub width: WidthId,
-    pub name: Option<Box<str>>,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum Kind {
-    /// `x`: matches any value.
-    Variable,
-    /// `C`: matches any integer constant.
-    Constant,
-    /// The constant with this value.
-    Computed(Expr),
-    Instruction(Instruction),
-}
-
-#[derive(Clone, Debug)]
-pub struct Instruction {
-    pub op: Op,
-    pub operands: SmallVec<[NodeId; 3]>,
-    /// Demanded in a pattern; always set in a result.
-    pub flags: Flags,
-    pub computed_flags: Vec<(Flag, Condition)>,
-}
-
-/// A constant expression. It may be undefined, as `log2(3)` and `1 << N` are.
-#[derive(Clone, Debug)]
-pub struct Expr {
-    pub formula: Formula,
-    pub width: WidthId,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum Formula {
-    Literal(i128),
-    Width(WidthId),
-    Constant(NodeId),
-    Operation(Op, Vec<Expr>),
-    Function(Function, Vec<Expr>),
-}
-
-/// Only atoms are negated, and an atom over an undefined expression is false either way. So a
-/// condition can only gain from a fact being known, which is what the proofs rely on.
-#[derive(Clone, Debug)]
-pub enum Condition {
-    All(Vec<Condition>),
-    Any(Vec<Condition>),
-    Test {
-        expr: Expr,
-        expected: bool,
-    },
-    Defined {
-        expr: Expr,
-        expected: bool,
-    },
-    Flag {
-        node: NodeId,
-        flag: Flag,
-        expected: bool,
-    },
-    /// Whether the value is one of LLVM's constants, of any kind.
-    IsConstant {
-        node: NodeId,
-        expected: bool,
-    },
-    Fact(Fact, Vec<Argument>),
-}
-
-#[derive(Clone, Debug)]
-pub enum Argument {
-    Value(NodeId),
-    Constant(Expr),
+impl Width {
+    /// `of` gives the width of a node.
+    #[inline]
+    pub fn bits(self, of: impl FnOnce(NodeId) -> u32) -> u32 {
+        match self {
+            Self::Fixed(bits) => bits.to_native().into(),
+            Self::Of(node) => of(node),
+        }
+    }
 }
 
 impl Origin {
+    pub fn place(&self) -> Place<'_> {
+        let (file, source) = (&self.source.name, &self.source.text);
+        Place { file, source, line: self.line.to_native() as usize, span: self.span.get() }
+    }
+
+    pub fn name_place(&self) -> Place<'_> {
+        self.place().moved(self.name_span.get())
+    }
+
     /// The rule with the lists that it needs.
     pub fn standalone_text(&self) -> String {
-        self.lists
-            .iter()
-            .chain([&self.place.span])
-            .map(|span| self.place.source.slice(*span))
-            .join("\n")
+        let spans = self.lists.iter().chain([&self.span]);
+        spans.map(|span| Place { span: span.get(), ..self.place() }.text()).join("\n")
+    }
+
+    /// Tells written rules apart for as long as their image lives.
+    #[inline]
+    pub fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 }
 
@@ -184,13 +146,13 @@ impl Instruction {
     pub fn in_order(&self, is_swapped: bool) -> (Op, SmallVec<[NodeId; 3]>) {
         match self.op.swapped().filter(|_| is_swapped) {
             Some(op) => (op, self.operands.iter().rev().copied().collect()),
-            None => (self.op, self.operands.clone()),
+            None => (self.op, self.operands.iter().copied().collect()),
         }
     }
 
     /// The flags that it could carry and that are not written after its opcode.
     pub fn open_flags(&self) -> Flags {
-        self.op.flags() - self.flags
+        self.op.flags() - self.flags.get()
     }
 }
 
@@ -204,29 +166,6 @@ impl Formula {
 }
 
 impl Condition {
-    pub fn constant(truth: bool) -> Self {
-        if truth { Self::All(Vec::new()) } else { Self::Any(Vec::new()) }
-    }
-
-    /// The conjunction, flattened, with the parts that need an analysis last.
-    pub fn all(parts: Vec<Self>) -> Self {
-        let flattened = parts.into_iter().flat_map(|part| match part {
-            Self::All(inner) => inner,
-            atom => vec![atom],
-        });
-        let parts = flattened.sorted_by_key(Self::cost).collect_vec();
-        <[Self; 1]>::try_from(parts).map_or_else(Self::All, |[only]| only)
-    }
-
-    fn cost(&self) -> u8 {
-        match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::cost).max().unwrap_or(0),
-            Self::Fact(Fact::OneUse, _) => 1,
-            Self::Fact(..) => 2,
-            _ => 0,
-        }
-    }
-
     #[inline]
     pub fn is_trivial(&self) -> bool {
         matches!(self, Self::All(parts) if parts.is_empty())
@@ -253,7 +192,7 @@ impl Rule {
 
     #[inline]
     pub fn pattern(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
-        (0..=self.root.0).map(|index| (NodeId(index), self.node(NodeId(index))))
+        self.numbered(0..self.root.index() + 1)
     }
 
     /// The pattern's nodes that match any constant.
@@ -269,8 +208,12 @@ impl Rule {
     /// The instructions and constants that the result makes.
     #[inline]
     pub fn made(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
-        (self.root.0 + 1..self.nodes.len() as u16)
-            .map(|index| (NodeId(index), self.node(NodeId(index))))
+        self.numbered(self.root.index() + 1..self.nodes.len())
+    }
+
+    #[inline]
+    fn numbered(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
+        range.clone().map(NodeId::new).zip(&self.nodes[range])
     }
 
     /// The atoms that hold whenever the rule applies.
@@ -284,7 +227,11 @@ impl Rule {
     /// A node's name, or else its text.
     pub fn text_of(&self, id: NodeId) -> &str {
         let Node { name, span, .. } = self.node(id);
-        name.as_deref().unwrap_or(self.origin.place.source.slice(*span))
+        name.as_deref().unwrap_or(Place { span: span.get(), ..self.origin.place() }.text())
+    }
+
+    pub fn place_of(&self, id: NodeId) -> Place<'_> {
+        self.origin.place().moved(self.node(id).span.get())
     }
 
     /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
@@ -305,7 +252,7 @@ impl Rule {
     /// The name that the rule gives one of its [`Self::width_variables`].
     pub fn width_name(&self, variable: NodeId) -> Option<&str> {
         let mut names = self.width_names.iter();
-        Some(&names.find(|(_, id)| self.widths[id.index()] == Width::Of(variable))?.0)
+        Some(&names.find(|named| self.widths[named.id.index()] == Width::Of(variable))?.name)
     }
 
     /// `W = 32`, or `x:32` for one of the [`Self::width_variables`] that has no name.
@@ -315,18 +262,11 @@ impl Rule {
             None => format!("{}:{bits}", self.text_of(variable)),
         }
     }
-
-    /// The nodes whose widths determine all others.
-    pub fn width_variables(&self) -> impl Iterator<Item = NodeId> {
-        self.pattern()
-            .filter(|(id, node)| self.widths[node.width.index()] == Width::Of(*id))
-            .map(|(id, _)| id)
-    }
 }
 
 /// A cast in a result or an expression may leave the width as it is, and then does nothing.
 #[inline]
-pub(crate) fn is_idle_cast(op: Op, operand: u32, result: u32) -> bool {
+pub fn is_idle_cast(op: Op, operand: u32, result: u32) -> bool {
     operand == result && matches!(op.shape(), Shape::Widen | Shape::Narrow)
 }
 
@@ -335,7 +275,7 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "`{}`", self.name())?;
         let bindings =
-            self.instance.iter().map(|(variable, value)| format!("{variable} = {value}"));
+            self.instance.iter().map(|[variable, value]| format!("{variable} = {value}"));
         if self.instance.is_empty() { Ok(()) } else { write!(f, " ({})", bindings.format(", ")) }
     }
 }

@@ -1,170 +1,80 @@
-//! Rule tables: the built-in ones and users' files, joined in priority order.
+//! Images, joined in priority order.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use pebble_interp::Op;
+use pebble_ir::Op;
 
-use crate::diagnostic::Diagnostic;
-use crate::matching::tree::Tree;
-use crate::rule::Rule;
-use crate::source::Source;
+use crate::{Diagnostic, Image, Rule, Source};
 
-macro_rules! files {
-    ($($path:literal),*) => {
-        &[$(($path, include_str!(concat!("../../../", $path)))),*]
-    };
-}
-
-/// Each table's name, and the names and texts of its files.
-const BUILT_IN: &[(&str, &[(&str, &str)])] = &[
-    ("base", files!["rules/base.rules"]),
-    (
-        "extended",
-        files![
-            "rules/base.rules",
-            "rules/extended/constants.rules",
-            "rules/extended/casts.rules",
-            "rules/extended/compare.rules",
-            "rules/extended/compare-pairs.rules",
-            "rules/extended/logic.rules",
-            "rules/extended/shifts.rules",
-            "rules/extended/arithmetic.rules",
-            "rules/extended/select.rules",
-            "rules/extended/minmax.rules"
-        ],
-    ),
-    ("missed", files!["examples/missed-folds.rules", "rules/missed.rules"]),
-];
-
-pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-    BUILT_IN.iter().map(|(name, _)| *name)
-}
-
-/// Rules in priority order, with their decision tree.
-#[derive(Debug)]
+/// The rules of all its images are numbered in one run.
+#[derive(Default)]
 pub struct Table {
-    rules: Vec<Rule>,
-    is_built_in: Vec<bool>,
-    tree: Tree,
+    /// Each with the number of its first rule.
+    parts: Vec<(usize, Image)>,
 }
 
 impl Table {
-    /// Loads built-in tables by name and files by path. An earlier one has priority.
-    pub fn load(names: &[impl AsRef<str>]) -> Result<Self, Vec<Diagnostic>> {
-        faultless(Self::load_what_parses(names))
-    }
-
-    /// Like [`Self::load`], but gives the well-formed rules beside the faults.
-    pub fn load_what_parses(names: &[impl AsRef<str>]) -> (Self, Vec<Diagnostic>) {
-        let mut sources = Vec::new();
-        for name in names.iter().map(AsRef::as_ref) {
-            match BUILT_IN.iter().find(|(known, _)| *known == name) {
-                Some((_, files)) => sources
-                    .extend(files.iter().map(|(name, text)| Ok((Source::new(name, text), true)))),
-                None => sources.push(read_file(Path::new(name)).map(|source| (source, false))),
-            }
-        }
-        Self::from_sources(sources)
-    }
-
-    /// A table of a user's rules.
-    ///
     /// ```
     /// use pebble_rules::{Source, Table};
     /// let source = Source::new("my.rules", "same : for op in and or  (op x x) => x");
-    /// assert_eq!(Table::parse(source).unwrap().rules().len(), 2);
+    /// assert_eq!(Table::parse(source).unwrap().rules().count(), 2);
     /// ```
     pub fn parse(source: Arc<Source>) -> Result<Self, Vec<Diagnostic>> {
-        faultless(Self::from_sources(vec![Ok((source, false))]))
+        let (image, faults) = Image::compile(&[source]);
+        if faults.is_empty() { Ok(Self { parts: vec![(0, image)] }) } else { Err(faults) }
     }
 
-    fn from_sources(
-        sources: Vec<Result<(Arc<Source>, bool), Diagnostic>>,
-    ) -> (Self, Vec<Diagnostic>) {
-        let (mut rules, mut is_built_in, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-        for source in sources {
-            match source {
-                Ok((source, built_in)) => {
-                    let (parsed, found) = crate::language::parse(&source);
-                    rules.extend(parsed);
-                    faults.extend(found);
-                    is_built_in.resize(rules.len(), built_in);
-                }
-                Err(unreadable) => faults.push(unreadable),
-            }
-        }
-        (Self { tree: Tree::new(&rules), rules, is_built_in }, faults)
+    /// Adds rules that come after all so far.
+    pub fn push(&mut self, image: Image) {
+        let first = self.parts.last().map_or(0, |(first, image)| first + image.rules().len());
+        self.parts.push((first, image));
     }
 
-    pub(crate) fn of_rule(rule: &Rule) -> Self {
-        let rules = vec![rule.clone()];
-        Self { tree: Tree::new(&rules), rules, is_built_in: vec![false] }
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.parts.iter().flat_map(|(_, image)| image.rules())
+    }
+
+    /// Which of the images has the rule at `index`.
+    #[inline]
+    pub fn part_of(&self, index: usize) -> usize {
+        self.parts.partition_point(|(first, _)| *first <= index) - 1
+    }
+
+    #[inline]
+    pub fn rule(&self, index: usize) -> &Rule {
+        &self.instances(index..index + 1)[0]
+    }
+
+    /// One of the [`Self::written_rules`], or a part of it.
+    #[inline]
+    pub fn instances(&self, indices: Range<usize>) -> &[Rule] {
+        let (first, image) = &self.parts[self.part_of(indices.start)];
+        &image.rules()[indices.start - first..indices.end - first]
     }
 
     /// For each rule as it is written, the indices of its instances.
     pub fn written_rules(&self) -> Vec<Range<usize>> {
-        let mut start = 0;
-        let instances = self.rules.chunk_by(|a, b| Arc::ptr_eq(&a.origin, &b.origin));
-        instances
-            .map(|instances| {
-                start += instances.len();
-                start - instances.len()..start
-            })
-            .collect()
+        let mut end = 0;
+        let written = (self.parts.iter())
+            .flat_map(|(_, image)| image.rules().chunk_by(|a, b| a.origin.id() == b.origin.id()));
+        let indices = |instances: &[Rule]| {
+            end += instances.len();
+            end - instances.len()..end
+        };
+        written.map(indices).collect()
     }
 
-    #[inline]
-    pub fn rules(&self) -> &[Rule] {
-        &self.rules
-    }
-
-    /// Whether the rule at `index` comes with Pebble, whose tests prove it.
-    #[inline]
-    pub fn is_built_in(&self, index: usize) -> bool {
-        self.is_built_in[index]
-    }
-
-    #[inline]
     pub fn has_rules_for(&self, op: Op) -> bool {
-        self.tree.start(op).is_some()
+        self.parts.iter().any(|(_, image)| image.tree().start(op).is_some())
     }
 
     /// How many instructions deep the deepest pattern is.
     pub fn depth(&self) -> usize {
-        let depth = |rule: &Rule| {
-            let mut depths = Vec::new();
-            for (_, node) in rule.pattern() {
-                depths.push(
-                    node.operands()
-                        .iter()
-                        .map(|operand| depths[operand.index()] + 1)
-                        .max()
-                        .unwrap_or(0),
-                );
-            }
-            depths[rule.root.index()]
-        };
-        self.rules.iter().map(depth).max().unwrap_or(0)
+        self.parts.iter().map(|(_, image)| image.tree().depth.into()).max().unwrap_or(0)
     }
 
-    #[inline]
-    pub(crate) fn tree(&self) -> &Tree {
-        &self.tree
+    pub(crate) fn parts(&self) -> &[(usize, Image)] {
+        &self.parts
     }
-}
-
-fn faultless((table, faults): (Table, Vec<Diagnostic>)) -> Result<Table, Vec<Diagnostic>> {
-    if faults.is_empty() { Ok(table) } else { Err(faults) }
-}
-
-fn read_file(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    Source::read(path).map_err(|fault| match path.exists() {
-        true => fault,
-        false => fault.note(format!(
-            "the built-in tables are: {}",
-            built_in_names().collect::<Vec<_>>().join(", ")
-        )),
-    })
 }

@@ -1,8 +1,7 @@
 //! Turns a function into the expression that it returns, which is what rules are made from and tried on.
 
-use pebble_interp::Flags;
-use pebble_interp::ir::{Exit, Function, Instruction, Kind, Operand, Type};
-use pebble_rules::dag::{Dag, Id};
+use pebble_ir::{Exit, Flags, Function, Instruction, Kind, Operand, Type};
+use pebble_prove::dag::{Dag, Id};
 
 const INPUT_NAMES: [&str; 8] = ["x", "y", "z", "w", "u", "v", "s", "t"];
 

@@ -1,11 +1,10 @@
 //! Finds shorter code, and turns it into rules.
 //!
-//! [`lab`] is the lab's exhaustive search on bytes, and [`superopt`] the one for real widths. [`mine`] runs
-//! that on the expressions of a program, and [`generalize`] makes a rule of each find.
+//! [`superopt`] searches at real widths. [`mine`] runs that on the expressions of a program, and
+//! [`generalize`] makes a rule of each find, with the conditions and flags that [`infer`] suggests.
 
 mod expression;
 pub mod generalize;
-pub mod lab;
+pub mod infer;
 pub mod mine;
-mod search_space;
 pub mod superopt;

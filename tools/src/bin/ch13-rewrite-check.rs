@@ -4,16 +4,17 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use pebble_refine::lab::{self, Verdict};
-use pebble_tools::{Bar, ERROR, exit_with, print};
+use pebble_lab::check as lab;
+use pebble_lab::check::Verdict;
+use pebble_tools::{Bar, ERROR, print, print_error, run};
 
 fn main() -> ExitCode {
     match &std::env::args_os().collect::<Vec<_>>()[..] {
         [_, file] if file == "-" || !file.as_encoded_bytes().starts_with(b"-") => {
-            exit_with(check(file.as_ref()))
+            run(|| check(file.as_ref()))
         }
         _ => {
-            eprintln!("usage: ch13-rewrite-check <file.ll>");
+            print_error("usage: ch13-rewrite-check <file.ll>");
             ERROR.into()
         }
     }

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use anyhow::Context;
 use clap::Parser;
-use pebble_synth::lab::{self, MAX_LENGTH};
-use pebble_tools::{Bar, ERROR, exit_with, print_search};
+use pebble_lab::superopt as lab;
+use pebble_lab::superopt::MAX_LENGTH;
+use pebble_tools::{Bar, ERROR, print_error, print_search, run};
 
 #[derive(Parser)]
 struct Arguments {
@@ -18,12 +19,12 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Ok(arguments) = Arguments::try_parse() else {
-        eprintln!(
+        print_error(format!(
             "usage: ch13-superopt [--max-len=L] <file.ll>\nL is a length from 0 to {MAX_LENGTH}; the default is 3"
-        );
+        ));
         return ERROR.into();
     };
-    exit_with(superoptimize(&arguments))
+    run(|| superoptimize(&arguments))
 }
 
 fn superoptimize(arguments: &Arguments) -> anyhow::Result<u8> {

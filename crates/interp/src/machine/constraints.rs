@@ -1,8 +1,9 @@
 //! The meaning of attributes and metadata on a value.
 
+use pebble_bits::{Bits, Domain};
+use pebble_ir::{Constraints, pointer};
+
 use super::{Value, memory};
-use crate::ir::{Constraints, pointer};
-use crate::{Bits, Domain};
 
 /// The value as its user sees it, and when the promise makes it undefined behavior.
 #[inline]

@@ -1,8 +1,10 @@
 //! Branches, phis and returns, under conditions.
 
+use pebble_bits::Domain;
+use pebble_ir::{BlockId, Exit, Kind};
+
 use super::{Frame, Value, World, constrain};
-use crate::ir::{BlockId, Exit, Kind};
-use crate::{Domain, Scalar};
+use crate::Scalar;
 
 /// Control passes between two blocks when `taken` holds.
 #[derive(Clone, Debug)]

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pebble_bits::{Bits, Concrete, Domain};
+use pebble_ir::pointer::{ACCESS, ADDRESS, END, START};
+use pebble_ir::{AddressStep, Flag, Flags, Op, Type, Wrap, pointer};
+
 use super::{Site, Value, World, vector};
-use crate::ir::pointer::{self, ACCESS, ADDRESS, END, START};
-use crate::ir::{AddressStep, Type, Wrap};
-use crate::{Bits, Concrete, Domain, Flag, Flags, Op, Scalar, semantics};
+use crate::{Scalar, semantics};
 
 fn number<D: Domain>(d: &D, value: u64) -> D::Word {
     d.constant(Bits::new(64, value))

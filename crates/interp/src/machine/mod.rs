@@ -17,10 +17,11 @@ pub use memory::{Bytes, is_misaligned, object};
 pub use path::{Ending, Run, run};
 pub use value::{Value, unknown, value_text};
 
+use pebble_bits::{Bits, Domain};
+use pebble_ir::{Flags, Function, Kind, Lane, Op, Operand, pointer};
 use smallvec::{SmallVec, smallvec};
 
-use crate::ir::{Function, Kind, Lane, Operand, pointer};
-use crate::{Bits, Domain, Flags, Op, PoisonDividend, Scalar, semantics};
+use crate::{PoisonDividend, Scalar, semantics};
 
 /// An instruction's index, and a lane of its result.
 pub type Site = (usize, usize);

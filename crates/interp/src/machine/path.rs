@@ -1,10 +1,11 @@
 //! Runs a function on concrete values, along the one path that they take.
 
 use itertools::Itertools;
+use pebble_bits::{Bits, Concrete};
+use pebble_ir::{BlockId, Exit, Function, Kind, metadata_name};
 
 use super::{Edge, Frame, Value, World};
-use crate::ir::{BlockId, Exit, Function, Kind, metadata_name};
-use crate::{Bits, Concrete, Scalar};
+use crate::Scalar;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {

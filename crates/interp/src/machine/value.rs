@@ -1,10 +1,11 @@
 //! The values of whole types: integers, vectors, pairs and pointers.
 
 use itertools::Itertools;
+use pebble_bits::{Bits, Domain, Graph, Term};
+use pebble_ir::Type;
 use smallvec::SmallVec;
 
-use crate::ir::Type;
-use crate::{Bits, Domain, Graph, Scalar, Term};
+use crate::Scalar;
 
 /// One scalar for each of [`Type::scalar_widths`].
 pub type Value<W> = SmallVec<[Scalar<W>; 1]>;

@@ -1,7 +1,10 @@
 //! Instructions that move or combine lanes. Each lane has its own poison.
 
+use pebble_bits::{Bits, Domain};
+use pebble_ir::Op;
+
 use super::Value;
-use crate::{Bits, Domain, Op, Scalar, semantics};
+use crate::{Scalar, semantics};
 
 fn is_lane<D: Domain>(d: &D, index: &D::Word, lane: usize) -> D::Word {
     let number = Bits::new(d.width(index), lane as u64);

@@ -1,9 +1,11 @@
 //! x86 vector intrinsics, each stated once for all its vector widths, after Intel's manual.
 //! A lane of the result is poison if a lane that it is computed from is.
 
+use pebble_bits::Domain;
+use pebble_ir::{Op, X86};
+
 use super::{Value, vector};
-use crate::ir::X86;
-use crate::{Domain, Op, Scalar, semantics};
+use crate::{Scalar, semantics};
 
 type Combine<'a, Lane> = dyn Fn(&Lane, &Lane) -> Lane + 'a;
 

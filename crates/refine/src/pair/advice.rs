@@ -1,12 +1,13 @@
 //! What helps beside a verdict. Each function takes a pair that [`super::refusal`] lets through.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Kind};
-use pebble_interp::{Flag, Flags};
+use pebble_ir::{Flag, Flags, Function, Kind};
+use pebble_solver as solver;
+use pebble_solver::Budget;
 
 use super::query::Query;
 use super::refines;
-use crate::{Budget, Reason, solver};
+use crate::Reason;
 
 /// Advice is not worth more than this for each question that it asks.
 const WORK_PER_QUESTION: u64 = 100 * Budget::WORK_PER_MILLISECOND;

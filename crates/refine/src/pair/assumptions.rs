@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Block, Exit, Function, Instruction, Kind, Operand};
+use pebble_ir::{Block, Exit, Function, Instruction, Kind, Operand};
 
 use crate::undef::{Assumptions, Uses};
 

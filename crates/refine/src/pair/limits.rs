@@ -1,6 +1,6 @@
 //! What the checker refuses at once.
 
-use pebble_interp::ir::{Function, Kind, Type};
+use pebble_ir::{Function, Kind, Type};
 
 /// A vector instruction counts once for each lane.
 const MAX_OPERATIONS: usize = 100_000;

@@ -1,11 +1,11 @@
 //! Symbolic memory: unknown bytes at the start, and a list of stores over them.
 
-use pebble_interp::ir::pointer::{ACCESS, ADDRESS, END, START, WRITE};
+use pebble_bits::{Binary, Bits, Domain, Graph, Node, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Site, Value, World};
-use pebble_interp::{Binary, Bits, Domain, Graph, Node, Scalar, Term};
+use pebble_ir::pointer::{ACCESS, ADDRESS, END, START, WRITE};
+use pebble_solver::Budget;
 use rustc_hash::FxHashMap;
-
-use crate::Budget;
 
 /// What both functions see.
 #[derive(Default)]

@@ -6,20 +6,20 @@ mod limits;
 mod memory;
 mod query;
 pub mod replay;
-mod shrink;
 pub mod width;
 
 pub use assumptions::assumptions;
 pub(crate) use assumptions::reused_values;
 pub use limits::{pair_refusal, refusal};
-pub use shrink::shrink;
 
-use pebble_interp::Bits;
-use pebble_interp::ir::Function;
+use pebble_bits::Bits;
 use pebble_interp::machine::Value;
+use pebble_ir::Function;
+use pebble_solver as solver;
+use pebble_solver::{Budget, Exhausted};
 use query::Query;
 
-use crate::{Budget, Exhausted, Verdict, solver};
+use crate::Verdict;
 
 const OUT_OF_BUDGET: &str = "the solver ran out of time or memory";
 const CHOSEN_ADDRESS: &str = "an address depends on what a `freeze` of the source chooses";

@@ -1,15 +1,15 @@
 //! Both functions as terms over shared inputs, and the ways in which the target can go wrong.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Type, pointer};
+use pebble_bits::{Assignment, Domain, Graph, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Bytes, Frame, Site, Value, World, unknown};
-use pebble_interp::{Assignment, Domain, Graph, Scalar, Term};
+use pebble_ir::{Function, Type, pointer};
+use pebble_solver as solver;
+use pebble_solver::{Answer, Budget, Exhausted};
 
 use super::memory::{self, Shared, Side};
 use super::replay::Inputs;
-use super::shrink::shrink;
-use crate::solver::{self, Answer};
-use crate::{Budget, Exhausted};
 
 /// What making a counterexample simpler may cost, for each attempt.
 const SIMPLIFYING_WORK: u64 = 20 * Budget::WORK_PER_MILLISECOND;
@@ -214,7 +214,7 @@ impl Query {
             granted = both;
         }
         let goal = g.and(&self.goal(), &granted);
-        shrink(g, goal, &self.source_choices, model, budget)
+        solver::shrink(g, goal, &self.source_choices, model, budget)
     }
 
     /// What a model means for the interpreter.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Type, pointer};
-use pebble_interp::machine::{self, Bytes, Ending, Run, Site, Value, value_text};
-use pebble_interp::{Bits, Concrete, Scalar};
+use pebble_bits::{Bits, Concrete};
+use pebble_interp::machine::{Bytes, Ending, Run, Site, Value, value_text};
+use pebble_interp::{Scalar, machine};
+use pebble_ir::{Function, Type, pointer};
 
 use crate::{Counterexample, Reason, Trace};
 

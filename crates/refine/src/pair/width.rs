@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::ir::{
-    Constant, Constraints, Exit, Function, Instruction, Kind, Lane, Operand, Type,
+use pebble_bits::Bits;
+use pebble_ir::{
+    Constant, Constraints, Exit, Function, Instruction, Kind, Lane, Op, Operand, Type,
 };
-use pebble_interp::{Bits, Op};
+use pebble_solver::Budget;
 
 use super::refines;
-use crate::Budget;
 
 const SMALLER_WIDTHS: [u32; 5] = [4, 8, 12, 16, 32];
 

@@ -1,8 +1,8 @@
 //! What a region's branches must not gain, besides taking the same edges: promises, and a risk of `undef`.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Operand, Type, metadata_name};
-use pebble_interp::{Bits, Term};
+use pebble_bits::{Bits, Term};
+use pebble_ir::{Operand, Type, metadata_name};
 
 use super::Failure;
 use super::lockstep::{Departure, Lockstep, SOURCE, TARGET, refines};

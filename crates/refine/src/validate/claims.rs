@@ -1,9 +1,9 @@
 //! Proves one claim about a region from what is known there, or says what may go wrong.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Lane, Operand};
+use pebble_bits::{Assignment, Domain, Node, Term};
 use pebble_interp::machine::{Value, value_text};
-use pebble_interp::{Assignment, Domain, Node, Term};
+use pebble_ir::{Lane, Operand};
 
 use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, refines};

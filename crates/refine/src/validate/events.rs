@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Constraints, Effect, Instruction, Kind, Operand, metadata_name, pointer};
+use pebble_bits::{Bits, Domain, Term};
 use pebble_interp::machine::{Value, is_misaligned, object, unknown};
-use pebble_interp::{Bits, Domain, Term};
+use pebble_ir::{Constraints, Effect, Instruction, Kind, Operand, metadata_name, pointer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;

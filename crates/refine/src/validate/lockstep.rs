@@ -7,9 +7,11 @@
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use pebble_interp::ir::{BlockId, Exit, Function, Kind, Operand, metadata_name};
+use pebble_bits::{Domain, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Edge, Value, unknown};
-use pebble_interp::{Domain, Scalar, Term};
+use pebble_ir::{BlockId, Exit, Function, Kind, Operand, metadata_name};
+use pebble_solver::{Budget, Simplifier};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
@@ -19,8 +21,6 @@ use super::phis::Phis;
 use super::prover::Prover;
 use super::regions::Regions;
 use super::side::{Shared, Side};
-use crate::Budget;
-use crate::solver::Simplifier;
 use crate::undef::{Assumptions, Uses};
 
 pub const SOURCE: usize = 0;

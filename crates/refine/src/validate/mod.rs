@@ -15,12 +15,12 @@ mod runs;
 mod side;
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Parameter};
+use pebble_ir::{Function, Parameter};
+use pebble_solver::{Budget, Method};
 use regions::{Cuts, Regions};
 
-use crate::pair;
 use crate::undef::{Assumptions, reuse_complaint};
-use crate::{Budget, Method, Verdict};
+use crate::{Verdict, pair};
 
 pub struct Validation {
     pub verdict: Verdict,

@@ -4,15 +4,16 @@
 //! edge into the head, so a wrong guess can only make the proof fail.
 
 use itertools::Itertools;
-use pebble_interp::ir::{Guess, Kind, Operand, metadata_name};
+use pebble_bits::{Domain, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Edge, Value, unknown};
-use pebble_interp::{Domain, Scalar, Term};
+use pebble_ir::{Guess, Kind, Operand, metadata_name};
+use pebble_solver::Simplifier;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use super::lockstep::{Lockstep, SOURCE, Seen, TARGET, has_own_name};
 use super::prover::Invariant;
-use crate::solver::Simplifier;
 
 /// Both functions go from `region` to a head, by these edges, where `given` holds.
 struct Arrival {

@@ -6,11 +6,10 @@
 use std::collections::BinaryHeap;
 
 use itertools::Itertools;
-use pebble_interp::{Assignment, Domain, Graph, Node, Term};
+use pebble_bits::{Assignment, Domain, Graph, Node, Term};
+use pebble_solver as solver;
+use pebble_solver::{Budget, Exhausted, Simplifier};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::solver::{self, Simplifier};
-use crate::{Budget, Exhausted};
 
 const MILLISECOND: u64 = Budget::WORK_PER_MILLISECOND;
 /// How many of the newest terms an attempt looks at, whether it uses the context, and its work.

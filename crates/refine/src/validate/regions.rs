@@ -1,7 +1,7 @@
 //! Cuts a function into regions: sets of blocks with one head and no cycle.
 
 use itertools::Itertools;
-use pebble_interp::ir::{BlockId, Function};
+use pebble_ir::{BlockId, Function};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cuts {

@@ -2,13 +2,16 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Kind, Operand, Type, pointer};
+use pebble_bits::sample::random_value;
+use pebble_bits::{Binary, Bits, Concrete};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Bytes, Value};
-use pebble_interp::sample::random_value;
-use pebble_interp::{Binary, Bits, Concrete, Scalar};
+use pebble_ir::{Function, Kind, Operand, Type, pointer};
+use pebble_solver::Budget;
 
-use crate::pair::replay::{self, Inputs};
-use crate::{Budget, Counterexample};
+use crate::Counterexample;
+use crate::pair::replay;
+use crate::pair::replay::Inputs;
 
 const TRIALS: u32 = 300;
 const STEP_LIMIT: u64 = 2000;

@@ -3,12 +3,12 @@
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
-use pebble_interp::ir::{Function, Kind, Lane, Operand};
+use pebble_bits::{Domain, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Frame, Site, Value, World, unknown};
-use pebble_interp::{Domain, Scalar, Term};
+use pebble_ir::{Function, Kind, Lane, Operand};
+use pebble_solver::Simplifier;
 use rustc_hash::FxHashMap;
-
-use crate::solver::Simplifier;
 
 /// Where a function makes a choice.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

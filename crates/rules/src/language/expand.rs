@@ -3,29 +3,35 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::Op;
+use pebble_ir::Op;
 use rustc_hash::FxHashMap;
 
 use super::resolve::Resolver;
 use super::syntax::{Form, List, Loop, Row, Syntax, WrittenRule};
 use crate::diagnostic::Fault;
-use crate::rule::{Origin, Rule};
-use crate::source::{Place, Source, Span};
+use crate::draft::{Origin, Rule};
+use crate::source::{Source, Span};
 
 const MAX_INSTANCES: usize = 4096;
 
 /// What each loop variable stands for in one instance.
 pub type Instance<'s> = [(&'s str, Syntax<'s>)];
 
-pub fn instances<'s>(written: &WrittenRule<'s>, lists: &Lists<'s>) -> Result<Vec<Rule>, Fault> {
+pub fn instances<'s>(
+    written: &WrittenRule<'s>,
+    line: usize,
+    lists: &Lists<'s>,
+) -> Result<Vec<Rule>, Fault> {
     let source = lists.source;
     let used =
         written.loops.iter().flat_map(|each| &each.rows).filter_map(|row| lists.named_by(row));
     let origin = Arc::new(Origin {
         name: lists.text(written.name).to_owned(),
         lists: used.map(|list| list.span).unique().collect(),
-        place: Place { source: source.clone(), span: written.span },
-        name_place: Place { source: source.clone(), span: written.name },
+        source: source.clone(),
+        span: written.span,
+        line,
+        name_span: written.name,
         is_ordered: written.is_ordered,
         is_assumed: written.is_assumed,
     });

@@ -1,22 +1,24 @@
 //! Resolves constant expressions and conditions.
 
 use itertools::Itertools;
-use pebble_interp::{Op, Shape};
+use pebble_ir::{Op, Shape};
 
 use super::hints;
 use super::resolve::{Resolver, is_value_name};
 use super::syntax::{Form, Syntax};
-use crate::builtin::{Fact, Function, Signature};
+use crate::builtin::{Function, Signature, find_fact};
 use crate::diagnostic::Fault;
-use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId};
+use crate::draft::{Argument, Condition, Expr, Formula};
+use crate::rule::{NodeId, WidthId};
 use crate::source::Span;
+use pebble_analysis::Fact;
 
 impl<'r, 's> Resolver<'r, 's> {
     /// `syntax` as a number.
     pub(super) fn word(&mut self, syntax: &'r Syntax<'s>) -> Result<Expr, Fault> {
         let (syntax, span) = (self.substituted(syntax), syntax.span);
         match &syntax.form {
-            Form::Number(value) => Ok(self.open(Formula::Literal(*value), span)),
+            Form::Number(value) => Ok(self.open(Formula::literal(*value), span)),
             Form::Name(name) => self.named_word(name, span),
             Form::Prefix(operator, operand) => {
                 let operand = self.word(operand)?;
@@ -53,7 +55,7 @@ impl<'r, 's> Resolver<'r, 's> {
     fn named_word(&mut self, name: &str, span: Span) -> Result<Expr, Fault> {
         if let Some(truth) = ["false", "true"].iter().position(|truth| *truth == name) {
             return Ok(Expr {
-                formula: Formula::Literal(truth as i128),
+                formula: Formula::Literal(truth as i64),
                 width: self.widths.fixed(1),
                 span,
             });
@@ -167,7 +169,7 @@ impl<'r, 's> Resolver<'r, 's> {
                     ("const", [value]) => {
                         Ok(Condition::IsConstant { node: self.value(value)?, expected })
                     }
-                    (name, arguments) => match Fact::find(name, arguments.len()) {
+                    (name, arguments) => match find_fact(name, arguments.len()) {
                         Some(fact) if self.mentions_value(arguments) => {
                             self.fact(fact, arguments, expected, syntax.span)
                         }
@@ -221,7 +223,7 @@ impl<'r, 's> Resolver<'r, 's> {
         if !expected {
             return Fault::at(
                 span,
-                "an analysis fact cannot be negated: that LLVM has not found it does not make it false",
+                "an analysis fact cannot be negated: that it is not known does not make it false",
             );
         }
         let mut arguments = Vec::new();

@@ -1,12 +1,13 @@
 //! Resolves the flags that a rule reads and sets.
 
 use itertools::Itertools;
-use pebble_interp::{Flag, Flags, Op};
+use pebble_ir::{Flag, Flags, Op};
 
 use super::resolve::Resolver;
 use super::syntax::{FlagClause, Syntax};
 use crate::diagnostic::Fault;
-use crate::rule::{Condition, Kind, NodeId};
+use crate::draft::{ComputedFlag, Condition, Kind};
+use crate::rule::NodeId;
 use crate::source::Span;
 
 impl<'r, 's> Resolver<'r, 's> {
@@ -56,12 +57,12 @@ impl<'r, 's> Resolver<'r, 's> {
             self.each_flag = is_each.then_some(flag);
             let condition = self.condition(&clause.value, true)?;
             if let Kind::Instruction(instruction) = &mut self.nodes[id.index()].kind {
-                if instruction.flags.contains(flag)
-                    || instruction.computed_flags.iter().any(|(set, _)| *set == flag)
+                if instruction.flags.get().contains(flag)
+                    || instruction.computed_flags.iter().any(|set| set.flag == flag)
                 {
                     return Fault::at(clause.flag.span, format!("`{flag}` is set twice"));
                 }
-                instruction.computed_flags.push((flag, condition));
+                instruction.computed_flags.push(ComputedFlag { flag, when: condition });
             }
         }
         self.each_flag = None;

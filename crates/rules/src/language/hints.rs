@@ -1,6 +1,6 @@
 //! Messages for the slips of someone who is used to LLVM's IR, InstCombine or Alive.
 
-use pebble_interp::{Flag, Flags, Op};
+use pebble_ir::{Flag, Flags, Op};
 
 use crate::builtin;
 

@@ -1,14 +1,15 @@
 //! Resolves an instruction: its opcode or predicate, its flags and its operands.
 
 use itertools::Itertools;
-use pebble_interp::{Flags, Op};
+use pebble_ir::{Flags, Op};
 use smallvec::SmallVec;
 
 use super::hints;
 use super::resolve::{Resolver, Side};
 use super::syntax::{Form, Syntax};
 use crate::diagnostic::Fault;
-use crate::rule::{Expr, Formula, Instruction, Kind, MAX_PATTERN_INSTRUCTIONS, NodeId};
+use crate::draft::{Expr, Formula, Instruction, Kind};
+use crate::rule::{FlagSet, MAX_PATTERN_INSTRUCTIONS, NodeId};
 use crate::source::Span;
 
 /// Short-circuit `and` and `or`, which LLVM writes as `select`: whether it is `or`, and whether the
@@ -58,7 +59,7 @@ impl<'r, 's> Resolver<'r, 's> {
                     format!("a pattern has at most {MAX_PATTERN_INSTRUCTIONS} instructions"),
                 );
             }
-            self.instructions.push(NodeId(0));
+            self.instructions.push(NodeId::new(0));
         }
         let mut operands: SmallVec<[NodeId; 3]> =
             operand_words.iter().map(|word| self.node(word, side)).try_collect()?;
@@ -82,7 +83,12 @@ impl<'r, 's> Resolver<'r, 's> {
             operands.iter().map(|id| self.nodes[id.index()].width).zip(spans).collect();
         let width = self.widths.apply(op, &operand_widths)?;
         let id = self.push(
-            Kind::Instruction(Instruction { op, operands, flags, computed_flags: Vec::new() }),
+            Kind::Instruction(Instruction {
+                op,
+                operands,
+                flags: FlagSet::new(flags),
+                computed_flags: Vec::new(),
+            }),
             width,
             span,
         );

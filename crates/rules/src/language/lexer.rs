@@ -6,7 +6,7 @@ use crate::source::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[\s\u{feff}]+")]
-#[logos(skip(r"(#|;|//)[^\r\n]*", allow_greedy = true))]
+#[logos(skip(r"(#|;|//)[^\n]*", allow_greedy = true))]
 pub enum Kind {
     #[regex(r"[\p{XID_Start}_][\p{XID_Continue}.]*")]
     Word,
@@ -37,7 +37,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
             span: Span { start: range.start, end: range.end },
             text: &text[range],
             is_glued: gap.is_empty(),
-            starts_line: gap.contains(['\n', '\r']),
+            starts_line: gap.contains('\n'),
         }
     };
     Kind::lexer(text).spanned().map(token).collect()

@@ -14,10 +14,11 @@ mod widths;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Fault};
-use crate::rule::Rule;
-use crate::source::{Place, Source};
 use syntax::Entry;
+
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::draft::Rule;
+use crate::source::{Source, Span};
 
 /// After this many faults the text is probably not a rule file at all.
 const MAX_FAULTS: usize = 100;
@@ -29,10 +30,12 @@ pub fn parse(source: &Arc<Source>) -> (Vec<Rule>, Vec<Diagnostic>) {
     let mut rules = Vec::new();
     let mut faults = Vec::new();
     let mut lists = expand::Lists::new(source);
+    let mut place = source.place(Span::default());
     for tokens in lexer::split_rules(&lexer::tokens(&source.text)) {
+        place = place.moved(tokens[0].span);
         let expanded = parser::entry(tokens).and_then(|entry| match entry {
             Entry::List(list) => lists.define(list).map(|()| Vec::new()),
-            Entry::Rule(written) => expand::instances(&written, &lists),
+            Entry::Rule(written) => expand::instances(&written, place.line, &lists),
         });
         match expanded {
             Ok(instances) => rules.extend(instances),
@@ -46,8 +49,6 @@ pub fn parse(source: &Arc<Source>) -> (Vec<Rule>, Vec<Diagnostic>) {
             break;
         }
     }
-    let locate = |Fault { message, span }| {
-        Diagnostic::new(message).at(&Place { source: source.clone(), span }, "")
-    };
+    let locate = |Fault { message, span }| Diagnostic::new(message).at(source.place(span), "");
     (rules, faults.into_iter().map(locate).collect())
 }

@@ -1,6 +1,6 @@
 //! The tokens of one rule to its syntax, by recursive descent.
 
-use pebble_interp::Op;
+use pebble_ir::Op;
 
 use super::hints;
 use super::lexer::{Kind, Token, name_length};

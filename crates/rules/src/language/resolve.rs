@@ -3,20 +3,18 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::{Flag, Shape};
+use pebble_ir::{Flag, Shape};
 
 use super::expand::Instance;
 use super::syntax::{Form, Syntax, WrittenRule};
 use super::widths::Widths;
 use crate::diagnostic::Fault;
-use crate::rule::MAX_RESULT_NODES;
-use crate::rule::{Condition, Expr, Formula, Kind, Node, NodeId, Origin, Rule, WidthId};
+use crate::draft::{Condition, Expr, Formula, Kind, Node, Origin, Rule, WidthName};
+use crate::rule::{MAX_RESULT_NODES, MAX_WIDTH_VARIABLES, NodeId, Width, WidthId};
 use crate::source::Span;
 
 /// Each doubles the number of forms that the pattern matches.
 const MAX_COMMUTING: usize = 10;
-/// Each multiplies the number of proofs.
-const MAX_WIDTH_VARIABLES: usize = 3;
 const MAX_WRITTEN_WIDTH: i128 = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,23 +90,27 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         let text = |value: &Syntax<'_>| match value.name() {
             Some(name) => name.to_owned(),
-            None => origin.place.source.slice(value.span).to_owned(),
+            None => origin.source.slice(value.span).to_owned(),
         };
+        let widths = resolver.widths.finish();
+        let is_variable =
+            |id: &NodeId| widths[resolver.nodes[id.index()].width.index()] == Width::Of(*id);
         let rule = Rule {
+            width_variables: (0..=root.index()).map(NodeId::new).filter(is_variable).collect(),
             instance: instance
                 .iter()
-                .map(|(variable, value)| ((*variable).to_owned(), text(value)))
+                .map(|(variable, value)| [(*variable).to_owned(), text(value)])
                 .collect(),
             origin,
             nodes: resolver.nodes,
             root,
             result,
             condition: Condition::all(conditions),
-            widths: resolver.widths.finish(),
+            widths,
             width_names: resolver
                 .width_names
                 .iter()
-                .map(|(name, id)| ((*name).to_owned(), *id))
+                .map(|(name, id)| WidthName { name: (*name).to_owned(), id: *id })
                 .collect(),
             sized: resolver.sized,
         };
@@ -141,7 +143,7 @@ impl<'r, 's> Resolver<'r, 's> {
             .enumerate()
             .sorted_by_key(|(_, node)| !matches!(node.kind, Kind::Constant))
         {
-            self.widths.bind(node.width, NodeId(index as u16));
+            self.widths.bind(node.width, NodeId::new(index));
         }
         if self.widths.variable_count() > MAX_WIDTH_VARIABLES {
             return Fault::at(
@@ -167,12 +169,6 @@ impl<'r, 's> Resolver<'r, 's> {
             syntax.span,
         )?;
         let made = &self.nodes[self.pattern_size..];
-        if made.len() > MAX_RESULT_NODES {
-            return Fault::at(
-                syntax.span,
-                format!("a result has at most {MAX_RESULT_NODES} instructions and constants"),
-            );
-        }
         match made.iter().find(|node| self.widths.get(node.width).is_none()) {
             Some(open) => Fault::at(
                 open.span,
@@ -198,7 +194,17 @@ impl<'r, 's> Resolver<'r, 's> {
     }
 
     pub(super) fn node(&mut self, syntax: &'r Syntax<'s>, side: Side) -> Result<NodeId, Fault> {
-        let syntax = self.substituted(syntax);
+        let id = self.unlimited_node(self.substituted(syntax), side)?;
+        if self.nodes.len().saturating_sub(self.pattern_size) > MAX_RESULT_NODES {
+            return Fault::at(
+                syntax.span,
+                format!("a result has at most {MAX_RESULT_NODES} instructions and constants"),
+            );
+        }
+        Ok(id)
+    }
+
+    fn unlimited_node(&mut self, syntax: &'r Syntax<'s>, side: Side) -> Result<NodeId, Fault> {
         match &syntax.form {
             Form::Instruction(words) => self.instruction(words, syntax.span, side),
             Form::Named(name, inner) => {
@@ -284,7 +290,7 @@ impl<'r, 's> Resolver<'r, 's> {
         may_declare: bool,
     ) -> Result<WidthId, Fault> {
         match self.substituted(syntax).form {
-            Form::Number(bits @ 1..=MAX_WRITTEN_WIDTH) => Ok(self.widths.fixed(bits as u32)),
+            Form::Number(bits @ 1..=MAX_WRITTEN_WIDTH) => Ok(self.widths.fixed(bits as u16)),
             Form::Name(name) if name.starts_with(char::is_uppercase) && !name.starts_with('C') => {
                 match self.width_names.iter().find(|(known, _)| *known == name) {
                     Some((_, id)) => Ok(*id),
@@ -307,7 +313,7 @@ impl<'r, 's> Resolver<'r, 's> {
 
     pub(super) fn push(&mut self, kind: Kind, width: WidthId, span: Span) -> NodeId {
         self.nodes.push(Node { kind, width, name: None, span });
-        NodeId(self.nodes.len() as u16 - 1)
+        NodeId::new(self.nodes.len() - 1)
     }
 
     fn give_name(&mut self, name: &'s str, id: NodeId) -> NodeId {
@@ -324,12 +330,12 @@ pub(super) fn is_value_name(name: &str) -> bool {
 /// A rule does not apply at a width that one of its result's numbers does not fit.
 fn require_literals_to_fit(expr: &Expr, conditions: &mut Vec<Condition>) {
     match &expr.formula {
-        Formula::Literal(value) if !(-1..=1).contains(value) => {
+        Formula::Literal(-1..=1) | Formula::Width(_) | Formula::Constant(_) => {}
+        Formula::Literal(_) | Formula::LongLiteral(..) => {
             conditions.push(Condition::Defined { expr: expr.clone(), expected: true });
         }
-        formula => formula
-            .arguments()
-            .iter()
-            .for_each(|argument| require_literals_to_fit(argument, conditions)),
+        Formula::Operation(_, arguments) | Formula::Function(_, arguments) => {
+            arguments.iter().for_each(|argument| require_literals_to_fit(argument, conditions))
+        }
     }
 }

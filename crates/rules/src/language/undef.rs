@@ -4,9 +4,12 @@
 //! can all see what that use sees, and the proof carries over. Two uses may disagree in a way that
 //! the pattern cannot. And what the pattern froze must not come out unfrozen.
 
-use crate::builtin::Fact;
+use pebble_analysis::Fact;
+use pebble_ir::Op;
+
 use crate::diagnostic::Fault;
-use crate::rule::{Argument, Condition, Kind, NodeId, Rule};
+use crate::draft::{Argument, Condition, Kind, Rule};
+use crate::rule::NodeId;
 
 /// How the result reaches a node.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +29,10 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             }
             _ => false,
         };
-        rule.demands().iter().any(vouches)
+        match &rule.condition {
+            Condition::All(parts) => parts.iter().any(vouches),
+            only => vouches(only),
+        }
     };
     let mut uses = vec![Uses::default(); rule.nodes.len()];
     // The innermost freeze of the pattern above each node.
@@ -34,9 +40,11 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
     // How often the pattern's inner freezes see each node. They may have other users, who see what they choose.
     let mut times_frozen = vec![0u32; rule.nodes.len()];
     uses[rule.result.index()] = Uses { all: 1, anew: 1, unfrozen: 1 };
-    for (id, node) in rule.pattern().chain(rule.made()).rev() {
+    for (index, node) in rule.nodes.iter().enumerate().rev() {
+        let (id, instruction) = (NodeId::new(index), node.instruction());
+        let is_freeze = instruction.is_some_and(|instruction| instruction.op == Op::Freeze);
         let own = uses[id.index()];
-        let passed = match node.is_freeze() {
+        let passed = match is_freeze {
             _ if is_never_undef(id) => Uses::default(),
             true => Uses {
                 all: own.all.min(1),
@@ -45,10 +53,9 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             },
             false => own,
         };
-        let frozen = if node.is_freeze() && id < rule.root { 1 } else { times_frozen[id.index()] };
-        let freezer =
-            if node.is_freeze() && id <= rule.root { Some(id) } else { frozen_by[id.index()] };
-        for operand in node.operands() {
+        let frozen = if is_freeze && id < rule.root { 1 } else { times_frozen[id.index()] };
+        let freezer = if is_freeze && id <= rule.root { Some(id) } else { frozen_by[id.index()] };
+        for operand in instruction.iter().flat_map(|instruction| &instruction.operands) {
             times_frozen[operand.index()] = frozen.saturating_add(times_frozen[operand.index()]);
             let total = &mut uses[operand.index()];
             total.all = total.all.saturating_add(passed.all);
@@ -73,17 +80,17 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             }
             _ => continue,
         };
-        let name = rule.text_of(id);
+        let name = node.name.as_deref().unwrap_or_default();
         let span = if rule.result > rule.root {
-            rule.node(rule.result).span
+            rule.nodes[rule.result.index()].span
         } else {
-            rule.origin.name_place.span
+            rule.origin.name_span
         };
         return Fault::at(
             span,
             format!(
                 "`{name}` may be undef, and the result of `{}` {fault}, or add `if notundef({name})`",
-                rule.name()
+                rule.origin.name
             ),
         );
     }

@@ -1,13 +1,13 @@
 //! Infers widths by unification.
 
-use pebble_interp::{Op, Shape};
+use pebble_ir::{Op, Shape};
 
 use crate::diagnostic::Fault;
 use crate::rule::{NodeId, Width, WidthId};
 use crate::source::Span;
 
 /// The width of arithmetic that involves no matched value, such as `W >= 2*N`.
-const PLAIN_NUMBER: u32 = 64;
+const PLAIN_NUMBER: u16 = 64;
 
 #[derive(Clone, Copy)]
 enum Class {
@@ -24,12 +24,12 @@ pub struct Widths {
 impl Widths {
     pub fn unknown(&mut self) -> WidthId {
         self.classes.push(Class::Unknown);
-        WidthId(self.classes.len() as u16 - 1)
+        WidthId::new(self.classes.len() - 1)
     }
 
-    pub fn fixed(&mut self, bits: u32) -> WidthId {
+    pub fn fixed(&mut self, bits: u16) -> WidthId {
         let id = self.unknown();
-        self.classes[id.index()] = Class::Known(Width::Fixed(bits));
+        self.classes[id.index()] = Class::Known(Width::Fixed(bits.into()));
         id
     }
 
@@ -106,7 +106,7 @@ impl Widths {
 
     /// The final meaning of every id.
     pub fn finish(&self) -> Vec<Width> {
-        let ids = (0..self.classes.len()).map(|index| WidthId(index as u16));
-        ids.map(|id| self.get(id).unwrap_or(Width::Fixed(PLAIN_NUMBER))).collect()
+        let ids = (0..self.classes.len()).map(WidthId::new);
+        ids.map(|id| self.get(id).unwrap_or(Width::Fixed(PLAIN_NUMBER.into()))).collect()
     }
 }

@@ -3,21 +3,33 @@
 use std::cell::Cell;
 
 use arrayvec::ArrayVec;
-use pebble_interp::{Bits, Concrete, Flag, Op};
+use pebble_analysis::{Class, Seen};
+use pebble_bits::{Concrete, Domain, Narrow, sign_extend};
+use pebble_ir::Op;
+use smallvec::SmallVec;
 
+use super::matched::Matched;
+use super::order::MAX_REGISTERS;
 use super::plan::{Plan, Step};
-use super::subject::{Class, Key, Known, Subject};
-use super::tree::{self, BranchId, MAX_REGISTERS, Priority, Register};
-use crate::builtin::Fact;
-use crate::evaluate::{Asked, Bindings, Evaluation, holds};
-use crate::rule::{Kind, NodeId, Rule, Width, WidthId};
+use super::tree::{Branch, Priority, Switch, Tree, Variant};
+use super::{Subject, key};
+use crate::evaluate::holds;
+use crate::rule::{MAX_WIDTH_VARIABLES, Rule};
 use crate::table::Table;
 
 pub enum Outcome<'m, V> {
     Matched(Match<'m, V>),
-    /// No rule applies, but one lacked only a fact, which a change elsewhere may yet supply.
-    Blocked,
-    Unmatched,
+    Unmatched(Lack),
+}
+
+/// The facts that some rule asked for in vain. A change elsewhere may yet supply them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lack {
+    Nothing,
+    /// Only facts about the bits of values.
+    Bits,
+    /// Such as one use.
+    Other,
 }
 
 pub struct Match<'m, V> {
@@ -27,265 +39,206 @@ pub struct Match<'m, V> {
     pub steps: &'m [Step<V>],
 }
 
+/// One of the table's images.
+#[derive(Clone, Copy)]
+struct Part<'t> {
+    first: usize,
+    rules: &'t [Rule],
+    tree: &'t Tree,
+}
+
 /// Matches one table over and over.
 pub struct Matcher<'t, V> {
-    table: &'t Table,
-    registers: ArrayVec<Found<V>, MAX_REGISTERS>,
+    parts: SmallVec<[Part<'t>; 2]>,
+    /// With room to load three operands into the last.
+    registers: [Seen<V>; MAX_REGISTERS + 2],
     /// The best rule's, and the one being tried.
     plans: [Plan<V>; 2],
     best_plan: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Found<V> {
-    value: V,
-    class: Class,
-    key: Key,
-}
-
-/// One search for the best rule.
-struct Search<'a, S, G> {
+/// One search of an image for its best rule.
+struct Search<'a, S> {
     subject: &'a S,
-    admits: G,
+    part: Part<'a>,
     best: Priority,
-    is_blocked: Cell<bool>,
+    best_rule: usize,
+    lack: &'a Cell<Lack>,
 }
 
 impl<'t, V: Copy + Eq> Matcher<'t, V> {
+    /// `filler` is any value, for the registers that are not in use.
     #[inline]
-    pub fn new(table: &'t Table) -> Self {
-        Self { table, registers: ArrayVec::new(), plans: [Plan::new(), Plan::new()], best_plan: 0 }
+    pub fn new(table: &'t Table, filler: Seen<V>) -> Self {
+        let parts = (table.parts().iter()).map(|(first, image)| Part {
+            first: *first,
+            rules: image.rules(),
+            tree: image.tree(),
+        });
+        let (registers, plans) = ([filler; _], [Plan::new(), Plan::new()]);
+        Self { parts: parts.collect(), registers, plans, best_plan: 0 }
     }
 
-    /// Finds the first rule that applies to `root`, an instruction that computes `op`. `admits` has
-    /// the last word: it gets the rule's index and the values of its [`Rule::width_variables`].
+    /// Finds the first rule that applies to `root`.
     #[inline]
-    pub fn find<S, G>(&mut self, subject: &S, root: V, op: Op, admits: G) -> Outcome<'_, V>
-    where
-        S: Subject<Value = V>,
-        G: FnMut(usize, &mut dyn Iterator<Item = u32>) -> bool,
-    {
-        let tree = self.table.tree();
-        let Some(start) = tree.start(op) else {
-            return Outcome::Unmatched;
-        };
-        let mut search =
-            Search { subject, admits, best: Priority::MAX, is_blocked: Cell::new(false) };
-        self.registers.clear();
-        self.registers.push(Found { value: root, class: Class::Instruction(op), key: 0 });
-        self.load_operands(subject, root, op);
-        let may_match = match &self.registers[1..] {
-            [a, b] => {
-                (a.key & start.keys[0] | b.key & start.keys[1] != 0)
-                    | (a.value == b.value)
-                    | start.accepts_all
+    pub fn find<S: Subject<Value = V>>(&mut self, subject: &S, root: &Seen<V>) -> Outcome<'_, V> {
+        let Some(op) = root.class.op() else { return Outcome::Unmatched(Lack::Nothing) };
+        let lack = &Cell::new(Lack::Nothing);
+        self.registers[0] = *root;
+        self.load_operands(subject, root.value, 1);
+        for index in 0..self.parts.len() {
+            let part = self.parts[index];
+            let Some(start) = part.tree.start(op) else { continue };
+            let [_, a, b, ..] = &self.registers;
+            let reacts = key::of_value(a) & start.keys[0] | key::of_value(b) & start.keys[1] != 0;
+            if !(reacts | (a.value == b.value) | start.accepts_all | (op.arity() != 2)) {
+                continue;
             }
-            _ => true,
-        };
-        if !may_match {
-            return Outcome::Unmatched;
+            let mut search = Search { subject, part, best: Priority::MAX, best_rule: 0, lack };
+            self.visit(&mut search, &start.branch, 1 + op.arity());
+            if search.best != Priority::MAX {
+                let steps = self.plans[self.best_plan].steps();
+                return Outcome::Matched(Match { rule: search.best_rule, steps });
+            }
         }
-        self.visit(&mut search, start.branch);
-        match tree.variants.get(search.best as usize) {
-            Some(variant) => Outcome::Matched(Match {
-                rule: variant.rule as usize,
-                steps: self.plans[self.best_plan].steps(),
-            }),
-            None if search.is_blocked.get() => Outcome::Blocked,
-            None => Outcome::Unmatched,
-        }
+        Outcome::Unmatched(lack.get())
     }
 
     #[inline(always)]
-    fn load_operands<S: Subject<Value = V>>(&mut self, subject: &S, instruction: V, op: Op) {
-        for index in 0..op.arity() {
-            let operand = subject.operand(instruction, op, index);
-            let class = subject.classify(operand);
-            self.registers.push(Found { value: operand, class, key: class.key() });
-        }
+    fn load_operands<S: Subject<Value = V>>(&mut self, subject: &S, operation: V, first: usize) {
+        let free = self.registers[first..].first_chunk_mut().expect("a pattern's size is limited");
+        subject.load_operands(operation, free);
     }
 
     /// Follows every test that passes, except into branches that cannot beat the best rule so far.
-    fn visit<S, G>(&mut self, search: &mut Search<'_, S, G>, at: BranchId)
-    where
-        S: Subject<Value = V>,
-        G: FnMut(usize, &mut dyn Iterator<Item = u32>) -> bool,
-    {
-        let branches = &self.table.tree().branches;
-        let branch = &branches[at as usize];
-        let may_win = |search: &Search<'_, S, G>, next: &BranchId| {
-            branches[*next as usize].best < search.best
-        };
-        for switch in &branch.switches {
-            let Found { value, class, key } = self.registers[usize::from(switch.register)];
-            for &(other, next) in &switch.same_as {
-                if self.registers[usize::from(other)].value == value && may_win(search, &next) {
-                    self.visit(search, next);
+    /// The first `used` registers are filled.
+    fn visit<S: Subject<Value = V>>(
+        &mut self,
+        search: &mut Search<'_, S>,
+        at: &Branch,
+        used: usize,
+    ) {
+        for switch in at.switches.iter() {
+            let seen = self.registers[usize::from(switch.register)];
+            for edge in switch.same_as.iter() {
+                if self.registers[usize::from(edge.0)].value == seen.value {
+                    self.enter(search, &edge.1, used);
                 }
             }
-            match class {
-                _ if key & switch.keys == 0 => {}
-                Class::Instruction(op) => {
-                    if let Some(next) = switch.on_opcode(op).filter(|next| may_win(search, next)) {
-                        let loaded = self.registers.len();
-                        self.load_operands(search.subject, value, op);
-                        self.visit(search, next);
-                        self.registers.truncate(loaded);
-                    }
+            if key::of_value(&seen) & switch.keys != 0 {
+                match seen.class.op() {
+                    Some(op) => self.on_operation(search, switch, op, seen.value, used),
+                    None => self.on_integer(search, switch, &seen, used),
                 }
-                Class::Constant { .. } => {
-                    if !switch.literals.is_empty() {
-                        for spelling in spellings(&constant_of(search.subject, value, class))
-                            .into_iter()
-                            .flatten()
-                        {
-                            if let Some(next) =
-                                switch.on_literal(spelling).filter(|next| may_win(search, next))
-                            {
-                                self.visit(search, next);
-                            }
-                        }
-                    }
-                    if let Some(next) = switch.constant.filter(|next| may_win(search, next)) {
-                        self.visit(search, next);
-                    }
-                }
-                Class::Other => {}
             }
         }
-        for &priority in &branch.accepted {
-            if priority < search.best && self.applies(search, priority) {
-                search.best = priority;
+        for variant in at.accepted.iter() {
+            if variant.priority >= search.best {
+                break;
+            }
+            if self.applies(search, variant) {
+                search.best = variant.priority.to_native();
+                search.best_rule = search.part.first + variant.rule.to_native() as usize;
                 self.best_plan ^= 1;
             }
         }
     }
 
-    fn applies<S, G>(&mut self, search: &mut Search<'_, S, G>, priority: Priority) -> bool
-    where
-        S: Subject<Value = V>,
-        G: FnMut(usize, &mut dyn Iterator<Item = u32>) -> bool,
-    {
-        let variant = &self.table.tree().variants[priority as usize];
-        let rule = &self.table.rules()[variant.rule as usize];
-        let matched = Matched {
-            subject: search.subject,
-            rule,
-            map: &variant.registers,
-            registers: &self.registers,
-            is_blocked: &search.is_blocked,
+    #[inline(always)]
+    fn enter<S: Subject<Value = V>>(
+        &mut self,
+        search: &mut Search<'_, S>,
+        at: &Branch,
+        used: usize,
+    ) {
+        if at.best < search.best {
+            self.visit(search, at, used);
+        }
+    }
+
+    #[inline(always)]
+    fn on_operation<S: Subject<Value = V>>(
+        &mut self,
+        search: &mut Search<'_, S>,
+        switch: &Switch,
+        op: Op,
+        operation: V,
+        used: usize,
+    ) {
+        let edge = switch.opcodes.iter().find(|edge| edge.0 == op);
+        if let Some(edge) = edge.filter(|edge| edge.1.best < search.best) {
+            self.load_operands(search.subject, operation, used);
+            self.visit(search, &edge.1, used + op.arity());
+        }
+    }
+
+    #[inline(always)]
+    fn on_integer<S: Subject<Value = V>>(
+        &mut self,
+        search: &mut Search<'_, S>,
+        switch: &Switch,
+        integer: &Seen<V>,
+        used: usize,
+    ) {
+        if !switch.literals.is_empty() {
+            for spelling in spellings(search.subject, integer).into_iter().flatten() {
+                let found =
+                    switch.literals.binary_search_by_key(&spelling, |edge| edge.0.to_native());
+                if let Ok(index) = found {
+                    self.enter(search, &switch.literals[index].1, used);
+                }
+            }
+        }
+        if let Some(next) = switch.constant.as_ref() {
+            self.enter(search, next, used);
+        }
+    }
+
+    #[inline]
+    fn applies<S: Subject<Value = V>>(
+        &mut self,
+        search: &Search<'_, S>,
+        variant: &Variant,
+    ) -> bool {
+        let index = variant.rule.to_native() as usize;
+        if !search.subject.considers(search.part.first + index) {
+            return false;
+        }
+        let rule = &search.part.rules[index];
+        let widths: ArrayVec<u32, MAX_WIDTH_VARIABLES> = (rule.width_variables.iter())
+            .map(|node| self.registers[usize::from(variant.registers[node.index()])].width)
+            .collect();
+        let is_drawn_up = match variant.is_wide || widths.iter().any(|width| *width > 64) {
+            true => self.draw_up(Concrete, search, variant, rule),
+            false => self.draw_up(Narrow, search, variant, rule),
         };
+        is_drawn_up && search.subject.admits(search.part.first + index, &widths)
+    }
+
+    fn draw_up<D: Domain<Word: PartialEq>, S: Subject<Value = V>>(
+        &mut self,
+        d: D,
+        search: &Search<'_, S>,
+        variant: &Variant,
+        rule: &Rule,
+    ) -> bool {
+        let Search { subject, lack, .. } = *search;
+        let matched =
+            Matched { d, subject, rule, map: &variant.registers, registers: &self.registers, lack };
         (!variant.has_more_tests || matched.fits_pattern())
-            && (rule.condition.is_trivial() || holds(&matched, &rule.condition).is_one())
+            && (rule.condition.is_trivial()
+                || matched.d.is(&holds(&matched, &rule.condition), true))
             && self.plans[self.best_plan ^ 1].draw_up(&matched)
-            && (search.admits)(
-                variant.rule as usize,
-                &mut rule.width_variables().map(|node| matched.width_of(node)),
-            )
     }
 }
 
 /// The literals that a constant matches: `255` and `-1` are both all ones in eight bits.
-#[inline]
-fn spellings(constant: &Bits) -> [Option<i64>; 2] {
-    let unsigned = constant.to_u64().and_then(|value| i64::try_from(value).ok());
-    [unsigned, constant.to_i64().filter(|signed| *signed < 0)]
-}
-
-#[inline]
-fn constant_of<S: Subject>(subject: &S, value: S::Value, class: Class) -> Bits {
-    match class {
-        Class::Constant { width: width @ ..=64, low_word } => Bits::new(width, low_word),
-        _ => subject.constant(value),
+#[inline(always)]
+fn spellings<S: Subject>(subject: &S, integer: &Seen<S::Value>) -> [Option<i64>; 2] {
+    debug_assert_eq!(integer.class, Class::INTEGER);
+    if integer.width > 64 {
+        return [subject.integer(integer.value).to_i64(), None];
     }
-}
-
-/// A rule whose tests in the tree have passed, with the values that its pattern found.
-pub(super) struct Matched<'a, S: Subject> {
-    pub subject: &'a S,
-    pub rule: &'a Rule,
-    map: &'a [Register],
-    registers: &'a [Found<S::Value>],
-    is_blocked: &'a Cell<bool>,
-}
-
-impl<S: Subject> Matched<'_, S> {
-    #[inline]
-    pub fn found(&self, node: NodeId) -> (S::Value, Class) {
-        let found = &self.registers[usize::from(self.map[node.index()])];
-        (found.value, found.class)
-    }
-
-    #[inline]
-    fn width_of(&self, node: NodeId) -> u32 {
-        match self.found(node) {
-            (_, Class::Constant { width, .. }) => width,
-            (value, _) => self.subject.width(value),
-        }
-    }
-
-    /// Checks what the tree does not: demanded flags, written widths and computed constants.
-    #[inline]
-    fn fits_pattern(&self) -> bool {
-        let has_width = |node: &NodeId| {
-            self.subject.width(self.found(*node).0) == self.width(self.rule.node(*node).width)
-        };
-        self.rule.sized.iter().all(has_width)
-            && self.rule.pattern().all(|(id, node)| match &node.kind {
-                Kind::Instruction(instruction) => {
-                    instruction.flags.iter().all(|flag| self.flag(id, flag).is_one())
-                }
-                Kind::Computed(expr) if tree::literal(&node.kind).is_none() => {
-                    let mut evaluation = Evaluation::new(self);
-                    evaluation.value(expr) == self.constant(id) && evaluation.is_defined().is_one()
-                }
-                _ => true,
-            })
-    }
-}
-
-impl<S: Subject> Bindings for Matched<'_, S> {
-    type Domain = Concrete;
-
-    #[inline]
-    fn domain(&self) -> &Concrete {
-        &Concrete
-    }
-
-    #[inline]
-    fn width(&self, id: WidthId) -> u32 {
-        match self.rule.widths[id.index()] {
-            Width::Fixed(bits) => bits,
-            Width::Of(node) => self.width_of(node),
-        }
-    }
-
-    #[inline]
-    fn constant(&self, node: NodeId) -> Bits {
-        let (value, class) = self.found(node);
-        constant_of(self.subject, value, class)
-    }
-
-    #[inline]
-    fn flag(&self, node: NodeId, flag: Flag) -> Bits {
-        let (value, class) = self.found(node);
-        Bits::bool(
-            matches!(class, Class::Instruction(op) if self.subject.has_flag(value, op, flag)),
-        )
-    }
-
-    #[inline]
-    fn is_constant(&self, node: NodeId) -> Bits {
-        Bits::bool(self.subject.is_any_constant(self.found(node).0))
-    }
-
-    fn fact(&self, fact: Fact, arguments: &[Asked<Bits>]) -> Bits {
-        let [first, last] = [0, arguments.len() - 1].map(|index| match &arguments[index] {
-            Asked::Value(node) => Known::Value(self.found(*node).0),
-            Asked::Constant(constant) => Known::Constant(constant),
-        });
-        let known = self.subject.is_known(fact, &first, &last);
-        self.is_blocked.set(self.is_blocked.get() || !known);
-        Bits::bool(known)
-    }
+    let signed = sign_extend(integer.low_word, integer.width);
+    [i64::try_from(integer.low_word).ok(), (signed < 0).then_some(signed)]
 }

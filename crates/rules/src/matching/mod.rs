@@ -1,11 +1,14 @@
 //! Finds the first rule of a table that applies to an instruction, in any IR that is a [`Subject`].
 
-pub mod analysis;
+mod key;
+mod matched;
 mod matcher;
+mod order;
 mod plan;
 mod subject;
 pub(crate) mod tree;
 
-pub use matcher::{Match, Matcher, Outcome};
+pub use matcher::{Lack, Match, Matcher, Outcome};
+pub use order::{is_swapped, swap_sets};
 pub use plan::{MAX_STEPS, Step};
-pub use subject::{Analyses, Class, Known, KnownBits, Subject};
+pub use subject::Subject;

@@ -1,10 +1,12 @@
 //! Turns a matched rule's result into the steps that build it.
 
 use arrayvec::ArrayVec;
-use pebble_interp::{Bits, Flags, Op};
+use pebble_analysis::Class;
+use pebble_bits::{Bits, Domain};
+use pebble_ir::{Flags, Op};
 
-use super::matcher::Matched;
-use super::subject::{Class, Subject};
+use super::Subject;
+use super::matched::Matched;
 use crate::evaluate::{Bindings, Evaluation, holds};
 use crate::rule::{Instruction, Kind, MAX_RESULT_NODES, NodeId, is_idle_cast};
 
@@ -13,7 +15,10 @@ pub const MAX_STEPS: usize = 4 * MAX_RESULT_NODES + 1;
 
 #[derive(Clone, Debug)]
 pub enum Step<V> {
-    Existing(V),
+    Existing {
+        value: V,
+        is_vector: bool,
+    },
     /// A splat, where a vector is needed.
     Constant(Bits),
     /// The first `op.arity()` operands are indices of earlier steps.
@@ -44,9 +49,12 @@ impl<V: Copy + Eq> Plan<V> {
 
     /// Fails if the result has an undefined constant, or would not be well typed.
     #[inline]
-    pub fn draw_up<S: Subject<Value = V>>(&mut self, matched: &Matched<'_, S>) -> bool {
+    pub fn draw_up<D: Domain<Word: PartialEq>, S: Subject<Value = V>>(
+        &mut self,
+        matched: &Matched<'_, D, S>,
+    ) -> bool {
         let rule = matched.rule;
-        let in_vector = matched.subject.is_vector(matched.found(rule.root).0);
+        let in_vector = matched.found(rule.root).is_vector;
         let mut made: Made = [0; MAX_RESULT_NODES];
         self.steps.clear();
         for (index, (id, node)) in rule.made().enumerate() {
@@ -57,7 +65,8 @@ impl<V: Copy + Eq> Plan<V> {
                 Kind::Computed(expr) => {
                     let mut evaluation = Evaluation::new(matched);
                     let value = evaluation.value(expr);
-                    evaluation.is_defined().is_one().then(|| self.push(Step::Constant(value)))
+                    let is_defined = matched.d.is(&evaluation.is_defined(), true);
+                    is_defined.then(|| self.push(Step::Constant(matched.bits(&value))))
                 }
                 Kind::Variable | Kind::Constant => None,
             };
@@ -66,7 +75,7 @@ impl<V: Copy + Eq> Plan<V> {
         }
         let result = self.step_of(matched, rule.result, &made, in_vector);
         self.steps.truncate(usize::from(result) + 1);
-        !in_vector || self.is_vector(matched.subject, result) != Some(false)
+        !in_vector || self.is_vector(result) != Some(false)
     }
 
     #[inline]
@@ -76,9 +85,9 @@ impl<V: Copy + Eq> Plan<V> {
     }
 
     #[inline]
-    fn step_of<S: Subject<Value = V>>(
+    fn step_of<D: Domain<Word: PartialEq>, S: Subject<Value = V>>(
         &mut self,
-        matched: &Matched<'_, S>,
+        matched: &Matched<'_, D, S>,
         node: NodeId,
         made: &Made,
         in_vector: bool,
@@ -86,18 +95,17 @@ impl<V: Copy + Eq> Plan<V> {
         if node > matched.rule.root {
             return made[node.index() - matched.rule.root.index() - 1];
         }
-        match matched.found(node) {
-            (_, Class::Constant { .. }) if in_vector => {
-                self.push(Step::Constant(matched.constant(node)))
-            }
-            (value, _) => self.push(Step::Existing(value)),
-        }
+        let found = matched.found(node);
+        self.push(match found.class == Class::INTEGER && in_vector {
+            true => Step::Constant(matched.bits(&matched.constant(node))),
+            false => Step::Existing { value: found.value, is_vector: found.is_vector },
+        })
     }
 
     #[inline]
-    fn instruction<S: Subject<Value = V>>(
+    fn instruction<D: Domain<Word: PartialEq>, S: Subject<Value = V>>(
         &mut self,
-        matched: &Matched<'_, S>,
+        matched: &Matched<'_, D, S>,
         id: NodeId,
         instruction: &Instruction,
         made: &Made,
@@ -105,7 +113,7 @@ impl<V: Copy + Eq> Plan<V> {
     ) -> Option<u8> {
         let (rule, op) = (matched.rule, instruction.op);
         let mut operands = [0; 3];
-        for (step, operand) in operands.iter_mut().zip(&instruction.operands) {
+        for (step, operand) in operands.iter_mut().zip(instruction.operands.iter()) {
             *step = self.step_of(matched, *operand, made, in_vector);
         }
         let width = matched.width(rule.node(id).width);
@@ -113,37 +121,32 @@ impl<V: Copy + Eq> Plan<V> {
         if !op.accepts(operand_width, width) {
             return is_idle_cast(op, operand_width, width).then_some(operands[0]);
         }
-        let is_vector = in_vector && self.lanes_of(matched.subject, op, &operands[..op.arity()])?;
+        let is_vector = in_vector && self.lanes_of(op, &operands[..op.arity()])?;
         let computed = instruction
             .computed_flags
             .iter()
-            .filter(|(_, condition)| holds(matched, condition).is_one());
-        let flags = computed.fold(instruction.flags, |flags, (flag, _)| flags | *flag);
+            .filter(|computed| matched.d.is(&holds(matched, &computed.when), true));
+        let flags = computed.fold(instruction.flags.get(), |flags, computed| flags | computed.flag);
         Some(self.push(Step::Instruction { op, flags, width, is_vector, operands }))
     }
 
     /// `None` for a constant, which can be either.
-    fn is_vector<S: Subject<Value = V>>(&self, subject: &S, step: u8) -> Option<bool> {
+    fn is_vector(&self, step: u8) -> Option<bool> {
         match &self.steps[usize::from(step)] {
-            Step::Existing(value) => Some(subject.is_vector(*value)),
             Step::Constant(_) => None,
-            Step::Instruction { is_vector, .. } => Some(*is_vector),
+            Step::Existing { is_vector, .. } | Step::Instruction { is_vector, .. } => {
+                Some(*is_vector)
+            }
         }
     }
 
     /// Whether an instruction on `operands` is a vector; `None` if they disagree. Scalars get into a
     /// vector's pattern through the condition of a `select`, and only there may they mix with vectors.
-    fn lanes_of<S: Subject<Value = V>>(
-        &self,
-        subject: &S,
-        op: Op,
-        operands: &[u8],
-    ) -> Option<bool> {
-        let has_scalar_condition =
-            op == Op::Select && self.is_vector(subject, operands[0]) == Some(false);
+    fn lanes_of(&self, op: Op, operands: &[u8]) -> Option<bool> {
+        let has_scalar_condition = op == Op::Select && self.is_vector(operands[0]) == Some(false);
         let mut kinds = operands[usize::from(has_scalar_condition)..]
             .iter()
-            .filter_map(|step| self.is_vector(subject, *step));
+            .filter_map(|step| self.is_vector(*step));
         let first = kinds.next().unwrap_or(true);
         kinds.all(|kind| kind == first).then_some(first)
     }

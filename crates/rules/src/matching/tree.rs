@@ -1,261 +1,177 @@
-//! The decision tree of a rule table.
+//! The decision tree of an image: the trie of its patterns' lists of tests.
 //!
-//! Matching fills registers: register 0 is the instruction, and each opcode test that succeeds loads
-//! that instruction's operands into the next free ones. A pattern is a list of tests in register
-//! order, and the tree is the trie of those lists. No rule is copied, so it is linear in the table.
+//! No rule is copied, so the tree is linear in the table. The price is that a walk follows each test
+//! that passes, and may look at one operand on several branches.
 
-use pebble_interp::Op;
-use smallvec::{SmallVec, smallvec};
+use pebble_ir::Op;
+use rkyv::ser::{Allocator, Writer};
+use rkyv::validation::ArchiveContext;
+use rkyv::{Archive, Serialize, rancor};
+use smallvec::SmallVec;
 
-use super::subject::{Class, Key};
-use crate::rule::{Formula, Kind, MAX_PATTERN_INSTRUCTIONS, NodeId, Rule};
+use super::key::{self, Key};
+use super::order::{Register, Test, linearize, literal, swap_sets};
+use crate::rule::{Kind, Rule, Width};
 
-pub const MAX_REGISTERS: usize = 1 + 3 * MAX_PATTERN_INSTRUCTIONS;
-
-pub type Register = u8;
-pub type BranchId = u32;
-/// An index into [`Tree::variants`]. The smaller one wins.
+/// The place of a variant among all. The smaller one wins.
 pub type Priority = u32;
 
+#[derive(Archive, Serialize)]
+#[rkyv(archived = Tree)]
+pub struct GrowingTree {
+    /// For each operation, in order.
+    starts: Vec<Option<GrowingStart>>,
+    /// How many instructions deep the deepest pattern is.
+    pub depth: u8,
+    rules_end: usize,
+}
+
+/// A branch of the root, with a summary that turns most instructions away without a walk.
+#[derive(Archive, Serialize)]
+#[rkyv(archived = Start)]
+pub struct GrowingStart {
+    /// The keys that the switches on the first two operands react to.
+    pub keys: [Key; 2],
+    /// Whether some rule asks nothing of those two.
+    pub accepts_all: bool,
+    pub branch: GrowingBranch,
+}
+
+#[derive(Archive, Serialize)]
+#[rkyv(archived = Branch, serialize_bounds(__S: Writer + Allocator))]
+#[rkyv(bytecheck(bounds(__C: ArchiveContext, __C::Error: rancor::Source)))]
+pub struct GrowingBranch {
+    /// The best variant here or beneath.
+    pub best: Priority,
+    /// The variants whose tests have all passed here, best first.
+    pub accepted: Vec<GrowingVariant>,
+    #[rkyv(omit_bounds)]
+    pub switches: Vec<GrowingSwitch>,
+}
+
+/// The tests that can follow on one register. Each list is in ascending order.
+#[derive(Default, Archive, Serialize)]
+#[rkyv(archived = Switch)]
+pub struct GrowingSwitch {
+    pub register: Register,
+    /// The keys of the values that may pass one of the tests, other than `same_as`.
+    pub keys: Key,
+    pub opcodes: Vec<(Op, GrowingBranch)>,
+    pub constant: Option<GrowingBranch>,
+    pub literals: Vec<(i64, GrowingBranch)>,
+    pub same_as: Vec<(Register, GrowingBranch)>,
+}
+
 /// One order of a rule's commuting operands.
-#[derive(Debug)]
-pub struct Variant {
+#[derive(Archive, Serialize)]
+#[rkyv(archived = Variant)]
+pub struct GrowingVariant {
+    pub priority: Priority,
     pub rule: u32,
     /// Whether the pattern demands more than the tree tests.
     pub has_more_tests: bool,
+    /// Whether a width that is written down is over 64.
+    pub is_wide: bool,
     /// Where each node of the pattern is found.
     pub registers: SmallVec<[Register; 16]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Test {
-    Opcode(Op),
-    Constant,
-    Literal(i64),
-    SameAs(Register),
-}
-
-/// The tests that can follow on one register.
-#[derive(Debug, Default)]
-pub struct Switch {
-    pub register: Register,
-    /// The keys of the values that may pass one of the tests, other than `same_as`.
-    pub keys: Key,
-    /// In opcode order, as in `keys`.
-    by_opcode: Vec<BranchId>,
-    pub constant: Option<BranchId>,
-    /// In ascending order.
-    pub literals: Vec<(i64, BranchId)>,
-    pub same_as: Vec<(Register, BranchId)>,
-}
-
-#[derive(Debug)]
-pub struct Branch {
-    /// The best variant here or beneath.
-    pub best: Priority,
-    /// The variants whose tests have all passed here, best first.
-    pub accepted: SmallVec<[Priority; 4]>,
-    pub switches: Vec<Switch>,
-}
-
-/// A branch of the root, with a summary that turns most instructions away without a walk.
-#[derive(Debug)]
-pub struct Start {
-    pub branch: BranchId,
-    /// The keys that the switches on the first two operands react to.
-    pub keys: [Key; 2],
-    /// Whether some rule asks nothing of any operand.
-    pub accepts_all: bool,
-}
-
-#[derive(Debug)]
-pub struct Tree {
-    /// The first is the root.
-    pub branches: Vec<Branch>,
-    pub variants: Vec<Variant>,
-    /// The root's branch for each opcode.
-    starts: Vec<Option<Start>>,
-}
-
-impl Switch {
-    #[inline]
-    pub fn on_opcode(&self, op: Op) -> Option<BranchId> {
-        (self.keys >> op as u32 & 1 == 1).then(|| self.by_opcode[self.opcode_rank(op)])
-    }
-
-    #[inline]
-    fn opcode_rank(&self, op: Op) -> usize {
-        (self.keys & ((1 << op as u32) - 1)).count_ones() as usize
-    }
-
-    #[inline]
-    pub fn on_literal(&self, value: i64) -> Option<BranchId> {
-        self.literals
-            .binary_search_by_key(&value, |edge| edge.0)
-            .ok()
-            .map(|index| self.literals[index].1)
-    }
-
-    /// The branch behind `test`, which is `fresh` if there was none.
-    fn follow(&mut self, test: Test, fresh: BranchId) -> BranchId {
-        match test {
-            Test::Opcode(op) => self.on_opcode(op).unwrap_or_else(|| {
-                self.by_opcode.insert(self.opcode_rank(op), fresh);
-                self.keys |= Class::Instruction(op).key();
-                fresh
-            }),
-            Test::Constant => {
-                self.keys |= Class::ANY_CONSTANT;
-                *self.constant.get_or_insert(fresh)
-            }
-            Test::Literal(value) => {
-                self.keys |= match value {
-                    0 => Class::ZERO,
-                    1 | -1 => Class::ONE_OR_ALL_ONES,
-                    _ => Class::ONE_OR_ALL_ONES | Class::OTHER_CONSTANT,
-                };
-                follow_sorted(&mut self.literals, value, fresh)
-            }
-            Test::SameAs(register) => follow_sorted(&mut self.same_as, register, fresh),
-        }
-    }
-}
-
-fn follow_sorted<K: Ord + Copy>(
-    edges: &mut Vec<(K, BranchId)>,
-    key: K,
-    fresh: BranchId,
-) -> BranchId {
-    let index = edges.binary_search_by_key(&key, |edge| edge.0).unwrap_or_else(|index| {
-        edges.insert(index, (key, fresh));
-        index
-    });
-    edges[index].1
-}
-
 impl Tree {
-    pub fn new(rules: &[Rule]) -> Self {
-        let mut tree =
-            Self { branches: vec![Branch::new(0)], variants: Vec::new(), starts: Vec::new() };
-        for (index, rule) in rules.iter().enumerate() {
-            let has_more_tests = !rule.sized.is_empty()
-                || rule.pattern().any(|(_, node)| match &node.kind {
-                    Kind::Instruction(instruction) => !instruction.flags.is_empty(),
-                    Kind::Computed(_) => literal(&node.kind).is_none(),
-                    Kind::Variable | Kind::Constant => false,
-                });
-            for swapped in swap_sets(rule) {
-                let (tests, registers) = linearize(rule, swapped);
-                tree.insert(&tests, Variant { rule: index as u32, has_more_tests, registers });
-            }
-        }
-        tree.starts = Op::ALL.iter().map(|op| tree.summarize(*op)).collect();
-        tree
-    }
-
     #[inline]
     pub fn start(&self, op: Op) -> Option<&Start> {
         self.starts[op as usize].as_ref()
     }
 
-    fn summarize(&self, op: Op) -> Option<Start> {
-        let id = self.branches[0].switches.first()?.on_opcode(op)?;
-        let branch = &self.branches[id as usize];
-        let keys = [1, 2].map(|register| {
-            branch
-                .switches
-                .iter()
-                .find(|switch| switch.register == register)
-                .map_or(0, |switch| switch.keys)
-        });
-        Some(Start { branch: id, keys, accepts_all: !branch.accepted.is_empty() })
-    }
-
-    fn insert(&mut self, tests: &[(Register, Test)], variant: Variant) {
-        let priority = self.variants.len() as Priority;
-        let mut at = 0;
-        for &(register, test) in tests {
-            let fresh = self.branches.len() as BranchId;
-            let switches = &mut self.branches[at].switches;
-            let index = switches
-                .iter()
-                .position(|switch| switch.register == register)
-                .unwrap_or_else(|| {
-                    switches.reserve_exact(1);
-                    switches.push(Switch { register, ..Switch::default() });
-                    switches.len() - 1
-                });
-            at = switches[index].follow(test, fresh) as usize;
-            if at == self.branches.len() {
-                self.branches.push(Branch::new(priority));
-            }
-        }
-        self.branches[at].accepted.push(priority);
-        self.variants.push(variant);
+    /// Where the archive of the rules ends in the image.
+    #[inline]
+    pub fn rules_end(&self) -> usize {
+        self.rules_end.to_native() as usize
     }
 }
 
-impl Branch {
+pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
+    let (mut root, mut priority) = (GrowingBranch::new(0), 0);
+    for (rule, index) in rules.iter().zip(0..) {
+        let has_more_tests = !rule.sized.is_empty()
+            || rule.pattern().any(|(_, node)| match &node.kind {
+                Kind::Instruction(instruction) => !instruction.flags.get().is_empty(),
+                Kind::Computed(expr) => literal(expr).is_none(),
+                Kind::Variable | Kind::Constant => false,
+            });
+        let is_wide =
+            rule.widths.iter().any(|width| matches!(width, Width::Fixed(bits) if *bits > 64));
+        for swapped in swap_sets(rule) {
+            let (tests, registers) = linearize(rule, swapped);
+            let leaf = (tests.iter())
+                .fold(&mut root, |at, (register, test)| at.follow(*register, *test, priority));
+            let variant =
+                GrowingVariant { priority, rule: index, has_more_tests, is_wide, registers };
+            leaf.accepted.push(variant);
+            priority += 1;
+        }
+    }
+    let mut starts: Vec<_> = Op::ALL.iter().map(|_| None).collect();
+    for (op, branch) in root.switches.into_iter().flat_map(|switch| switch.opcodes) {
+        starts[op as usize] = Some(branch.summarized());
+    }
+    GrowingTree { starts, depth: rules.iter().map(depth).max().unwrap_or(0), rules_end }
+}
+
+fn depth(rule: &Rule) -> u8 {
+    let mut depths = SmallVec::<[u8; 16]>::new();
+    for (_, node) in rule.pattern() {
+        let beneath = node.operands().iter().map(|operand| depths[operand.index()] + 1);
+        depths.push(beneath.max().unwrap_or(0));
+    }
+    depths[rule.root.index()]
+}
+
+impl GrowingBranch {
     fn new(best: Priority) -> Self {
-        Self { best, accepted: SmallVec::new(), switches: Vec::new() }
+        Self { best, accepted: Vec::new(), switches: Vec::new() }
     }
-}
 
-/// Each set of pattern nodes whose operands may be found exchanged, as bits; the empty set first.
-pub fn swap_sets(rule: &Rule) -> Vec<u64> {
-    let mut sets = vec![0];
-    for (id, node) in rule.pattern().filter(|_| !rule.origin.is_ordered) {
-        let Some(instruction) = node.instruction() else { continue };
-        let Some(swapped) = instruction.op.swapped() else { continue };
-        if swapped != instruction.op || instruction.operands[0] != instruction.operands[1] {
-            sets.extend(sets.clone().into_iter().map(|set| set | 1 << id.index()));
-        }
-    }
-    sets
-}
-
-/// Whether one of the [`swap_sets`] has `node`.
-pub fn is_swapped(set: u64, node: NodeId) -> bool {
-    set >> node.index() & 1 == 1
-}
-
-/// The value of a pattern's constant, if the tree can test it.
-#[inline]
-pub fn literal(kind: &Kind) -> Option<i64> {
-    match kind {
-        Kind::Computed(expr) => match expr.formula {
-            Formula::Literal(value) => value.try_into().ok(),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
-type Tests = SmallVec<[(Register, Test); 16]>;
-
-fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>) {
-    const UNSEEN: Register = Register::MAX;
-    let mut tests = Tests::new();
-    let mut registers = smallvec![UNSEEN; rule.root.index() + 1];
-    let mut loaded: SmallVec<[NodeId; 16]> = smallvec![rule.root];
-    for register in 0.. {
-        let Some(&id) = loaded.get(usize::from(register)) else { break };
-        let first: &mut Register = &mut registers[id.index()];
-        if *first != UNSEEN {
-            tests.push((register, Test::SameAs(*first)));
-            continue;
-        }
-        *first = register;
-        let test = match &rule.node(id).kind {
-            Kind::Variable => continue,
-            Kind::Instruction(instruction) => {
-                let (op, operands) = instruction.in_order(is_swapped(swapped, id));
-                loaded.extend_from_slice(&operands);
-                Test::Opcode(op)
+    /// The branch behind `test`, which is made for `priority` if there is none.
+    fn follow(&mut self, register: Register, test: Test, priority: Priority) -> &mut Self {
+        let found = self.switches.iter().position(|switch| switch.register == register);
+        let index = found.unwrap_or_else(|| {
+            self.switches.reserve_exact(1);
+            self.switches.push(GrowingSwitch { register, ..GrowingSwitch::default() });
+            self.switches.len() - 1
+        });
+        let switch = &mut self.switches[index];
+        match test {
+            Test::Opcode(op) => {
+                switch.keys |= key::of_op(op);
+                edge(&mut switch.opcodes, op, priority)
             }
-            constant => literal(constant).map_or(Test::Constant, Test::Literal),
-        };
-        tests.push((register, test));
+            Test::Constant => {
+                switch.keys |= key::ANY_INTEGER;
+                switch.constant.get_or_insert_with(|| Self::new(priority))
+            }
+            Test::Literal(value) => {
+                switch.keys |= key::of_literal(value);
+                edge(&mut switch.literals, value, priority)
+            }
+            Test::SameAs(other) => edge(&mut switch.same_as, other, priority),
+        }
     }
-    (tests, registers)
+
+    fn summarized(self) -> GrowingStart {
+        let on = |register| self.switches.iter().find(|switch| switch.register == register);
+        let keys = [1, 2].map(|register| on(register).map_or(0, |switch| switch.keys));
+        GrowingStart { keys, accepts_all: !self.accepted.is_empty(), branch: self }
+    }
+}
+
+fn edge<K: Ord + Copy>(
+    edges: &mut Vec<(K, GrowingBranch)>,
+    key: K,
+    priority: Priority,
+) -> &mut GrowingBranch {
+    let index = edges.binary_search_by_key(&key, |edge| edge.0).unwrap_or_else(|index| {
+        edges.insert(index, (key, GrowingBranch::new(priority)));
+        index
+    });
+    &mut edges[index].1
 }

@@ -4,16 +4,18 @@ mod spellings;
 mod text;
 
 use itertools::Itertools;
-use pebble_interp::Bits;
-use pebble_interp::ir::{Function, Kind};
-use pebble_refine::{Budget, pair};
-use pebble_rules::Rule;
-use pebble_rules::dag::{Dag, Expression, Id};
-use pebble_rules::infer::{self, Example};
-use pebble_rules::proof::Widths;
+use pebble_bits::Bits;
+use pebble_ir::{Function, Kind};
+use pebble_prove::dag::{Dag, Expression, Id};
+use pebble_prove::proof::Widths;
+use pebble_refine::pair;
+use pebble_rules::rule::{MAX_PATTERN_INSTRUCTIONS, MAX_RESULT_NODES, Rule};
+use pebble_solver::Budget;
 use rustc_hash::FxHashMap;
 
 use crate::expression::expression;
+use crate::infer;
+use crate::infer::Example;
 
 const WIDTH_NAMES: [&str; 3] = ["N", "W", "V"];
 const MAX_RESULTS_TRIED: usize = 6;
@@ -40,6 +42,21 @@ pub fn generalize(source: &Function, target: &Function) -> Result<String, Error>
             .map_err(|what| Error::Inexpressible(function.name.clone(), what))
     };
     let sides = Sides { pattern: side(source)?, result: side(target)?, dag };
+    let size = |root| {
+        sides.dag.cone(root).into_iter().filter(|id| !sides.dag.operands(*id).is_empty()).count()
+    };
+    let limits = [
+        (source, sides.pattern, MAX_PATTERN_INSTRUCTIONS),
+        (target, sides.result, MAX_PATTERN_INSTRUCTIONS + MAX_RESULT_NODES),
+    ];
+    if let Some((function, _, limit)) =
+        limits.into_iter().find(|(_, root, limit)| size(*root) > *limit)
+    {
+        return Err(Error::Inexpressible(
+            function.name.clone(),
+            format!("more than {limit} instructions"),
+        ));
+    }
     // From the most general: which constants become symbols, and whether widths are free.
     let is_special =
         |constant: &Bits| constant.is_zero() || constant.is_one() || constant.is_all_ones();
@@ -191,11 +208,11 @@ impl Sides {
                 &made.iter().cloned().zip(choice.into_iter().map(|(_, text)| text)).collect(),
                 sizing,
             );
-            let rule = infer::parsed(&named(&body))?.remove(0);
+            let rule = &infer::parsed(&named(&body))?[0];
             if infer::is_right(&named(&body)) {
                 return Some((0, body));
             }
-            let example = Example { widths: self.widths_of(&rule), constants: constants.clone() };
+            let example = Example { widths: self.widths_of(rule), constants: constants.clone() };
             let condition = infer::conditions(
                 &named(&body),
                 Some(&example),
@@ -234,6 +251,6 @@ impl Sides {
                     .zip(self.dag.operands(id).iter().copied()),
             );
         }
-        Widths(rule.width_variables().map(|node| widths[node.index()]).collect())
+        Widths(rule.width_variables.iter().copied().map(|node| widths[node.index()]).collect())
     }
 }

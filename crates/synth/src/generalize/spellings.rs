@@ -1,11 +1,12 @@
 //! Finds the expressions over a rule's symbols and widths that have the value of a given constant.
 
 use itertools::Itertools;
-use pebble_interp::Bits;
-use pebble_rules::infer::{self, Example};
-use pebble_rules::proof::Widths;
+use pebble_bits::Bits;
+use pebble_prove::proof::Widths;
 
 use super::{Sides, WIDTH_NAMES, named};
+use crate::infer;
+use crate::infer::Example;
 
 /// Of the expressions that have the value of a result's constant, this many are tried.
 const EXPRESSIONS_PER_CONSTANT: usize = 4;
@@ -33,22 +34,26 @@ impl Sides {
         let pattern = holders
             .fold("true".to_owned(), |rest, holder| format!("(and (icmp eq {holder} 0) {rest})"));
         let has_value = |expression: &&String| {
-            let Some(rule) = infer::parsed(&named(&format!(
+            let Some(instances) = infer::parsed(&named(&format!(
                 "{pattern} => (icmp eq add(0,{expression}):{} 0)  ordered",
                 name(constant.width())
-            )))
-            .map(|mut rules| rules.remove(0)) else {
+            ))) else {
                 return false;
             };
+            let rule = &instances[0];
             let bits =
                 |node| WIDTH_NAMES.iter().position(|known| Some(*known) == rule.width_name(node));
             let example = Example {
                 widths: Widths(
-                    rule.width_variables().map(|node| widths[bits(node).unwrap_or(0)]).collect(),
+                    rule.width_variables
+                        .iter()
+                        .copied()
+                        .map(|node| widths[bits(node).unwrap_or(0)])
+                        .collect(),
                 ),
                 constants: symbols.to_vec(),
             };
-            example.result_constants(&rule)[0].as_ref() == Some(constant)
+            example.result_constants(rule)[0].as_ref() == Some(constant)
         };
         // With small numbers, an expression of one symbol has the right value by chance more often than one of two.
         let rank = |expression: &&String| match expression.matches('C').count() {

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use pebble_interp::{Op, Shape};
-use pebble_rules::dag::{Expression, Id, head_text};
+use pebble_ir::{Op, Shape};
+use pebble_prove::dag::{Expression, Id, head_text};
 use rustc_hash::FxHashMap;
 
 use super::{Sides, Sizing, Spellings, WIDTH_NAMES};
@@ -35,8 +35,14 @@ impl Sides {
                 && (dying.contains(id)
                     || old_uses.get(id).unwrap_or(&0) + new_uses.get(id).unwrap_or(&0) > 1)
         };
-        let names: FxHashMap<Id, char> =
-            old.iter().rev().chain(&made).filter(is_named).copied().zip('a'..='r').collect();
+        let names: FxHashMap<Id, String> = old
+            .iter()
+            .rev()
+            .chain(&made)
+            .filter(is_named)
+            .copied()
+            .zip(instruction_names())
+            .collect();
 
         let mut writer = Writer {
             sides: self,
@@ -83,9 +89,14 @@ impl Sides {
     }
 }
 
+/// The letters that no input has, and then numbered names without end.
+fn instruction_names() -> impl Iterator<Item = String> {
+    ('a'..='r').map(String::from).chain((1..).map(|number| format!("a{number}")))
+}
+
 struct Writer<'a> {
     sides: &'a Sides,
-    names: &'a FxHashMap<Id, char>,
+    names: &'a FxHashMap<Id, String>,
     sizing: Sizing,
     seen: Vec<Id>,
     text: String,
@@ -118,7 +129,7 @@ impl Writer<'_> {
                 self.text +=
                     &format!("{name}{}", if is_first { self.width(*width) } else { String::new() })
             }
-            (_, Some(name)) if !is_first => self.text.push(*name),
+            (_, Some(name)) if !is_first => self.text += name,
             (Expression::Instruction { op, flags, width, operands }, name) => {
                 let has_constant_arms = *op == Op::Select
                     && !self.is_result

@@ -4,8 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_interp::Op;
-use pebble_interp::ir::{Function, Instruction, Operand, Parameter, Type};
+use pebble_ir::{Function, Instruction, Op, Operand, Parameter, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const MAX_INSTRUCTIONS: usize = 5;

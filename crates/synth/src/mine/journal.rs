@@ -1,13 +1,13 @@
 //! What was found for each expression, appended to a file as it is found, so that a run can resume.
 //!
 //! A line is the digest of an expression, the digest of the rest, and the entry. A line that is cut off or
-//! damaged, or is from another version of Pebble, does not count.
+//! damaged, or is from another prover, does not count.
 
 use std::fs::{File, OpenOptions};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use pebble_rules::proof::cache::digest;
+use pebble_prove::cache::digest;
 use rustc_hash::FxHashMap;
 
 pub struct Journal {

@@ -12,17 +12,18 @@ use std::collections::BTreeMap;
 
 use cuts::Candidate;
 use itertools::Itertools;
-use pebble_interp::Op;
-use pebble_interp::ir::Function;
-use pebble_refine::Progress;
-use pebble_rules::dag::{Dag, Id};
-use pebble_rules::sandbox::{Granted, Sandbox};
-use pebble_rules::{Source, Table, check};
+use pebble_ir::{Function, Op};
+use pebble_meter::Progress;
+use pebble_prove::check;
+use pebble_prove::dag::{Dag, Id};
+use pebble_prove::sandbox::{Granted, Sandbox};
+use pebble_rules::{Source, Table};
 use rayon::prelude::*;
 
 use crate::expression::expression;
 use crate::generalize::generalize;
-use crate::superopt::{self, Options};
+use crate::superopt;
+use crate::superopt::Options;
 
 /// Longer answers would cost a hundred times as much to look for.
 const MAX_ANSWER: usize = 3;
@@ -196,11 +197,7 @@ fn count_sites(finds: &mut Vec<Find>, candidates: &[Candidate]) {
 fn first_faulty(finds: &[Find]) -> Option<usize> {
     let known = table(finds);
     (0..finds.len()).into_par_iter().find_first(|index| {
-        check::fault_in_table(
-            &known,
-            *index..index + 1,
-            &check::applicability(&known.rules()[*index]),
-        )
-        .is_some()
+        check::fault_in_table(&known, *index..index + 1, &check::applicability(known.rule(*index)))
+            .is_some()
     })
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+use pebble_ir::Function;
+use pebble_prove::proof;
+use pebble_prove::proof::Widths;
 use pebble_rules::Rule;
-use pebble_rules::proof::{self, Widths};
 
 use super::{Find, table};
 

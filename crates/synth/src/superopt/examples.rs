@@ -1,10 +1,12 @@
 //! Inputs on which the source has one proper value.
 
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+use pebble_bits::{Assignment, Bits, Count, Domain, Graph, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Assignment, Bits, Count, Domain, Graph, Scalar, Term};
-use pebble_refine::{Budget, solver};
+use pebble_ir::Function;
+use pebble_solver as solver;
+use pebble_solver::Budget;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

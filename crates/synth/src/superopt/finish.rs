@@ -1,8 +1,8 @@
 //! Finds a last instruction that takes a new value to the goal, solving for its constant.
 
 use itertools::{Itertools, iproduct};
-use pebble_interp::ir::Function;
-use pebble_interp::{Op, low_mask, sign_extend};
+use pebble_bits::{low_mask, sign_extend};
+use pebble_ir::{Function, Op};
 use smallvec::SmallVec;
 
 use super::last_constant::{may_finish_alone, solve};

@@ -3,17 +3,21 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::{Itertools, iproduct};
-use pebble_interp::ir::{Function, Operand, Parameter, Type};
+use pebble_bits::{Bits, Concrete, Domain, Graph, Term};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Frame, Value};
-use pebble_interp::{Bits, Concrete, Domain, Graph, Scalar, Term};
-use pebble_refine::{Budget, Exhausted, Progress, pair, solver};
+use pebble_ir::{Function, Operand, Parameter, Type};
+use pebble_lab::search_space::answer_parameters;
+use pebble_meter::Progress;
+use pebble_refine::pair;
+use pebble_solver as solver;
+use pebble_solver::{Budget, Exhausted};
 use rayon::prelude::*;
 
 use super::examples::Example;
 use super::problem::Problem;
 use super::program::{self, Input, Step};
 use super::steps::steps_on;
-use crate::search_space::answer_parameters;
 
 const FIRST_EXAMPLES: usize = 8;
 

@@ -1,6 +1,7 @@
 //! Works out from examples, without the solver, which constant a last instruction needs.
 
-use pebble_interp::{Op, low_mask, sign_extend};
+use pebble_bits::{low_mask, sign_extend};
+use pebble_ir::Op;
 
 use super::program::quick_value;
 

@@ -18,10 +18,11 @@ pub use program::{OPERATIONS, quick_value};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use pebble_interp::Op;
-use pebble_interp::ir::{Function, Type};
-use pebble_refine::pair::{self, width};
-use pebble_refine::{Budget, Progress};
+use pebble_ir::{Function, Op, Type};
+use pebble_meter::Progress;
+use pebble_refine::pair;
+use pebble_refine::pair::width;
+use pebble_solver::Budget;
 use problem::Problem;
 
 pub const MAX_LENGTH: usize = 4;

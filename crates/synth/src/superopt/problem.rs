@@ -5,15 +5,17 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{PoisonError, RwLock};
 
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Type};
-use pebble_interp::machine::{self, Bytes, Ending, Value};
-use pebble_interp::{Bits, Op};
-use pebble_refine::{Budget, Exhausted, pair};
+use pebble_bits::Bits;
+use pebble_interp::machine;
+use pebble_interp::machine::{Bytes, Ending, Value};
+use pebble_ir::{Function, Op, Type};
+use pebble_lab::search_space::{with_neighbors, written_constants};
+use pebble_refine::pair;
+use pebble_solver::{Budget, Exhausted};
 
 use super::examples::{self, Example, Words};
 use super::program::{self, Input, OPERATIONS, Step};
 use super::{Options, holes};
-use crate::search_space::{with_neighbors, written_constants};
 
 pub const PROOF_WORK: u64 = 2000 * Budget::WORK_PER_MILLISECOND;
 /// Each constant of the source adds five to the pool.

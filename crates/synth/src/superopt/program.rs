@@ -1,10 +1,9 @@
 //! Candidate programs, and their values on machine words.
 
-use pebble_interp::ir::{Function, Instruction, Kind, Operand, Type};
-use pebble_interp::{Bits, Flags, Op, low_mask, sign_extend};
+use pebble_bits::{Bits, low_mask, sign_extend};
+use pebble_ir::{Flags, Function, Instruction, Kind, Op, Operand, Type};
+use pebble_lab::search_space::answer_parameters;
 use smallvec::SmallVec;
-
-use crate::search_space::answer_parameters;
 
 /// The other comparisons are these with their operands exchanged.
 pub const OPERATIONS: [Op; 27] = {

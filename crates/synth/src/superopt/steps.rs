@@ -1,7 +1,8 @@
 //! The instructions that can come next in a program.
 
 use itertools::{Itertools, iproduct};
-use pebble_interp::{Op, Shape, low_mask};
+use pebble_bits::low_mask;
+use pebble_ir::{Op, Shape};
 
 use super::problem::Problem;
 use super::program::{Input, Step};

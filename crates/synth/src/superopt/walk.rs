@@ -3,9 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::Itertools;
-use pebble_interp::Op;
-use pebble_interp::ir::Function;
-use pebble_refine::Progress;
+use pebble_ir::{Function, Op};
+use pebble_meter::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

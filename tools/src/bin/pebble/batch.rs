@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use itertools::Itertools;
-use pebble_refine::Progress;
+use pebble_meter::Progress;
 use pebble_tools::Bar;
 use rayon::prelude::*;
 

@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use anyhow::bail;
 use itertools::Itertools;
-use pebble_interp::ir::{Function, Type};
-use pebble_refine::pair::{self, advice, width};
-use pebble_refine::{Assumptions, Budget, Verdict};
+use pebble_ir::{Function, Type};
+use pebble_refine::pair::{advice, width};
+use pebble_refine::{Assumptions, Verdict, pair};
+use pebble_solver::Budget;
 use pebble_tools::{error_text, print};
 use serde_json::json;
 

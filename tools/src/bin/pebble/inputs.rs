@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+use pebble_ir::Function;
 use pebble_lift::Lifted;
-use pebble_refine::phases::Phase;
+use pebble_meter::phases::Phase;
 use walkdir::WalkDir;
 
 /// The files that `input` stands for, in order; or with a path, why it could not be searched.
@@ -77,16 +77,16 @@ pub fn read_pairs(file: &Path) -> anyhow::Result<Vec<anyhow::Result<[Function; 2
 
 /// The function of `file` that the user names, with or without its `@`.
 pub fn read_function(file: &Path, name: &str) -> anyhow::Result<Function> {
-    let name = format!("@{}", name.trim_start_matches('@'));
+    let name = pebble_lift::global_name(name);
     Ok(pebble_lift::read(file, |found| found == name)?.require(&name)?.clone())
 }
 
 /// Tells a user who would wonder why nothing happens to clang's output at `-O0`.
 pub fn mention_optnone(file: &Path, module: &Lifted) {
     if module.optnone_count > 0 && module.optnone_count == module.functions.len() {
-        eprintln!(
+        pebble_tools::print_error(format!(
             "note: {}: each function is `optnone`, so passes skip it; compile with -O1 or higher",
             file.display()
-        );
+        ));
     }
 }

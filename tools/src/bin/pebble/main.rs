@@ -21,8 +21,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
-use pebble_refine::phases::{self, Phase};
-use pebble_tools::print;
+use pebble_meter::phases;
+use pebble_meter::phases::Phase;
+use pebble_tools::{print, print_error, require_written};
 
 /// Proves, finds and checks peephole rewrites for LLVM 22
 #[derive(Parser)]
@@ -69,11 +70,14 @@ fn version() -> String {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|help_or_error| {
+        require_written(help_or_error.print());
+        std::process::exit(help_or_error.exit_code())
+    });
     if arguments.time_phases {
         phases::enable();
     }
-    let status = dispatch(arguments.command);
+    let status = pebble_tools::run(|| dispatch(arguments.command));
     if arguments.time_phases {
         let named = [
             ("parsing", Phase::Parsing),
@@ -81,12 +85,14 @@ fn main() -> ExitCode {
             ("enumerating", Phase::Enumerating),
             ("solving", Phase::Solving),
         ];
-        eprint!(
-            "{}",
-            named.map(|(name, phase)| phases::line(name, phase.take_milliseconds())).concat()
+        print_error(
+            named
+                .map(|(name, phase)| phases::line(name, phase.take_milliseconds()))
+                .concat()
+                .trim_end(),
         );
     }
-    pebble_tools::exit_with(status)
+    status
 }
 
 fn dispatch(command: Command) -> anyhow::Result<u8> {

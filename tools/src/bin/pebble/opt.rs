@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 use pebble_lift::Lifted;
-use pebble_refine::phases::Phase;
+use pebble_meter::phases::Phase;
 
 use crate::installation;
 

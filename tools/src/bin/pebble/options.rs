@@ -3,8 +3,7 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-/// LLVM's parser recurses on nested types and constants.
-const STACK_BYTES: usize = 256 << 20;
+use pebble_tools::STACK_BYTES;
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+use pebble_ir::Function;
 use pebble_rules::Rule;
 
 pub fn write_pair(
@@ -12,12 +12,12 @@ pub fn write_pair(
     rule: &Rule,
     [source, target]: &[Function; 2],
 ) -> anyhow::Result<PathBuf> {
-    let path = folder.join(format!("{}-{}.ll", rule.name(), rule.origin.place.line()));
+    let path = folder.join(format!("{}-{}.ll", rule.name(), rule.origin.place().line));
     let comment = rule
         .origin
-        .place
+        .place()
         .text()
-        .split(['\r', '\n'])
+        .lines()
         .filter(|line| !line.is_empty())
         .map(|line| format!("; {line}\n"))
         .join("");

@@ -4,13 +4,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use pebble_refine::Budget;
-use pebble_refine::pair::{self, advice};
-use pebble_synth::superopt::{self, MAX_LENGTH, Options};
+use pebble_refine::pair;
+use pebble_refine::pair::advice;
+use pebble_solver::Budget;
+use pebble_synth::superopt;
+use pebble_synth::superopt::{MAX_LENGTH, Options};
 use pebble_tools::{Bar, print, print_search};
 
 use crate::inputs::read_function;
-use crate::options::{self, Jobs};
+use crate::options;
+use crate::options::Jobs;
 
 const FLAG_TIME: Duration = Duration::from_secs(2);
 

@@ -6,11 +6,12 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use itertools::Itertools;
-use pebble_interp::ir::Function;
+use pebble_ir::Function;
 use pebble_lift::{Global, Lifted};
-use pebble_refine::phases::Phase;
+use pebble_meter::phases::Phase;
 use pebble_refine::validate::validate;
-use pebble_refine::{Assumptions, Budget, Verdict};
+use pebble_refine::{Assumptions, Verdict};
+use pebble_solver::Budget;
 use serde_json::json;
 
 use crate::finding::{Finding, Status, describe};

@@ -11,17 +11,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use pebble_interp::ir::Function;
+use output::{is_same_file, with_suffix};
+use pebble_ir::Function;
 use pebble_rules::{Source, Table};
-use pebble_synth::mine::{self, Harvest, Host, Journal};
+use pebble_synth::mine;
+use pebble_synth::mine::{Harvest, Host, Journal};
 use pebble_tools::{Bar, print};
 
 use crate::inputs::{ir_files, mention_optnone};
-use crate::options::{self, Jobs};
+use crate::options::Jobs;
 use crate::pair_file::write_pair;
-use crate::{installation, opt};
-
-use output::{is_same_file, with_suffix};
+use crate::{installation, opt, options};
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -124,9 +124,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         else {
             bail!("the rules that were written do not parse")
         };
-        for (rule, pair) in
-            table.rules().iter().filter_map(|rule| Some((rule, mine::example(rule)?)))
-        {
+        for (rule, pair) in table.rules().filter_map(|rule| Some((rule, mine::example(rule)?))) {
             write_pair(folder, rule, &pair)?;
         }
     }

@@ -21,6 +21,11 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 /// Whoever reads `path` meanwhile sees the old rules or the new ones. What it held is kept beside it,
 /// unless `journal` knows that as the output of an earlier run.
 pub fn replace(path: &Path, text: &str, journal: &Journal) -> anyhow::Result<()> {
+    // Opening it makes the target of a link that dangles, and it is the target that is replaced.
+    if path.is_symlink() && !path.exists() {
+        std::fs::File::create(path)?;
+    }
+    let path = &if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
     ensure!(path.is_file() || !path.exists(), "it is not a regular file");
     let old = if path.exists() { std::fs::read(path)? } else { Vec::new() };
     if !(old.is_empty()
@@ -37,6 +42,9 @@ pub fn replace(path: &Path, text: &str, journal: &Journal) -> anyhow::Result<()>
     let mut file = builder
         .permissions(PermissionsExt::from_mode(0o666))
         .tempfile_in(path.with_file_name("."))?;
+    if let Ok(former) = path.metadata() {
+        file.as_file().set_permissions(former.permissions())?;
+    }
     file.write_all(text.as_bytes())?;
     Ok(file.persist(path).map(drop)?)
 }

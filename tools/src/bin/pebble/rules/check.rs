@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
-use pebble_rules::check::{self, Proofs};
-use pebble_rules::proof::{self, Widths};
+use pebble_prove::check::{Proofs, Undecided};
+use pebble_prove::proof::Widths;
+use pebble_prove::{check, proof};
 use pebble_rules::{Rule, Table};
 use serde_json::Value;
 
@@ -19,9 +20,8 @@ pub fn checked(
     proofs: &Proofs,
     folder: Option<&Path>,
 ) -> Finding {
-    let rule = &table.rules()[instances.start];
-    let undecided =
-        proofs.undecided.iter().map(|(widths, _)| widths).sorted().dedup().collect_vec();
+    let rule = table.rule(instances.start);
+    let undecided = proofs.undecided.iter().map(|open| &open.widths).sorted().dedup().collect_vec();
     let mut json = identity(rule);
     json["proved_widths"] = proofs.proved.iter().map(|widths| widths.0.clone()).collect();
     json["undecided_widths"] = undecided.iter().map(|widths| widths.0.clone()).collect();
@@ -44,16 +44,17 @@ pub fn checked(
         return failed(Status::Error, json, &fault);
     }
     let proved = format!("proved at {}", widths_text(rule, &proofs.proved.iter().collect_vec()));
-    let text = format!("{}: `{}`: {proved}", rule.origin.place, rule.name());
-    match proofs.undecided.first() {
+    let text = format!("{}: `{}`: {proved}", rule.origin.place(), rule.name());
+    match proofs.undecided.iter().min_by_key(|open| open.is_tested) {
         None => Finding { status: Status::Valid, text, json },
-        Some(_) if rule.origin.is_assumed => Finding {
+        Some(open) if open.is_tested && rule.origin.is_assumed => Finding {
             status: Status::Valid,
             text: format!("{text}; assumed, and tested, at {}", widths_text(rule, &undecided)),
             json,
         },
-        Some((widths, instance)) => {
-            let message = proof::undecided(&table.rules()[instances.start + instance], widths);
+        Some(Undecided { widths, instance, is_tested }) => {
+            let message =
+                proof::undecided(table.rule(instances.start + instance), widths, *is_tested);
             failed(
                 Status::Unknown,
                 json,
@@ -75,7 +76,7 @@ fn widths_text(rule: &Rule, choices: &[&Widths]) -> String {
         let runs = widths.chunk_by(|a, b| **a + 1 == **b);
         runs.map(|run| [run[0], run[run.len() - 1]].iter().dedup().join("-")).join(", ")
     };
-    let variables = rule.width_variables().collect_vec();
+    let variables = rule.width_variables.iter().copied().collect_vec();
     match (choices.len(), variables.len()) {
         (0, _) => "no width".to_owned(),
         (_, 0) => "its fixed widths".to_owned(),

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pebble_refine::{Assumptions, Budget, Verdict, pair};
+use pebble_refine::{Assumptions, Verdict, pair};
+use pebble_solver::Budget;
 use pebble_synth::generalize::generalize;
 use pebble_tools::print;
 use serde_json::json;
@@ -29,7 +30,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         let verdict = pair::check(&source, &target, &Budget::of_time(CHECK_TIME));
         if !matches!(verdict, Verdict::Valid(_)) {
             let finding = describe(&file, json!({}), &verdict, &Assumptions::default());
-            eprintln!("{}", finding.text);
+            pebble_tools::print_error(finding.text);
             return Ok(finding.status.exit_code());
         }
         let words = format!("{stem} {}", source.name.replacen("src", "", 1));

@@ -1,8 +1,10 @@
 //! What `pebble rules infer` says of one written rule.
 
-use pebble_refine::Budget;
-use pebble_rules::check::prove_everywhere;
-use pebble_rules::{Rule, infer, proof};
+use pebble_prove::check::prove_everywhere;
+use pebble_prove::proof;
+use pebble_rules::Rule;
+use pebble_solver::Budget;
+use pebble_synth::infer;
 
 use super::identity;
 use crate::finding::{Finding, Status};
@@ -13,7 +15,7 @@ const INFERENCE_WORK: u64 = 20_000 * Budget::WORK_PER_MILLISECOND;
 
 pub fn suggestions(instances: &[Rule]) -> Finding {
     let (rule, text) = (&instances[0], &instances[0].origin.standalone_text());
-    let proofs = prove_everywhere(instances, proof::default_budget, true);
+    let proofs = prove_everywhere(instances, proof::default_budget, !rule.origin.is_assumed);
     let mut json = identity(rule);
     let (status, lines) = if proofs.refutation.is_some() {
         let conditions =
@@ -33,7 +35,9 @@ pub fn suggestions(instances: &[Rule]) -> Finding {
                 .chain(conditions.iter().map(|condition| format!("if {condition}")))
                 .collect(),
         )
-    } else if proofs.undecided.is_empty() || rule.origin.is_assumed {
+    } else if proofs.undecided.is_empty()
+        || (rule.origin.is_assumed && proofs.undecided.iter().all(|open| open.is_tested))
+    {
         let flags = infer::flags(text);
         json["flags"] = flags.clone().into();
         let heading = if flags.is_empty() {
@@ -47,7 +51,7 @@ pub fn suggestions(instances: &[Rule]) -> Finding {
     };
     Finding {
         status,
-        text: format!("{}: `{}`: {}", rule.origin.place, rule.name(), lines.join("\n    ")),
+        text: format!("{}: `{}`: {}", rule.origin.place(), rule.name(), lines.join("\n    ")),
         json,
     }
 }

@@ -9,15 +9,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use pebble_refine::Budget;
-use pebble_rules::check::prove_everywhere;
-use pebble_rules::proof::{self};
+use pebble_prove::cache::Cache;
+use pebble_prove::check::prove_everywhere;
+use pebble_prove::proof;
 use pebble_rules::{Diagnostic, Rule, Table};
+use pebble_solver::Budget;
+use pebble_tables::Loaded;
 use serde_json::{Value, json};
 
-use crate::batch;
 use crate::finding::{Finding, Status};
-use crate::options::{self, Output};
+use crate::options::Output;
+use crate::{batch, options};
 
 /// Check, improve and generalize rules
 #[derive(clap::Subcommand)]
@@ -42,8 +44,8 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Tables {
-    /// Rule files, or the built-in tables base, extended and missed; together, in priority order
-    #[arg(required = true, value_name = "FILE|TABLE")]
+    /// Rule files, - for standard input, or the built-in tables base, extended and missed; together, in priority order
+    #[arg(required = true, value_name = "FILE|TABLE|-")]
     names: Vec<String>,
     #[command(flatten)]
     output: Output,
@@ -53,15 +55,13 @@ pub fn run(command: &Command) -> anyhow::Result<u8> {
     match command {
         Command::Check { tables, timeout, emit_pairs } => {
             tables.for_each_rule(|table, instances| {
-                let budget = |rule: &Rule| {
-                    timeout.map_or_else(|| proof::default_budget(rule), Budget::of_time)
-                };
-                let proofs = prove_everywhere(&table.rules()[instances.clone()], budget, false);
+                let budget = || timeout.map_or_else(proof::default_budget, Budget::of_time);
+                let proofs = prove_everywhere(table.instances(instances.clone()), budget, false);
                 check::checked(table, instances, &proofs, emit_pairs.as_deref())
             })
         }
         Command::Infer(tables) => {
-            tables.for_each_rule(|table, instances| infer::suggestions(&table.rules()[instances]))
+            tables.for_each_rule(|table, instances| infer::suggestions(table.instances(instances)))
         }
         Command::Generalize(arguments) => generalize::run(arguments),
     }
@@ -72,7 +72,7 @@ impl Tables {
         &self,
         examine: impl Fn(&Table, Range<usize>) -> Finding + Sync,
     ) -> anyhow::Result<u8> {
-        let (table, faults) = Table::load_what_parses(&self.names);
+        let Loaded { table, faults, .. } = pebble_tables::load(&self.names, &Cache::default());
         let items =
             faults.iter().map(Err).chain(table.written_rules().into_iter().map(Ok)).collect_vec();
         anyhow::ensure!(!items.is_empty(), "there are no rules in {}", self.names.join(", "));
@@ -81,10 +81,10 @@ impl Tables {
             let mut finding = match item {
                 Ok(instances) => examine(&table, instances.clone()),
                 Err(fault) => {
-                    let place = fault.labels.first().map(|(place, _)| place);
+                    let place = fault.labels.first();
                     let json = json!({
-                        "file": place.map(|place| &place.source.name),
-                        "line": place.map(|place| place.line()),
+                        "file": place.map(|place| &place.file),
+                        "line": place.map(|place| place.line),
                         "rule": null,
                     });
                     failed(Status::Error, json, fault)
@@ -98,8 +98,8 @@ impl Tables {
 }
 
 fn identity(rule: &Rule) -> Value {
-    let place = &rule.origin.place;
-    json!({ "file": place.source.name, "line": place.line(), "rule": rule.name() })
+    let place = rule.origin.place();
+    json!({ "file": place.file, "line": place.line, "rule": rule.name() })
 }
 
 fn failed(status: Status, mut json: Value, message: &Diagnostic) -> Finding {

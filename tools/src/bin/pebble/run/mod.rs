@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
-use pebble_interp::ir::{Parameter, Type, pointer};
-use pebble_interp::machine::{self, Bytes, Ending, value_text};
+use pebble_interp::machine;
+use pebble_interp::machine::{Bytes, Ending, value_text};
+use pebble_ir::{Parameter, Type, pointer};
 use pebble_tools::print;
 
 use crate::inputs::read_function;

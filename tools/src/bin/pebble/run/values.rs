@@ -1,11 +1,15 @@
 //! Reads the arguments of the function to run from the command line.
 
+use std::fs::File;
+use std::io::Read;
+
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 use num_bigint::BigInt;
-use pebble_interp::ir::{Type, pointer};
+use pebble_bits::{Bits, Concrete};
+use pebble_interp::Scalar;
 use pebble_interp::machine::{Bytes, Value};
-use pebble_interp::{Bits, Concrete, Scalar};
+use pebble_ir::{Type, pointer};
 
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 
@@ -65,10 +69,11 @@ fn object(text: &str) -> anyhow::Result<Vec<u8>> {
         Some(("hex", digits)) => hex::decode(digits)?,
         Some(("zeros", count)) => vec![0; within_limit(count.parse()?)?],
         Some(("file", path)) => {
-            within_limit(
-                std::fs::metadata(path).with_context(|| format!("cannot read {path}"))?.len(),
-            )?;
-            std::fs::read(path).with_context(|| format!("cannot read {path}"))?
+            let mut bytes = Vec::new();
+            let read = File::open(path)
+                .and_then(|file| file.take(MAX_OBJECT_BYTES + 1).read_to_end(&mut bytes));
+            within_limit(read.with_context(|| format!("cannot read {path}"))? as u64)?;
+            bytes
         }
         _ => {
             bail!("expected null, text:STRING, hex:DIGITS, zeros:COUNT or file:PATH, not `{text}`")

@@ -1,0 +1,112 @@
+//! What the analyses and the rule matcher read of the code, in whichever IR it is.
+
+use std::hash::Hash;
+
+use pebble_bits::{Bits, Domain};
+use pebble_ir::{Flags, Op};
+
+/// An operation, or one of the three other things that a value can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Class(pub u16);
+
+impl Class {
+    pub const OTHER: Self = Self(Op::ALL.len() as u16);
+    /// `undef`, a global, a vector with different lanes and the like.
+    pub const OTHER_CONSTANT: Self = Self(Self::OTHER.0 + 1);
+    /// An integer constant, or a splat of one.
+    pub const INTEGER: Self = Self(Self::OTHER.0 + 2);
+
+    #[inline(always)]
+    pub const fn of(op: Op) -> Self {
+        Self(op as u16)
+    }
+
+    #[inline(always)]
+    pub fn op(self) -> Option<Op> {
+        Op::ALL.get(usize::from(self.0)).copied()
+    }
+
+    #[inline(always)]
+    pub fn is_constant(self) -> bool {
+        self.0 > Self::OTHER.0
+    }
+}
+
+/// A value, with all that patterns test of it. LLVM's bindings fill it in from C++.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Seen<V> {
+    pub value: V,
+    /// The low 64 bits of a [`Class::INTEGER`].
+    pub low_word: u64,
+    /// Of one lane; zero unless that is an integer.
+    pub width: u32,
+    pub class: Class,
+    /// An operation's [`Flags`].
+    pub flag_bits: u8,
+    pub is_vector: bool,
+}
+
+impl<V> Seen<V> {
+    #[inline(always)]
+    pub fn flags(&self) -> Flags {
+        Flags::from_u8_truncated(self.flag_bits)
+    }
+}
+
+/// Integer code.
+pub trait Code {
+    type Value: Copy + Eq + Hash;
+
+    /// Writes the operands of an operation to the start of `into`.
+    fn load_operands(&self, operation: Self::Value, into: &mut [Seen<Self::Value>; 3]);
+    /// The whole of a [`Class::INTEGER`].
+    fn integer(&self, constant: Self::Value) -> Bits;
+
+    /// What follows the operands in the array means nothing.
+    #[inline(always)]
+    fn operands(&self, operation: &Seen<Self::Value>) -> [Seen<Self::Value>; 3] {
+        let mut operands = [*operation; 3];
+        self.load_operands(operation.value, &mut operands);
+        operands
+    }
+
+    #[inline(always)]
+    fn word<D: Domain>(&self, d: &D, constant: &Seen<Self::Value>) -> D::Word {
+        match constant.width {
+            ..=64 => d.number(constant.width, constant.low_word as i64),
+            _ => d.constant(self.integer(constant.value)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Definedness {
+    Certain,
+    IfOperandsAre,
+    Unknown,
+}
+
+/// What else the analyses follow. No method may take more than a few steps for each value that it gives.
+pub trait Flow: Code {
+    /// If each lane of the value is poison or a lane of some others, as for a phi, gives `each` those.
+    fn alternatives(&self, value: Self::Value, each: impl FnMut(Seen<Self::Value>)) -> bool;
+    /// A half-open interval that may wrap, outside of which the value is poison.
+    fn promised_range(&self, value: Self::Value) -> Option<[Bits; 2]>;
+    fn promised_trailing_zeros(&self, value: Self::Value) -> u32;
+    /// Gives `each` the comparisons of `value` that are true whenever `at` runs.
+    fn assumptions(
+        &self,
+        value: Self::Value,
+        at: Self::Value,
+        each: impl FnMut(Op, Seen<Self::Value>),
+    );
+    /// Whether the value, of any type, is not `undef`; and with `nor_poison`, not poison either.
+    fn definedness(&self, value: Self::Value, nor_poison: bool) -> Definedness;
+    fn all_operands(&self, value: Self::Value) -> impl Iterator<Item = Self::Value>;
+    /// The values that have this one among their operands or alternatives.
+    fn users(&self, value: Self::Value) -> impl Iterator<Item = Self::Value>;
+    fn has_one_use(&self, value: Self::Value) -> bool;
+}

@@ -1,0 +1,119 @@
+//! What a rule may ask of values: what each fact means, and when bounds show it.
+
+use pebble_bits::{Count, Domain};
+use pebble_interp::{Scalar, semantics};
+use pebble_ir::Op;
+use rkyv::bytecheck::CheckBytes;
+use rkyv::{Archive, Portable, Serialize};
+
+use crate::Known;
+use crate::known::{below, is_signed};
+
+/// All arguments have one width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Archive, Serialize, Portable, CheckBytes)]
+#[rkyv(as = Self)]
+#[bytecheck(crate = rkyv::bytecheck)]
+#[repr(u8)]
+pub enum Fact {
+    NonZero,
+    PowerOfTwo,
+    NonNegative,
+    Negative,
+    /// No bit is set in both arguments.
+    NoCommonBits,
+    /// Each bit that is set in the second argument is set in the first.
+    Ones,
+    /// At least as many top bits are equal as the second argument says.
+    SignBits,
+    Holds(Op),
+    /// Neither `undef` nor poison, as LLVM's attribute of that name.
+    NoUndef,
+    /// Not `undef`, but perhaps poison.
+    NotUndef,
+    OneUse,
+}
+
+impl Fact {
+    /// What the fact says of proper values.
+    #[inline]
+    pub fn property<D: Domain>(self, d: &D, words: &[&D::Word]) -> D::Word {
+        let (a, b) = (words[0], words[words.len() - 1]);
+        match self {
+            Self::NonZero => d.is_nonzero(a),
+            // In this form, a split on the exponent tells the solver the value.
+            Self::PowerOfTwo => d.and(
+                &d.eq(a, &d.shl(&d.like(a, 1), &d.count(Count::TrailingZeros, a))),
+                &d.is_nonzero(a),
+            ),
+            Self::NonNegative => d.not(&d.is_negative(a)),
+            Self::Negative => d.is_negative(a),
+            Self::NoCommonBits => d.is_zero(&d.and(a, b)),
+            Self::Ones => d.eq(&d.and(a, b), b),
+            Self::SignBits => {
+                let sign = d.extend(&d.is_negative(a), d.width(a), true);
+                let top = d.not(&d.lshr(&d.like(a, -1), b));
+                d.and(
+                    &d.is_zero(&d.and(&d.xor(a, &sign), &top)),
+                    &d.ule(b, &d.like(b, d.width(a).into())),
+                )
+            }
+            Self::Holds(predicate) => semantics::wrapped(d, predicate, words, 1),
+            Self::NoUndef | Self::NotUndef | Self::OneUse => d.bool(true),
+        }
+    }
+
+    /// When the analyses may report the fact. They may say anything of poison, but that it is not.
+    pub fn may_be_reported<D: Domain>(self, d: &D, arguments: &[Scalar<D::Word>]) -> D::Word {
+        let poison = d.any(arguments.iter().map(|argument| argument.poison.clone()));
+        let words: Vec<_> = arguments.iter().map(|argument| &argument.bits).collect();
+        if self == Self::NoUndef {
+            d.not(&poison)
+        } else {
+            d.or(&poison, &self.property(d, &words))
+        }
+    }
+
+    /// Whether it is about the bits of its arguments, and not about how they are made or used.
+    #[inline]
+    pub fn is_about_bits(self) -> bool {
+        !matches!(self, Self::NoUndef | Self::NotUndef | Self::OneUse)
+    }
+
+    /// Whether it is true of all values within `a` and `b`. With one argument, `b` does not count.
+    #[inline]
+    pub fn follows<D: Domain>(self, d: &D, a: &Known<D::Word>, b: &Known<D::Word>) -> D::Word {
+        let covers = |x: &D::Word, y: &D::Word| d.is_zero(&d.not(&d.or(x, y)));
+        let precedes = |signed: bool, a: &Known<D::Word>, b: &Known<D::Word>| {
+            below(d, signed, &a.range(signed).max, &b.range(signed).min)
+        };
+        let never_precedes = |signed: bool, a: &Known<D::Word>, b: &Known<D::Word>| {
+            d.not(&below(d, signed, &a.range(signed).min, &b.range(signed).max))
+        };
+        match self {
+            Self::NonZero => a.is_nonzero(d),
+            Self::PowerOfTwo => d.and(&a.is_sparse, &a.is_nonzero(d)),
+            Self::NonNegative => d.is_negative(&a.zeros),
+            Self::Negative => d.is_negative(&a.ones),
+            Self::NoCommonBits => covers(&a.zeros, &b.zeros),
+            Self::Ones => covers(&a.ones, &b.zeros),
+            Self::SignBits => {
+                d.ule(&b.unsigned.max, &d.count(Count::LeadingZeros, &a.magnitude_mask(d)))
+            }
+            Self::Holds(Op::Eq) => {
+                d.and(&never_precedes(false, a, b), &never_precedes(false, b, a))
+            }
+            Self::Holds(Op::Ne) => d.any([
+                d.is_nonzero(&d.or(&d.and(&a.zeros, &b.ones), &d.and(&a.ones, &b.zeros))),
+                precedes(false, a, b),
+                precedes(false, b, a),
+                precedes(true, a, b),
+                precedes(true, b, a),
+            ]),
+            Self::Holds(op @ (Op::Ult | Op::Slt)) => precedes(is_signed(op), a, b),
+            Self::Holds(op @ (Op::Ugt | Op::Sgt)) => precedes(is_signed(op), b, a),
+            Self::Holds(op @ (Op::Ule | Op::Sle)) => never_precedes(is_signed(op), b, a),
+            Self::Holds(op @ (Op::Uge | Op::Sge)) => never_precedes(is_signed(op), a, b),
+            Self::Holds(_) | Self::NoUndef | Self::NotUndef | Self::OneUse => d.bool(false),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Answers facts about the values of one function.
+
+use std::hash::Hash;
+
+use pebble_bits::{Bits, Concrete, Domain, Narrow};
+use pebble_ir::Type;
+
+use crate::definedness::is_defined;
+use crate::flow::Analysis;
+use crate::{Fact, Flow, Interval, Known, Seen, idiom};
+
+/// An argument of a fact.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Asked<V, W> {
+    Value(V),
+    Constant(W),
+}
+
+type Argument<V> = Asked<Seen<V>, Bits>;
+
+pub struct Facts<V>(Engine<V>);
+
+/// A function is analysed in machine words until a wider value turns up.
+enum Engine<V> {
+    Narrow(Analysis<Narrow, V>),
+    Wide(Analysis<Concrete, V>),
+}
+
+macro_rules! with_analysis {
+    ($facts:expr, $analysis:ident => $body:expr) => {
+        match &mut $facts.0 {
+            Engine::Narrow($analysis) => $body,
+            Engine::Wide($analysis) => $body,
+        }
+    };
+}
+
+impl<V: Copy + Eq + Hash> Default for Facts<V> {
+    #[inline]
+    fn default() -> Self {
+        Self(Engine::Narrow(Analysis::new(Narrow, 64)))
+    }
+}
+
+impl<V: Copy + Eq + Hash> Facts<V> {
+    /// Whether `fact` is known when `at` runs. `first` and `last` are the same if it has one argument.
+    #[inline]
+    pub fn is_known<C: Flow<Value = V>>(
+        &mut self,
+        code: &C,
+        at: V,
+        fact: Fact,
+        [first, last]: [&Argument<V>; 2],
+    ) -> bool {
+        let width = match (fact, first, last) {
+            (Fact::OneUse, Asked::Value(seen), _) => return code.has_one_use(seen.value),
+            (Fact::NoUndef | Fact::NotUndef, Asked::Value(seen), _) => {
+                return is_defined(code, seen.value, fact == Fact::NoUndef);
+            }
+            (Fact::NoCommonBits, Asked::Value(a), Asked::Value(b))
+                if idiom::have_opposite_masks(code, a, b) =>
+            {
+                return true;
+            }
+            (_, Asked::Value(seen), _) => seen.width,
+            (_, Asked::Constant(constant), _) => constant.width(),
+        };
+        let answer = self.ask(
+            width,
+            |analysis| follows(analysis, Narrow, code, at, fact, [first, last]),
+            |analysis| follows(analysis, Concrete, code, at, fact, [first, last]),
+        );
+        answer.unwrap_or(false)
+    }
+
+    /// The bounds of an integer, wherever it is used.
+    pub fn bounds<C: Flow<Value = V>>(&mut self, code: &C, value: &Seen<V>) -> Option<Known<Bits>> {
+        let widened = |analysis: &mut Analysis<Narrow, V>| {
+            let Known { zeros, ones, unsigned, signed, is_sparse } = analysis.known(code, value);
+            let [zeros, ones, is_sparse] = [zeros, ones, is_sparse].map(Bits::from);
+            let [unsigned, signed] = [unsigned, signed]
+                .map(|Interval { min, max }| Interval { min: min.into(), max: max.into() });
+            Known { zeros, ones, unsigned, signed, is_sparse }
+        };
+        self.ask(value.width, widened, |analysis| analysis.known(code, value))
+    }
+
+    #[inline]
+    fn ask<T>(
+        &mut self,
+        width: u32,
+        narrow: impl FnOnce(&mut Analysis<Narrow, V>) -> T,
+        wide: impl FnOnce(&mut Analysis<Concrete, V>) -> T,
+    ) -> Option<T> {
+        (1..=Type::MAX_WIDTH).contains(&width).then_some(())?;
+        if let Engine::Narrow(analysis) = &mut self.0 {
+            let answer = (width <= 64).then(|| narrow(analysis));
+            if answer.is_some() && !analysis.has_met_wider {
+                return answer;
+            }
+            let mut analysis = Analysis::new(Concrete, Type::MAX_WIDTH);
+            // Earlier answers are no longer watched.
+            analysis.is_stale = true;
+            self.0 = Engine::Wide(analysis);
+        }
+        let Engine::Wide(analysis) = &mut self.0 else { return None };
+        Some(wide(analysis))
+    }
+
+    /// To be called before the uses of `old` move to `new`, which may be `old` itself, changed.
+    #[inline]
+    pub fn note_replacement<C: Flow<Value = V>>(
+        &mut self,
+        code: &C,
+        old: V,
+        new: impl FnOnce() -> Seen<V>,
+    ) {
+        with_analysis!(self, analysis => analysis.note_replacement(code, old, new))
+    }
+
+    /// Starts afresh if rewrites may have made more bits known, and tells whether it did.
+    pub fn refresh(&mut self) -> bool {
+        with_analysis!(self, analysis => analysis.is_stale.then(|| analysis.clear()).is_some())
+    }
+}
+
+#[inline]
+fn follows<D: Domain<Word: PartialEq>, C: Flow>(
+    analysis: &mut Analysis<D, C::Value>,
+    d: D,
+    code: &C,
+    at: C::Value,
+    fact: Fact,
+    [first, last]: [&Argument<C::Value>; 2],
+) -> bool {
+    let mut bounds = |argument: &Argument<C::Value>| match argument {
+        Asked::Constant(constant) => Known::exactly(&d, d.constant(constant.clone())),
+        Asked::Value(seen) => {
+            let mut known = analysis.known(code, seen);
+            code.assumptions(seen.value, at, |comparison, other| {
+                known = known.given(&d, comparison, &analysis.known(code, &other)).tightened(&d)
+            });
+            known
+        }
+    };
+    let a = bounds(first);
+    let b = (!std::ptr::eq(first, last)).then(|| bounds(last));
+    d.is(&fact.follows(&d, &a, b.as_ref().unwrap_or(&a)), true)
+}

@@ -1,0 +1,254 @@
+//! The algebra in which each instruction's meaning is stated, once for every kind of value.
+
+use crate::Bits;
+
+/// A total operation on two words of one width, as SMT-LIB defines it: `x / 0` is all ones,
+/// `x % 0` is `x`, and a long shift moves every bit out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    URem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+    Eq,
+    Ult,
+    Slt,
+    UMulOverflow,
+    SMulOverflow,
+}
+
+impl Binary {
+    pub const ALL: [Self; 16] = {
+        use Binary::*;
+        [
+            Add,
+            Sub,
+            Mul,
+            UDiv,
+            URem,
+            Shl,
+            LShr,
+            AShr,
+            And,
+            Or,
+            Xor,
+            Eq,
+            Ult,
+            Slt,
+            UMulOverflow,
+            SMulOverflow,
+        ]
+    };
+
+    /// Whether the result is one bit.
+    pub fn is_test(self) -> bool {
+        matches!(self, Self::Eq | Self::Ult | Self::Slt | Self::UMulOverflow | Self::SMulOverflow)
+    }
+
+    pub fn commutes(self) -> bool {
+        use Binary::*;
+        matches!(self, Add | Mul | And | Or | Xor | Eq | UMulOverflow | SMulOverflow)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::LShr | Self::AShr)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Count {
+    Ones,
+    LeadingZeros,
+    TrailingZeros,
+}
+
+macro_rules! binary_shorthands {
+    ($($name:ident $op:ident),*) => {$(
+        #[inline(always)]
+        fn $name(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+            self.binary(Binary::$op, a, b)
+        }
+    )*};
+}
+
+/// A kind of value: one bit pattern, or a term over variables. A truth value is a word of one bit.
+pub trait Domain {
+    type Word: Clone;
+
+    fn width(&self, word: &Self::Word) -> u32;
+    fn constant(&self, value: Bits) -> Self::Word;
+    /// The word's value, if it has only one.
+    fn known(&self, word: &Self::Word) -> Option<Bits>;
+    fn binary(&self, op: Binary, a: &Self::Word, b: &Self::Word) -> Self::Word;
+    /// The count, as a word of the same width.
+    fn count(&self, what: Count, word: &Self::Word) -> Self::Word;
+    fn choose(&self, condition: &Self::Word, then: &Self::Word, other: &Self::Word) -> Self::Word;
+    fn extract(&self, word: &Self::Word, low: u32, width: u32) -> Self::Word;
+    fn extend(&self, word: &Self::Word, width: u32, signed: bool) -> Self::Word;
+    fn concat(&self, high: &Self::Word, low: &Self::Word) -> Self::Word;
+
+    binary_shorthands!(
+        add Add, sub Sub, mul Mul, udiv UDiv, urem URem, shl Shl, lshr LShr, ashr AShr,
+        and And, or Or, xor Xor, eq Eq, ult Ult, slt Slt
+    );
+
+    #[inline(always)]
+    fn number(&self, width: u32, value: i64) -> Self::Word {
+        self.constant(Bits::signed(width, value))
+    }
+
+    #[inline(always)]
+    fn signed_min(&self, width: u32) -> Self::Word {
+        self.constant(Bits::signed_min(width))
+    }
+
+    #[inline(always)]
+    fn signed_max(&self, width: u32) -> Self::Word {
+        self.not(&self.signed_min(width))
+    }
+
+    #[inline(always)]
+    fn bool(&self, value: bool) -> Self::Word {
+        self.number(1, value.into())
+    }
+
+    /// `value` at the width of `word`.
+    #[inline(always)]
+    fn like(&self, word: &Self::Word, value: i64) -> Self::Word {
+        self.number(self.width(word), value)
+    }
+
+    #[inline(always)]
+    fn is(&self, condition: &Self::Word, value: bool) -> bool {
+        self.known(condition).is_some_and(|known| known.is_one() == value)
+    }
+
+    #[inline(always)]
+    fn not(&self, word: &Self::Word) -> Self::Word {
+        self.xor(word, &self.like(word, -1))
+    }
+
+    #[inline(always)]
+    fn neg(&self, word: &Self::Word) -> Self::Word {
+        self.sub(&self.like(word, 0), word)
+    }
+
+    #[inline(always)]
+    fn ne(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+        self.not(&self.eq(a, b))
+    }
+
+    #[inline(always)]
+    fn ule(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+        self.not(&self.ult(b, a))
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, word: &Self::Word) -> Self::Word {
+        self.eq(word, &self.like(word, 0))
+    }
+
+    #[inline(always)]
+    fn is_nonzero(&self, word: &Self::Word) -> Self::Word {
+        self.not(&self.is_zero(word))
+    }
+
+    #[inline(always)]
+    fn is_negative(&self, word: &Self::Word) -> Self::Word {
+        self.extract(word, self.width(word) - 1, 1)
+    }
+
+    #[inline(always)]
+    fn is_signed_min(&self, word: &Self::Word) -> Self::Word {
+        self.eq(word, &self.signed_min(self.width(word)))
+    }
+
+    #[inline(always)]
+    fn implies(&self, premise: &Self::Word, conclusion: &Self::Word) -> Self::Word {
+        self.or(&self.not(premise), conclusion)
+    }
+
+    #[inline(always)]
+    fn and_not(&self, a: &Self::Word, b: &Self::Word) -> Self::Word {
+        self.and(a, &self.not(b))
+    }
+
+    #[inline(always)]
+    fn any(&self, conditions: impl IntoIterator<Item = Self::Word>) -> Self::Word {
+        conditions.into_iter().fold(self.bool(false), |any, next| self.or(&any, &next))
+    }
+
+    #[inline(always)]
+    fn all(&self, conditions: impl IntoIterator<Item = Self::Word>) -> Self::Word {
+        conditions.into_iter().fold(self.bool(true), |all, next| self.and(&all, &next))
+    }
+
+    /// Extends or truncates to `width`.
+    #[inline(always)]
+    fn resize(&self, word: &Self::Word, width: u32, signed: bool) -> Self::Word {
+        if width < self.width(word) {
+            self.extract(word, 0, width)
+        } else {
+            self.extend(word, width, signed)
+        }
+    }
+}
+
+/// The domain of single bit patterns: the scalar interpreter.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Concrete;
+
+impl Domain for Concrete {
+    type Word = Bits;
+
+    #[inline(always)]
+    fn width(&self, word: &Bits) -> u32 {
+        word.width()
+    }
+
+    #[inline(always)]
+    fn constant(&self, value: Bits) -> Bits {
+        value
+    }
+
+    #[inline(always)]
+    fn known(&self, word: &Bits) -> Option<Bits> {
+        Some(word.clone())
+    }
+
+    #[inline(always)]
+    fn binary(&self, op: Binary, a: &Bits, b: &Bits) -> Bits {
+        a.binary(op, b)
+    }
+
+    #[inline(always)]
+    fn count(&self, what: Count, word: &Bits) -> Bits {
+        Bits::new(word.width(), word.count(what).into())
+    }
+
+    #[inline(always)]
+    fn choose(&self, condition: &Bits, then: &Bits, other: &Bits) -> Bits {
+        if condition.is_one() { then } else { other }.clone()
+    }
+
+    #[inline(always)]
+    fn extract(&self, word: &Bits, low: u32, width: u32) -> Bits {
+        word.extract(low, width)
+    }
+
+    #[inline(always)]
+    fn extend(&self, word: &Bits, width: u32, signed: bool) -> Bits {
+        word.extend(width, signed)
+    }
+
+    fn concat(&self, high: &Bits, low: &Bits) -> Bits {
+        high.concat(low)
+    }
+}

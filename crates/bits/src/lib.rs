@@ -1,0 +1,16 @@
+//! Bit patterns, and the algebra in which all meaning is stated.
+//!
+//! A [`Domain`] is a kind of value. [`Concrete`] computes on numbers of any width, and [`Narrow`] faster
+//! on those of up to 64 bits. [`Graph`] makes terms, which a solver takes or [`lanes`] evaluates.
+
+mod bits;
+mod domain;
+mod graph;
+pub mod lanes;
+pub mod sample;
+mod word;
+
+pub use bits::Bits;
+pub use domain::{Binary, Concrete, Count, Domain};
+pub use graph::{Assignment, Graph, Node, Term};
+pub use word::{Narrow, Word, low_mask, sign_extend};

@@ -1,0 +1,34 @@
+// The plugin's options on the host's command line.
+
+#include <llvm/Support/CommandLine.h>
+
+using namespace llvm;
+
+namespace {
+
+// LLVM aborts on a second option of one name, so a second copy of the plugin reads those of the
+// first.
+template <typename Option, typename... Modifiers>
+Option &shared(StringRef Name, Modifiers... Rest) {
+  if (cl::Option *Known = cl::getRegisteredOptions().lookup(Name))
+    return static_cast<Option &>(*Known);
+  return *new Option(Name, Rest...);
+}
+
+auto &RuleTables = shared<cl::list<std::string>>(
+    "pebble-rules", cl::value_desc("file or table"),
+    cl::desc("Rules for Pebble to run in place of its default table; may repeat"));
+
+auto &TimePhases =
+    shared<cl::opt<bool>>("pebble-time-phases", cl::desc("Print where Pebble's time went"));
+
+} // namespace
+
+extern "C" {
+
+const char *pebble_rules_option(size_t Index) {
+  return Index < RuleTables.size() ? RuleTables[Index].c_str() : nullptr;
+}
+
+bool pebble_time_phases_option() { return TimePhases; }
+}

@@ -1,0 +1,117 @@
+// What makes a full LLVM pass of one that llvm-plugin has added, and how a pass speaks.
+
+#include "running.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+using namespace llvm;
+
+namespace {
+
+constexpr const char *RemarkPass = "pebble";
+
+struct PluginMessage : DiagnosticInfo {
+  StringRef Text;
+
+  PluginMessage(DiagnosticSeverity Severity, StringRef Text)
+      : DiagnosticInfo(kind(), Severity), Text(Text) {}
+
+  static int kind() {
+    static const int Kind = getNextAvailablePluginDiagnosticKind();
+    return Kind;
+  }
+
+  void print(DiagnosticPrinter &Printer) const override { Printer << Text; }
+};
+
+// As pebble_llvm::pass::RawIdentity.
+struct Identity {
+  const char *Name, *Text;
+  size_t TextLength;
+  bool IsRequired;
+};
+
+// llvm-plugin gives all passes one C++ class, and so one name. Nor can they preserve some analyses.
+template <typename Unit> struct Named final : detail::PassConcept<Unit, AnalysisManager<Unit>> {
+  std::unique_ptr<detail::PassConcept<Unit, AnalysisManager<Unit>>> Inner;
+  StringRef Name;
+  std::string Text;
+  bool IsRequired;
+
+  PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) override {
+    SaveAndRestore<FunctionAnalysisManager *> Running(pebble::RunningAnalyses, nullptr);
+    if constexpr (std::is_same_v<Unit, Function>)
+      pebble::RunningAnalyses = &Analyses;
+    PreservedAnalyses Preserved = Inner->run(IR, Analyses);
+    // The editor cannot touch a terminator.
+    Preserved.preserveSet<CFGAnalyses>();
+    return Preserved;
+  }
+
+  void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) override { OS << Text; }
+  StringRef name() const override { return Name; }
+  bool isRequired() const override { return IsRequired; }
+};
+
+// A manager shows its passes only to a subclass.
+template <typename Unit> struct Opened : PassManager<Unit> {
+  static void nameLast(PassManager<Unit> &Manager, const Identity &Wanted) {
+    auto &Last = (Manager.*&Opened::Passes).back();
+    auto Pass = std::make_unique<Named<Unit>>();
+    Pass->Inner = std::move(Last);
+    Pass->Name = Wanted.Name;
+    Pass->Text.assign(Wanted.Text, Wanted.TextLength);
+    Pass->IsRequired = Wanted.IsRequired;
+    Last = std::move(Pass);
+  }
+};
+
+} // namespace
+
+extern "C" {
+
+void pebble_name_last_function_pass(FunctionPassManager *Manager, const Identity *Wanted) {
+  Opened<Function>::nameLast(*Manager, *Wanted);
+}
+
+void pebble_name_last_module_pass(ModulePassManager *Manager, const Identity *Wanted) {
+  Opened<Module>::nameLast(*Manager, *Wanted);
+}
+
+void pebble_declare_pass(PassBuilder *Builder, const char *Name) {
+  if (auto *Callbacks = Builder->getPassInstrumentationCallbacks())
+    Callbacks->addClassToPassName(Name, Name);
+}
+
+void pebble_before_module_passes(PassBuilder *Builder, void *State,
+                                 void (*Call)(void *, LLVMContext *), void (*Free)(void *)) {
+  std::shared_ptr<void> Owner(State, Free);
+  if (auto *Callbacks = Builder->getPassInstrumentationCallbacks())
+    Callbacks->registerBeforeNonSkippedPassCallback([Owner, Call](StringRef, const Any &IR) {
+      if (const auto *M = any_cast<const Module *>(&IR))
+        Call(Owner.get(), &(*M)->getContext());
+    });
+}
+
+void pebble_diagnose(LLVMContext *Context, bool IsError, const char *Text, size_t Length) {
+  Context->diagnose(PluginMessage(IsError ? DS_Error : DS_Warning, {Text, Length}));
+}
+
+bool pebble_wants_remarks(LLVMContext *Context) {
+  return Context->getLLVMRemarkStreamer() ||
+         Context->getDiagHandlerPtr()->isPassedOptRemarkEnabled(RemarkPass);
+}
+
+void pebble_remark(const Instruction *At, const char *Rule, size_t Length) {
+  if (!At->getParent())
+    return;
+  OptimizationRemark Remark(RemarkPass, StringRef(Rule, Length), At);
+  Remark << "applied rule "
+         << DiagnosticInfoOptimizationBase::Argument("Rule", StringRef(Rule, Length));
+  At->getContext().diagnose(Remark);
+}
+}

@@ -1,0 +1,136 @@
+// What LLVM's C API cannot read.
+
+#include "seen.h"
+
+#include <llvm-c/Core.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/Module.h>
+
+using namespace pebble;
+
+namespace {
+
+constexpr auto PublicOpcodes = [] {
+  std::array<uint8_t, Instruction::OtherOpsEnd> Table{};
+#define HANDLE_INST(Number, Name, Class) Table[Number] = LLVM##Name;
+#include <llvm/IR/Instruction.def>
+  return Table;
+}();
+
+// `Wanted` has a bit for each of the C API's opcodes.
+const Instruction *firstAmong(const BasicBlock *Block, BasicBlock::const_iterator From,
+                              const uint64_t Wanted[2]) {
+  for (; From != Block->end(); ++From)
+    if (unsigned Opcode = PublicOpcodes[From->getOpcode()]; Wanted[Opcode / 64] >> Opcode % 64 & 1)
+      return &*From;
+  return nullptr;
+}
+
+} // namespace
+
+extern "C" {
+
+void pebble_see(const Value *V, Seen *Result) { see(V, *Result); }
+
+// A field of a `with.overflow` call has the operands of the call.
+void pebble_see_operands(const Value *V, Seen Result[3]) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (const auto *Field = dyn_cast<ExtractValueInst>(V); Field && Field->getParent())
+    I = dyn_cast<CallInst>(Field->getAggregateOperand());
+  if (!I || !I->getParent())
+    return;
+  for (unsigned Index = 0, Count = std::min(I->getNumOperands(), 3u); Index < Count; ++Index)
+    see(I->getOperand(Index), Result[Index]);
+}
+
+Class pebble_overflow_class(const Value *V) { return overflowClass(V); }
+
+Class pebble_predicate(const ICmpInst *I) { return classOf(I->getPredicate()); }
+
+const uint64_t *pebble_integer_words(const Value *V, unsigned *Width) {
+  const auto *Integer = dyn_cast<ConstantInt>(lane(V));
+  if (!Integer)
+    return nullptr;
+  *Width = Integer->getBitWidth();
+  return Integer->getValue().getRawData();
+}
+
+const ConstantFP *pebble_float(const Value *V) { return dyn_cast<ConstantFP>(lane(V)); }
+
+bool pebble_float_is(const ConstantFP *C, double Number) { return C->isExactlyValue(Number); }
+
+bool pebble_has_ieee_denormals(const Function *F, const Type *Ty) {
+  return Ty->isFPOrFPVectorTy() &&
+         F->getDenormalMode(Ty->getScalarType()->getFltSemantics()) == DenormalMode::getIEEE();
+}
+
+bool pebble_has_one_use(const Value *V) { return !isa<Constant>(V) && V->hasOneUse(); }
+
+const BasicBlock *pebble_block_of(const Instruction *I) { return I->getParent(); }
+
+const Instruction *pebble_first_among(const BasicBlock *Block, const uint64_t Wanted[2]) {
+  return firstAmong(Block, Block->begin(), Wanted);
+}
+
+const Instruction *pebble_next_among(const Instruction *I, const uint64_t Wanted[2]) {
+  return I->getParent() ? firstAmong(I->getParent(), std::next(I->getIterator()), Wanted) : nullptr;
+}
+
+unsigned pebble_successor_count(const BasicBlock *Block) {
+  const Instruction *Exit = Block->getTerminator();
+  const auto *Branch = dyn_cast_or_null<BranchInst>(Exit);
+  return Branch ? Branch->getNumSuccessors() : Exit ? Exit->getNumSuccessors() : 0;
+}
+
+const BasicBlock *pebble_successor(const BasicBlock *Block, unsigned Index) {
+  const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+  return Branch ? Branch->getSuccessor(Index) : Block->getTerminator()->getSuccessor(Index);
+}
+
+unsigned pebble_block_number(const BasicBlock *Block) { return Block->getNumber(); }
+
+unsigned pebble_block_number_limit(const Function *F) { return F->getMaxBlockNumber(); }
+
+// 0: a function of its operands. 1: may be dropped when unused. 2: anything.
+unsigned pebble_effect(const Instruction *I) {
+  const auto *Call = dyn_cast<CallBase>(I);
+  if (I->mayHaveSideEffects() || I->isTerminator() || I->isEHPad() ||
+      (Call && Call->isConvergent()))
+    return 2;
+  return I->mayReadFromMemory() || isa<FreezeInst>(I) || !isSafeToSpeculativelyExecute(I);
+}
+
+bool pebble_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
+
+// For each index of a getelementptr, its stride or its field's offset. False if one is scalable.
+bool pebble_address_steps(const GetElementPtrInst *Address, uint64_t *Bytes, bool *IsField) {
+  const DataLayout &Layout = Address->getDataLayout();
+  for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address); ++Step) {
+    StructType *Struct = Step.getStructTypeOrNull();
+    TypeSize Size = Struct
+                        ? Layout.getStructLayout(Struct)->getElementOffset(
+                              cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
+                        : Step.getSequentialElementStride(Layout);
+    if (Size.isScalable())
+      return false;
+    *Bytes++ = Size.getFixedValue();
+    *IsField++ = Struct;
+  }
+  return true;
+}
+
+uint64_t pebble_alloca_bytes(const AllocaInst *Alloca) {
+  std::optional<TypeSize> Size = Alloca->getAllocationSize(Alloca->getDataLayout());
+  bool IsPlain =
+      Size && !Size->isScalable() && !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca();
+  return IsPlain ? Size->getFixedValue() : UINT64_MAX;
+}
+
+bool pebble_is_little_endian(const Module *M) { return M->getDataLayout().isLittleEndian(); }
+
+bool pebble_has_64_bit_pointers(const Module *M) {
+  const DataLayout &Layout = M->getDataLayout();
+  return Layout.getPointerSizeInBits() == 64 && Layout.getIndexSizeInBits(0) == 64;
+}
+}

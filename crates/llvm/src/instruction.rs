@@ -1,0 +1,135 @@
+//! Instructions of any kind.
+
+use std::ffi::c_uint;
+use std::ops::Deref;
+
+use pebble_analysis::Class;
+use pebble_ir::{Effect, Form, Op};
+
+use crate::sys::LLVMFastMathNoSignedZeros;
+use crate::sys::LLVMOpcode::*;
+use crate::sys::core::*;
+use crate::{Block, Opcode, Value};
+
+unsafe extern "C" {
+    fn pebble_block_of(instruction: Instruction<'_>) -> Option<Block<'_>>;
+    fn pebble_effect(instruction: Instruction<'_>) -> c_uint;
+    fn pebble_overflow_class(value: Value<'_>) -> Class;
+}
+
+/// One that an [`crate::Editor`] has erased has no block and no operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Instruction<'m>(pub(crate) Value<'m>);
+
+impl<'m> Deref for Instruction<'m> {
+    type Target = Value<'m>;
+
+    #[inline]
+    fn deref(&self) -> &Value<'m> {
+        &self.0
+    }
+}
+
+impl<'m> Instruction<'m> {
+    #[inline]
+    pub fn opcode(self) -> Opcode {
+        unsafe { LLVMGetInstructionOpcode(self.raw()) }
+    }
+
+    #[inline]
+    pub fn block(self) -> Option<Block<'m>> {
+        unsafe { pebble_block_of(self) }
+    }
+
+    /// A call's last operand is its callee.
+    #[inline]
+    pub fn operands(self) -> impl Iterator<Item = Value<'m>> + use<'m> {
+        (0..unsafe { LLVMGetNumOperands(self.raw()) } as c_uint).map_while(move |index| unsafe {
+            Value::from_nullable(LLVMGetOperand(self.raw(), index))
+        })
+    }
+
+    /// Panics if there is no such operand.
+    #[inline]
+    pub fn operand(self, index: usize) -> Value<'m> {
+        assert!(index < unsafe { LLVMGetNumOperands(self.raw()) } as usize);
+        unsafe { Value::from_raw(LLVMGetOperand(self.raw(), index as c_uint)) }
+    }
+
+    /// The users, and beyond a `with.overflow` call its fields, which are one with it to a pattern.
+    pub fn pattern_users(value: Value<'m>) -> impl Iterator<Item = Self> + use<'m> {
+        value.users().flat_map(|user| {
+            std::iter::once(user)
+                .chain(user.overflow_pair().into_iter().flat_map(move |_| user.users()))
+        })
+    }
+
+    /// The two operations of a call of a `with.overflow` intrinsic.
+    pub fn overflow_pair(self) -> Option<[Op; 2]> {
+        unsafe { pebble_overflow_class(*self) }.op()?.overflow_pair()
+    }
+
+    pub fn effect(self) -> Effect {
+        let number = self.block().map_or(2, |_| unsafe { pebble_effect(self) });
+        [Effect::None, Effect::Reads, Effect::Any][number as usize]
+    }
+
+    /// Zero if it cannot have them.
+    pub fn fast_math_flags(self) -> u32 {
+        match unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } {
+            0 => 0,
+            _ => unsafe { LLVMGetFastMathFlags(self.raw()) },
+        }
+    }
+
+    pub fn ignores_sign_of_zero(self) -> bool {
+        self.fast_math_flags() & LLVMFastMathNoSignedZeros != 0
+    }
+}
+
+/// A set of opcodes.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Opcodes([u64; 2]);
+
+impl Opcodes {
+    pub const ALL: Self = Self([u64::MAX; 2]);
+
+    pub fn with(mut self, opcode: Opcode) -> Self {
+        self.0[opcode as usize / 64] |= 1 << (opcode as usize % 64);
+        self
+    }
+
+    /// Those of the instructions that compute `ops`.
+    pub fn of(ops: impl IntoIterator<Item = Op>) -> Self {
+        ops.into_iter().map(opcode_of).fold(Self::default(), Self::with)
+    }
+}
+
+fn opcode_of(op: Op) -> Opcode {
+    match (op.form(), op) {
+        (Form::Comparison, _) => LLVMICmp,
+        (Form::Intrinsic, _) => LLVMCall,
+        (Form::OverflowField(_), _) => LLVMExtractValue,
+        (_, Op::Add) => LLVMAdd,
+        (_, Op::Sub) => LLVMSub,
+        (_, Op::Mul) => LLVMMul,
+        (_, Op::UDiv) => LLVMUDiv,
+        (_, Op::SDiv) => LLVMSDiv,
+        (_, Op::URem) => LLVMURem,
+        (_, Op::SRem) => LLVMSRem,
+        (_, Op::Shl) => LLVMShl,
+        (_, Op::LShr) => LLVMLShr,
+        (_, Op::AShr) => LLVMAShr,
+        (_, Op::And) => LLVMAnd,
+        (_, Op::Or) => LLVMOr,
+        (_, Op::Xor) => LLVMXor,
+        (_, Op::Select) => LLVMSelect,
+        (_, Op::ZExt) => LLVMZExt,
+        (_, Op::SExt) => LLVMSExt,
+        (_, Op::Trunc) => LLVMTrunc,
+        (_, Op::Freeze) => LLVMFreeze,
+        _ => unreachable!("`{op}` is no instruction of its own"),
+    }
+}

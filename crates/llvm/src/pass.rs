@@ -1,0 +1,133 @@
+//! What a pass needs of its host: options, diagnostics, and a name in the pipeline.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::marker::PhantomData;
+
+use crate::sys::core::LLVMGetValueContext;
+use crate::sys::prelude::LLVMContextRef;
+use crate::{Function, Instruction};
+
+#[repr(C)]
+struct RawIdentity {
+    name: *const c_char,
+    text: *const u8,
+    text_length: usize,
+    is_required: bool,
+}
+
+unsafe extern "C" {
+    safe fn pebble_rules_option(index: usize) -> *const c_char;
+    safe fn pebble_time_phases_option() -> bool;
+    fn pebble_name_last_function_pass(manager: *mut c_void, identity: &RawIdentity);
+    fn pebble_name_last_module_pass(manager: *mut c_void, identity: &RawIdentity);
+    fn pebble_declare_pass(builder: *mut c_void, name: *const c_char);
+    fn pebble_before_module_passes(
+        builder: *mut c_void,
+        state: *mut c_void,
+        call: unsafe extern "C" fn(*mut c_void, Reporter<'_>),
+        free: unsafe extern "C" fn(*mut c_void),
+    );
+    fn pebble_diagnose(context: Reporter<'_>, is_error: bool, text: *const u8, length: usize);
+    fn pebble_wants_remarks(context: Reporter<'_>) -> bool;
+    fn pebble_remark(at: Instruction<'_>, rule: *const u8, length: usize);
+}
+
+/// The values of `-pebble-rules`.
+pub fn rules_option() -> Vec<String> {
+    let values = (0..).map(|index| pebble_rules_option(index)).take_while(|value| !value.is_null());
+    values.map(|value| unsafe { CStr::from_ptr(value) }.to_string_lossy().into_owned()).collect()
+}
+
+pub fn time_phases_option() -> bool {
+    pebble_time_phases_option()
+}
+
+/// How LLVM knows a pass.
+pub struct Identity {
+    /// For `-print-after` and `-time-passes`.
+    pub name: &'static CStr,
+    /// For `-print-pipeline-passes`: with the parameters.
+    pub text: String,
+    /// It runs on `optnone` functions too.
+    pub is_required: bool,
+}
+
+impl Identity {
+    fn raw(&self) -> RawIdentity {
+        let Self { name, text, is_required } = self;
+        RawIdentity {
+            name: name.as_ptr(),
+            text: text.as_ptr(),
+            text_length: text.len(),
+            is_required: *is_required,
+        }
+    }
+
+    /// # Safety
+    /// `manager` must be an `llvm::FunctionPassManager` whose last pass leaves the control flow alone.
+    pub unsafe fn give_to_last_function_pass(&self, manager: *mut c_void) {
+        unsafe { pebble_name_last_function_pass(manager, &self.raw()) }
+    }
+
+    /// # Safety
+    /// `manager` must be an `llvm::ModulePassManager` whose last pass leaves the control flow alone.
+    pub unsafe fn give_to_last_module_pass(&self, manager: *mut c_void) {
+        unsafe { pebble_name_last_module_pass(manager, &self.raw()) }
+    }
+}
+
+/// The instrumentation of the pipelines that one `PassBuilder` makes.
+pub struct Instrumentation(*mut c_void);
+
+impl Instrumentation {
+    /// # Safety
+    /// `builder` must be an `llvm::PassBuilder` that outlives the result.
+    pub unsafe fn of(builder: *mut c_void) -> Self {
+        Self(builder)
+    }
+
+    /// Lets options such as `-print-after` select the pass.
+    pub fn declare_pass(&self, name: &'static CStr) {
+        unsafe { pebble_declare_pass(self.0, name.as_ptr()) }
+    }
+
+    /// A module without functions has these too, but no function pass.
+    pub fn before_module_passes<F: Fn(Reporter<'_>) + 'static>(&self, callback: F) {
+        unsafe extern "C" fn call<F: Fn(Reporter<'_>)>(state: *mut c_void, reporter: Reporter<'_>) {
+            unsafe { (*state.cast::<F>())(reporter) }
+        }
+        unsafe extern "C" fn free<F>(state: *mut c_void) {
+            drop(unsafe { Box::from_raw(state.cast::<F>()) })
+        }
+        let state = Box::into_raw(Box::new(callback)).cast();
+        unsafe { pebble_before_module_passes(self.0, state, call::<F>, free::<F>) }
+    }
+}
+
+/// The diagnostics of one compilation.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Reporter<'m>(LLVMContextRef, PhantomData<&'m ()>);
+
+impl<'m> Reporter<'m> {
+    pub fn of(function: Function<'m>) -> Self {
+        Self(unsafe { LLVMGetValueContext(function.value().raw()) }, PhantomData)
+    }
+
+    /// Fails the compilation. `opt` and `clang` go on to the end of their pipeline first.
+    pub fn error(self, text: &str) {
+        unsafe { pebble_diagnose(self, true, text.as_ptr(), text.len()) }
+    }
+
+    pub fn warning(self, text: &str) {
+        unsafe { pebble_diagnose(self, false, text.as_ptr(), text.len()) }
+    }
+
+    pub fn wants_remarks(self) -> bool {
+        unsafe { pebble_wants_remarks(self) }
+    }
+
+    pub fn remark(self, at: Instruction<'m>, rule: &str) {
+        unsafe { pebble_remark(at, rule.as_ptr(), rule.len()) }
+    }
+}

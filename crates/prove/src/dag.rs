@@ -1,0 +1,211 @@
+//! Scalar expressions with concrete constants, outside any function: what rules are tried on, and made from.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use pebble_analysis::{Class, Seen};
+use pebble_bits::Bits;
+use pebble_ir::{Flags, Form, Function, Instruction, Kind, Op, Operand, Parameter, Type};
+use pebble_rules::matching::Step;
+use pebble_rules::rule::is_idle_cast;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// An expression is always greater than its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Expression {
+    Input { name: String, width: u32 },
+    Constant(Bits),
+    Instruction { op: Op, flags: Flags, width: u32, operands: SmallVec<[Id; 3]> },
+}
+
+#[derive(Clone, Default)]
+pub struct Dag {
+    expressions: Vec<Expression>,
+    shared: FxHashMap<Expression, Id>,
+    keeps_apart: bool,
+}
+
+impl Dag {
+    /// One in which equal instructions stay two, as two freezes of one value have to.
+    pub fn unshared() -> Self {
+        Self { keeps_apart: true, ..Self::default() }
+    }
+
+    pub fn get(&self, id: Id) -> &Expression {
+        &self.expressions[id.0 as usize]
+    }
+
+    pub fn width(&self, id: Id) -> u32 {
+        match self.get(id) {
+            Expression::Input { width, .. } | Expression::Instruction { width, .. } => *width,
+            Expression::Constant(value) => value.width(),
+        }
+    }
+
+    pub fn operands(&self, id: Id) -> &[Id] {
+        if let Expression::Instruction { operands, .. } = self.get(id) { operands } else { &[] }
+    }
+
+    pub fn integer(&self, id: Id) -> Option<&Bits> {
+        if let Expression::Constant(value) = self.get(id) { Some(value) } else { None }
+    }
+
+    /// The expression as the matcher sees it.
+    pub fn seen(&self, id: Id) -> Seen<Id> {
+        let (class, flag_bits, low_word) = match self.get(id) {
+            Expression::Input { .. } => (Class::OTHER, 0, 0),
+            Expression::Constant(value) => (Class::INTEGER, 0, value.low_word()),
+            Expression::Instruction { op, flags, .. } => (Class::of(*op), flags.as_u8(), 0),
+        };
+        Seen { value: id, low_word, width: self.width(id), class, flag_bits, is_vector: false }
+    }
+
+    fn add(&mut self, expression: Expression) -> Id {
+        let fresh = Id(self.expressions.len() as u32);
+        let stays_apart = self.keeps_apart && matches!(expression, Expression::Instruction { .. });
+        let id = if stays_apart {
+            fresh
+        } else {
+            *self.shared.entry(expression.clone()).or_insert(fresh)
+        };
+        self.expressions.extend((id == fresh).then_some(expression));
+        id
+    }
+
+    pub fn input(&mut self, name: &str, width: u32) -> Id {
+        self.add(Expression::Input { name: name.to_owned(), width })
+    }
+
+    pub fn constant(&mut self, value: Bits) -> Id {
+        self.add(Expression::Constant(value))
+    }
+
+    pub fn instruction(
+        &mut self,
+        op: Op,
+        flags: Flags,
+        width: u32,
+        operands: impl IntoIterator<Item = Id>,
+    ) -> Id {
+        let operands: SmallVec<[Id; 3]> = operands.into_iter().collect();
+        if is_idle_cast(op, self.width(operands[0]), width) {
+            operands[0]
+        } else {
+            self.add(Expression::Instruction { op, flags, width, operands })
+        }
+    }
+
+    /// `root` and all that it depends on, operands first.
+    pub fn cone(&self, root: Id) -> Vec<Id> {
+        let (mut pending, mut cone) = (BTreeSet::from([root]), Vec::new());
+        while let Some(id) = pending.pop_last() {
+            pending.extend(self.operands(id));
+            cone.push(id);
+        }
+        cone.reverse();
+        cone
+    }
+
+    /// `root` with `old` replaced by what a rule's `steps` make.
+    pub fn rewritten(&mut self, root: Id, old: Id, steps: &[Step<Id>]) -> Id {
+        let mut made: Vec<Id> = Vec::new();
+        for step in steps {
+            made.push(match step {
+                Step::Existing { value, .. } => *value,
+                Step::Constant(value) => self.constant(value.clone()),
+                Step::Instruction { op, flags, width, operands, .. } => self.instruction(
+                    *op,
+                    *flags,
+                    *width,
+                    operands[..op.arity()].iter().map(|step| made[usize::from(*step)]),
+                ),
+            });
+        }
+        let mut replaced = FxHashMap::from_iter([(old, made[made.len() - 1])]);
+        for id in self.cone(root).into_iter().filter(|id| *id > old) {
+            if let Expression::Instruction { op, flags, width, operands } = self.get(id).clone() {
+                let rebuilt = self.instruction(
+                    op,
+                    flags,
+                    width,
+                    operands.iter().map(|operand| *replaced.get(operand).unwrap_or(operand)),
+                );
+                replaced.insert(id, rebuilt);
+            }
+        }
+        replaced[&root]
+    }
+
+    /// `root` as a function of all the inputs that there are, and the operand for each of its expressions.
+    pub fn function(&self, name: &str, root: Id) -> (Function, FxHashMap<Id, Operand>) {
+        let (mut parameters, mut instructions, mut operands) =
+            (Vec::new(), Vec::new(), FxHashMap::default());
+        for (id, expression) in (0..).map(Id).zip(&self.expressions) {
+            if let Expression::Input { name, width } = expression {
+                operands.insert(id, Operand::Parameter(parameters.len()));
+                // A rule's names hold no quote or backslash.
+                parameters.push(Parameter::new(
+                    if name.is_ascii() { format!("%{name}") } else { format!("%\"{name}\"") },
+                    Type::Int(*width),
+                ));
+            }
+        }
+        for id in self.cone(root) {
+            let mut emit = |ty: Type, kind: Kind, operands: Vec<Operand>| {
+                instructions.push(Instruction::new(
+                    format!("%.{}", instructions.len()),
+                    ty,
+                    kind,
+                    operands,
+                ));
+                Operand::Instruction(instructions.len() - 1)
+            };
+            let operand = match self.get(id) {
+                Expression::Input { .. } => continue,
+                Expression::Constant(value) => Operand::integer(value.clone()),
+                Expression::Instruction { op, flags, width, operands: ids } => {
+                    let taken = ids.iter().map(|id| operands[id].clone()).collect();
+                    match (op.form(), op.overflow_pair()) {
+                        (Form::OverflowField(field), Some(ops)) => {
+                            let pair = emit(
+                                Type::WithOverflow { lanes: None, width: self.width(ids[0]) },
+                                Kind::WithOverflow(ops),
+                                taken,
+                            );
+                            emit(Type::Int(*width), Kind::ExtractField(field), vec![pair])
+                        }
+                        _ => emit(Type::Int(*width), Kind::Op(*op, *flags), taken),
+                    }
+                }
+            };
+            operands.insert(id, operand);
+        }
+        (Function::straight_line(name, parameters, instructions, operands[&root].clone()), operands)
+    }
+
+    /// In the syntax of rules, down to `depth` instructions.
+    pub fn text(&self, id: Id, depth: usize) -> String {
+        match self.get(id) {
+            Expression::Input { name, .. } => name.clone(),
+            Expression::Constant(value) => value.to_string(),
+            Expression::Instruction { .. } if depth == 0 => "…".to_owned(),
+            Expression::Instruction { op, flags, operands, .. } => {
+                format!(
+                    "({} {})",
+                    head_text(*op, *flags, ""),
+                    operands.iter().map(|operand| self.text(*operand, depth - 1)).format(" ")
+                )
+            }
+        }
+    }
+}
+
+/// What stands between an instruction's parenthesis and its operands. `width` is empty, or like `:W`.
+pub fn head_text(op: Op, flags: Flags, width: &str) -> String {
+    let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
+    if op.is_comparison() { format!("icmp{flags} {op}") } else { format!("{op}{width}{flags}") }
+}

@@ -1,0 +1,303 @@
+//! A rule at fixed widths, as terms over its constants, its pattern's flags and its inputs.
+
+use std::cell::RefCell;
+
+use itertools::Itertools;
+use pebble_analysis::Fact;
+use pebble_bits::{Assignment, Domain, Graph, Term};
+use pebble_interp::{PoisonDividend, Scalar, semantics};
+use pebble_ir::{Flag, Flags, Op};
+use pebble_rules::evaluate::{Asked, Bindings, Evaluation, holds};
+use pebble_rules::rule::{
+    Argument, Condition, Instruction, Kind, NodeId, Rule, WidthId, is_idle_cast,
+};
+
+use super::Widths;
+
+pub struct Encoding<'r> {
+    pub graph: Graph,
+    pub rule: &'r Rule,
+    pub widths: &'r Widths,
+    /// By node. For a `freeze` at the root, its operand.
+    pub values: Vec<Scalar<Term>>,
+    /// By node: each flag that may be set, and when.
+    pub flags: Vec<Vec<(Flag, Term)>>,
+    /// What each `freeze` but the root chooses. One in the pattern may have other users, so its choice is not ours.
+    pub choices: Vec<(NodeId, Term)>,
+    /// When a call in the pattern is poison by an attribute such as `range`, which patterns do not see.
+    pub annotations: Vec<(NodeId, Term)>,
+    /// The pattern matches and the condition holds.
+    pub applies: Term,
+    /// Each constant of the result, and when it has no value.
+    pub undefined_constants: Vec<(NodeId, Term)>,
+    source_undefined: Term,
+    target_undefined: Term,
+    constant_variables: RefCell<Vec<(NodeId, Term)>>,
+}
+
+impl<'r> Encoding<'r> {
+    pub fn new(rule: &'r Rule, widths: &'r Widths) -> Self {
+        let graph = Graph::default();
+        let (never, always) = (graph.bool(false), graph.bool(true));
+        let mut encoding = Self {
+            values: vec![Scalar { bits: never, poison: never }; rule.nodes.len()],
+            flags: vec![Vec::new(); rule.nodes.len()],
+            choices: Vec::new(),
+            annotations: Vec::new(),
+            applies: always,
+            undefined_constants: Vec::new(),
+            source_undefined: never,
+            target_undefined: never,
+            constant_variables: RefCell::default(),
+            graph,
+            rule,
+            widths,
+        };
+        encoding.pattern();
+        encoding.applies =
+            encoding.graph.and(&encoding.applies, &holds(&encoding, &rule.condition));
+        encoding.result();
+        encoding
+    }
+
+    fn pattern(&mut self) {
+        let (rule, is_exposed) = (self.rule, exposed(self.rule));
+        for (id, node) in rule.pattern() {
+            let variable = |width: u32| self.graph.variable(width);
+            match node.kind {
+                Kind::Variable => {
+                    self.values[id.index()] =
+                        Scalar { bits: variable(self.width(node.width)), poison: variable(1) }
+                }
+                Kind::Constant => self.values[id.index()].bits = variable(self.width(node.width)),
+                _ => {}
+            }
+        }
+        for (id, node) in rule.pattern() {
+            match &node.kind {
+                Kind::Computed(_) => {
+                    let is_defined = self.computed(id);
+                    self.applies = self.graph.and(&self.applies, &is_defined);
+                }
+                Kind::Instruction(instruction) => {
+                    // A flag that nothing sees only makes the source more poisonous, so unset is the hardest case.
+                    let condition = |flag: Flag| match instruction.flags.get().contains(flag) {
+                        true => Some((flag, self.graph.bool(true))),
+                        false => (is_exposed[id.index()] || is_read(rule, id, flag))
+                            .then(|| (flag, self.graph.variable(1))),
+                    };
+                    self.flags[id.index()] =
+                        instruction.op.flags().iter().filter_map(condition).collect();
+                    let undefined = self.instruction(id, instruction);
+                    self.source_undefined = self.graph.or(&self.source_undefined, &undefined);
+                    if instruction.op.is_call() && is_exposed[id.index()] {
+                        let is_violated = self.graph.variable(1);
+                        self.annotations.push((id, is_violated));
+                        self.values[id.index()] =
+                            self.values[id.index()].poisoned_if(&self.graph, &is_violated);
+                    }
+                }
+                Kind::Variable | Kind::Constant => {}
+            }
+        }
+    }
+
+    fn result(&mut self) {
+        for (id, node) in self.rule.made() {
+            let Some(instruction) = node.instruction() else {
+                let is_defined = self.computed(id);
+                self.undefined_constants.push((id, self.graph.not(&is_defined)));
+                continue;
+            };
+            let fixed = instruction.flags.get().iter().map(|flag| (flag, self.graph.bool(true)));
+            self.flags[id.index()] = fixed
+                .chain(
+                    instruction
+                        .computed_flags
+                        .iter()
+                        .map(|computed| (computed.flag, holds(self, &computed.when))),
+                )
+                .collect();
+            let undefined = self.instruction(id, instruction);
+            self.target_undefined = self.graph.or(&self.target_undefined, &undefined);
+        }
+    }
+
+    /// Sets the value of a constant expression, and tells when it is defined.
+    fn computed(&mut self, id: NodeId) -> Term {
+        let Kind::Computed(expr) = &self.rule.node(id).kind else {
+            unreachable!("a result makes only instructions and constants")
+        };
+        let mut evaluation = Evaluation::new(self);
+        let (bits, is_defined) = (evaluation.value(expr), evaluation.is_defined());
+        self.values[id.index()].bits = bits;
+        is_defined
+    }
+
+    /// Sets the value of an instruction, and tells when it is undefined behavior.
+    fn instruction(&mut self, id: NodeId, instruction: &Instruction) -> Term {
+        let (g, op, width) = (&self.graph, instruction.op, self.width(self.rule.node(id).width));
+        let operands =
+            instruction.operands.iter().map(|operand| &self.values[operand.index()]).collect_vec();
+        let undefined = semantics::undefined_behavior(g, op, &operands, PoisonDividend::default())
+            .unwrap_or(g.bool(false));
+        self.values[id.index()] = match op {
+            Op::Freeze if id == self.rule.root => *operands[0],
+            Op::Freeze => {
+                self.choices.push((id, g.variable(width)));
+                operands[0].frozen(g, &self.choices[self.choices.len() - 1].1)
+            }
+            _ if is_idle_cast(op, g.width(&operands[0].bits), width) => *operands[0],
+            _ => semantics::apply(g, op, self.flags[id.index()].iter().copied(), &operands, width),
+        };
+        undefined
+    }
+
+    /// The ways in which the rule can be at fault: an undefined constant, undefined behavior, poison, another value.
+    pub fn faults(&self) -> [Term; 4] {
+        let (g, old, new) = (
+            &self.graph,
+            &self.values[self.rule.root.index()],
+            &self.values[self.rule.result.index()],
+        );
+        let is_undefined = g.any(self.undefined_constants.iter().map(|(_, when)| *when));
+        let runs = g.and_not(&g.and_not(&self.applies, &is_undefined), &self.source_undefined);
+        // A `freeze` at the root turns poison into any value that we like, but not into poison.
+        let freezes = self.rule.node(self.rule.root).is_freeze();
+        let more_poison = if freezes { new.poison } else { g.and_not(&new.poison, &old.poison) };
+        let differs = g.and_not(&g.ne(&old.bits, &new.bits), &old.poison);
+        [
+            g.and(&self.applies, &is_undefined),
+            g.and(&runs, &self.target_undefined),
+            g.and(&runs, &more_poison),
+            g.and(&runs, &differs),
+        ]
+    }
+
+    /// The rule applies, and the pattern has a proper value.
+    pub fn matters(&self) -> Term {
+        self.graph.and_not(
+            &self.applies,
+            &self.graph.or(&self.source_undefined, &self.values[self.rule.root.index()].poison),
+        )
+    }
+
+    /// The variables that are known when the rule fires: constants and flags.
+    pub fn settings(&self) -> Vec<Term> {
+        let constants = self.rule.constants().map(|id| self.values[id.index()].bits);
+        let flags =
+            self.rule.pattern().flat_map(|(id, _)| &self.flags[id.index()]).map(|(_, when)| *when);
+        constants.chain(flags.filter(|when| self.graph.known(when).is_none())).collect()
+    }
+
+    /// The flags that a node has, among the `values` that [`Self::evaluate`] gives.
+    pub fn flags_set(&self, id: NodeId, values: &Assignment) -> Flags {
+        let set = self.flags[id.index()].iter().filter(|(_, when)| values[when].is_one());
+        set.map(|(flag, _)| *flag).collect()
+    }
+
+    /// The value of every node and flag.
+    pub fn evaluate(&self, model: &Assignment) -> Assignment {
+        let scalars = self.values.iter().flat_map(|value| [value.bits, value.poison]);
+        let others = self
+            .choices
+            .iter()
+            .chain(&self.annotations)
+            .chain(&self.undefined_constants)
+            .map(|(_, term)| *term);
+        self.graph.evaluate(
+            &scalars
+                .chain(self.flags.iter().flatten().map(|(_, when)| *when))
+                .chain(others)
+                .collect_vec(),
+            model,
+        )
+    }
+}
+
+fn atoms(rule: &Rule) -> impl Iterator<Item = &Condition> {
+    let of_flags = rule
+        .made()
+        .filter_map(|(_, node)| node.instruction())
+        .flat_map(|instruction| instruction.computed_flags.iter());
+    of_flags.map(|computed| &computed.when).chain([&rule.condition]).flat_map(Condition::atoms)
+}
+
+fn is_read(rule: &Rule, id: NodeId, flag: Flag) -> bool {
+    atoms(rule).any(|atom| match atom {
+        Condition::Flag { node, flag: read, .. } => (*node, *read) == (id, flag),
+        _ => false,
+    })
+}
+
+/// For each node, whether its poison is seen other than through the root: by the result, a fact or a `freeze`.
+fn exposed(rule: &Rule) -> Vec<bool> {
+    let mut is_exposed = vec![false; rule.nodes.len()];
+    is_exposed[rule.result.index()] = true;
+    for atom in atoms(rule) {
+        let Condition::Fact(fact, arguments) = atom else { continue };
+        for argument in arguments.iter().filter(|_| *fact != Fact::OneUse) {
+            if let Argument::Value(id) = argument {
+                is_exposed[id.index()] = true;
+            }
+        }
+    }
+    for (id, node) in rule.pattern().chain(rule.made()).rev() {
+        if is_exposed[id.index()] || node.is_freeze() {
+            node.operands().iter().for_each(|operand| is_exposed[operand.index()] = true);
+        }
+    }
+    is_exposed
+}
+
+impl Bindings for Encoding<'_> {
+    type Domain = Graph;
+
+    fn domain(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn width(&self, id: WidthId) -> u32 {
+        self.widths.get(self.rule, id)
+    }
+
+    fn constant(&self, node: NodeId) -> Term {
+        self.values[node.index()].bits
+    }
+
+    fn flag(&self, node: NodeId, flag: Flag) -> Term {
+        self.flags[node.index()]
+            .iter()
+            .find(|(known, _)| *known == flag)
+            .map_or(self.graph.bool(false), |(_, when)| *when)
+    }
+
+    fn is_constant(&self, node: NodeId) -> Term {
+        let mut variables = self.constant_variables.borrow_mut();
+        match (&self.rule.node(node).kind, variables.iter().find(|(known, _)| *known == node)) {
+            (Kind::Variable, Some((_, variable))) => *variable,
+            (Kind::Variable, None) => {
+                variables.push((node, self.graph.variable(1)));
+                variables[variables.len() - 1].1
+            }
+            (kind, _) => self.graph.bool(!matches!(kind, Kind::Instruction(_))),
+        }
+    }
+
+    fn fact(&self, fact: Fact, arguments: &[Asked<Term>]) -> Term {
+        let g = &self.graph;
+        let scalar = |argument: &Asked<Term>| match argument {
+            // The root's entry is the operand of its `freeze`, which is never poison and may be anything.
+            Asked::Value(node) if *node == self.rule.root && self.rule.node(*node).is_freeze() => {
+                None
+            }
+            Asked::Value(node) => Some(self.values[node.index()]),
+            Asked::Constant(bits) => Some(Scalar::defined(g, *bits)),
+        };
+        arguments
+            .iter()
+            .map(scalar)
+            .collect::<Option<Vec<_>>>()
+            .map_or(g.bool(true), |scalars| fact.may_be_reported(g, &scalars))
+    }
+}

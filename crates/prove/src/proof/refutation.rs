@@ -1,0 +1,142 @@
+//! A counterexample to a rule: replayed on the interpreter, and put in words.
+
+use itertools::Itertools;
+use pebble_bits::{Assignment, Binary, Bits};
+use pebble_interp::machine::{Bytes, Value};
+use pebble_ir::Function;
+use pebble_refine::Counterexample;
+use pebble_refine::pair::replay;
+use pebble_refine::pair::replay::Inputs;
+use pebble_rules::Diagnostic;
+use pebble_rules::rule::{Instruction, Kind, NodeId};
+
+use super::encoding::Encoding;
+use crate::dag::{Dag, Id};
+
+#[derive(Debug)]
+pub struct Refutation {
+    pub message: Diagnostic,
+    pub constants: Vec<(String, String)>,
+    /// The instance as `@src` and `@tgt`, and their runs. Absent if a constant of the result is undefined.
+    pub witness: Option<([Function; 2], Counterexample)>,
+}
+
+impl Refutation {
+    /// `None` if the interpreter does not confirm the model.
+    pub(super) fn new(encoding: &Encoding<'_>, model: &Assignment) -> Option<Self> {
+        let (rule, values) = (encoding.rule, encoding.evaluate(model));
+        let constants = rule
+            .constants()
+            .map(|id| {
+                (rule.text_of(id).to_owned(), values[&encoding.values[id.index()].bits].to_string())
+            })
+            .collect_vec();
+        let mut settings =
+            constants.iter().map(|(name, value)| format!("{name} = {value}")).collect_vec();
+        for (number, id) in rule.numbered_instructions().into_iter().enumerate() {
+            let open = rule.node(id).instruction().map(Instruction::open_flags).unwrap_or_default();
+            let set = encoding.flags_set(id, &values) & open;
+            settings.extend(set.iter().map(|flag| format!("{flag}@{number}")));
+            let is_annotated = encoding
+                .annotations
+                .iter()
+                .any(|(call, when)| *call == id && values[when].is_one());
+            settings
+                .extend(is_annotated.then(|| {
+                    format!("a `range` attribute that makes {} poison", rule.text_of(id))
+                }));
+        }
+        let at = encoding.widths.describe(rule);
+        let with_settings = |message: Diagnostic| {
+            if settings.is_empty() {
+                message
+            } else {
+                message.note(format!("with {}", settings.join(", ")))
+            }
+        };
+
+        if let Some((id, _)) =
+            encoding.undefined_constants.iter().find(|(_, when)| values[when].is_one())
+        {
+            let place = rule.place_of(*id);
+            let message =
+                Diagnostic::new(format!("rule {rule} leaves a constant undefined at {at}"))
+                    .at(place, "this has no value");
+            let advice =
+                format!("rule that out in its condition, as `if defined({})` does", place.text());
+            return Some(Self {
+                message: with_settings(message).note(advice),
+                constants,
+                witness: None,
+            });
+        }
+        let (pair, inputs) = functions(encoding, model);
+        let found = replay::counterexample(&pair[0], &pair[1], &inputs, u64::MAX)?;
+        let mut message = with_settings(
+            Diagnostic::new(format!("rule {rule} is wrong at {at}: {}", found.reason))
+                .at(rule.origin.place(), ""),
+        );
+        let input = rule.variables().zip(&found.input);
+        let input =
+            input.map(|(id, (_, value))| format!("{} = {value}", rule.text_of(id))).join(", ");
+        let on = if input.is_empty() { input } else { format!("on {input}, ") };
+        message = message.note(format!(
+            "{on}the pattern gives {} and the result {}",
+            found.source.outcome, found.target.outcome
+        ));
+        Some(Self { message, constants, witness: Some((pair, found)) })
+    }
+}
+
+/// The expression of each node of the pattern, and of the result too if `with_result`.
+pub(crate) fn instantiate(
+    encoding: &Encoding<'_>,
+    values: &Assignment,
+    dag: &mut Dag,
+    with_result: bool,
+) -> Vec<Id> {
+    let mut ids: Vec<Id> = Vec::new();
+    for (id, node) in encoding.rule.pattern().chain(encoding.rule.made().filter(|_| with_result)) {
+        let bits = &values[&encoding.values[id.index()].bits];
+        ids.push(match &node.kind {
+            Kind::Variable => dag.input(encoding.rule.text_of(id), bits.width()),
+            Kind::Constant | Kind::Computed(_) => dag.constant(bits.clone()),
+            Kind::Instruction(instruction) => dag.instruction(
+                instruction.op,
+                encoding.flags_set(id, values),
+                bits.width(),
+                instruction.operands.iter().map(|operand| ids[operand.index()]),
+            ),
+        });
+    }
+    ids
+}
+
+/// The rule's two sides for the constants and flags of `model`, and its inputs for the interpreter.
+pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> ([Function; 2], Inputs) {
+    let (rule, values, mut dag) = (encoding.rule, encoding.evaluate(model), Dag::unshared());
+    let ids = instantiate(encoding, &values, &mut dag, true);
+    let side = |name: &str, root: NodeId| {
+        let (mut function, operands) = dag.function(name, ids[root.index()]);
+        let index_of = |node: &NodeId| operands.get(&ids[node.index()])?.as_instruction();
+        for (call, _) in encoding.annotations.iter().filter(|(_, when)| values[when].is_one()) {
+            let excluded = values[&encoding.values[call.index()].bits].clone();
+            let others = [excluded.binary(Binary::Add, &Bits::new(excluded.width(), 1)), excluded];
+            index_of(call).into_iter().for_each(|index| {
+                function.instructions[index].constraints.ranges.push(vec![others.clone()])
+            });
+        }
+        let choices = encoding
+            .choices
+            .iter()
+            .filter_map(|(freeze, choice)| Some(((index_of(freeze)?, 0), values[choice].clone())));
+        (function, choices.collect())
+    };
+    let ((source, source_choices), (target, target_choices)) =
+        (side("@src", rule.root), side("@tgt", rule.result));
+    let inputs = rule.variables().map(|id| encoding.values[id.index()]);
+    let arguments = inputs.map(|input| Value::from([input.map(|term| values[term].clone())]));
+    let mut memory = Bytes::default();
+    memory.choices = source_choices;
+    ([source, target], Inputs { arguments: arguments.collect(), memory, target_choices })
+}

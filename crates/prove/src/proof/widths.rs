@@ -1,0 +1,65 @@
+//! Choices of a rule's widths.
+
+use itertools::Itertools;
+use pebble_rules::rule::{Node, NodeId, Rule, WidthId, is_idle_cast};
+
+pub const STANDARD_WIDTHS: [u32; 11] = [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64];
+
+/// A value for each of [`Rule::width_variables`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Widths(pub Vec<u32>);
+
+impl Widths {
+    /// Each way to take the rule's widths from `choices` that makes it well typed.
+    pub fn all(rule: &Rule, choices: &[u32]) -> Vec<Self> {
+        let each = rule.width_variables.iter().copied().map(|_| choices.iter().copied());
+        each.multi_cartesian_product().map(Self).filter(|widths| widths.fits(rule)).collect()
+    }
+
+    /// The standard ones, those at which a counterexample reads best first.
+    pub fn standard(rule: &Rule) -> Vec<Self> {
+        let rank = |width: &u32| {
+            [8, 32, 16, 64, 4, 7, 6, 5, 3, 2, 1]
+                .iter()
+                .position(|preferred| preferred == width)
+                .unwrap_or(0)
+        };
+        Self::all(rule, &STANDARD_WIDTHS)
+            .into_iter()
+            .sorted_by_key(|widths| widths.0.iter().map(rank).sum::<usize>())
+            .collect()
+    }
+
+    pub fn get(&self, rule: &Rule, id: WidthId) -> u32 {
+        rule.widths[id.index()].bits(|node| {
+            let position = rule.width_variables.iter().position(|variable| *variable == node);
+            self.0[position.expect("it is a variable")]
+        })
+    }
+
+    pub(crate) fn fits(&self, rule: &Rule) -> bool {
+        let is_well_typed = |(id, node): (NodeId, &Node)| {
+            let Some((instruction, last)) = node.instruction().zip(node.operands().last()) else {
+                return true;
+            };
+            let (operand, result) =
+                (self.get(rule, rule.node(*last).width), self.get(rule, node.width));
+            instruction.op.accepts(operand, result)
+                || (id > rule.root && is_idle_cast(instruction.op, operand, result))
+        };
+        rule.pattern().chain(rule.made()).all(is_well_typed)
+    }
+
+    /// `width 8`, or `widths N = 8, W = 32`.
+    pub fn describe(&self, rule: &Rule) -> String {
+        let named = |(node, bits): (NodeId, &u32)| rule.width_text(node, bits);
+        match self.0[..] {
+            [] => "its fixed widths".to_owned(),
+            [only] => format!("width {only}"),
+            _ => format!(
+                "widths {}",
+                rule.width_variables.iter().copied().zip(&self.0).map(named).join(", ")
+            ),
+        }
+    }
+}

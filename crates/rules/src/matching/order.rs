@@ -1,0 +1,85 @@
+//! A pattern in each order of its commuting operands, as a list of tests.
+//!
+//! Matching fills registers: register 0 is the instruction, and each opcode test that succeeds loads
+//! that instruction's operands into the next free ones. The tests are in register order.
+
+use pebble_ir::Op;
+use smallvec::{SmallVec, smallvec};
+
+use crate::rule::{Condition, Expr, Formula, Kind, MAX_PATTERN_INSTRUCTIONS, NodeId, Rule};
+
+pub const MAX_REGISTERS: usize = 1 + 3 * MAX_PATTERN_INSTRUCTIONS;
+
+pub type Register = u8;
+
+#[derive(Clone, Copy)]
+pub enum Test {
+    Opcode(Op),
+    Constant,
+    Literal(i64),
+    SameAs(Register),
+}
+
+/// Each set of pattern nodes whose operands may be found exchanged, as bits; the empty set first.
+pub fn swap_sets(rule: &Rule) -> Vec<u64> {
+    let mut sets = vec![0];
+    for (id, node) in rule.pattern().filter(|_| !rule.origin.is_ordered) {
+        let Some(instruction) = node.instruction() else { continue };
+        let Some(swapped) = instruction.op.swapped() else { continue };
+        if swapped != instruction.op || instruction.operands[0] != instruction.operands[1] {
+            sets.extend(sets.clone().into_iter().map(|set| set | 1 << id.index()));
+        }
+    }
+    sets
+}
+
+/// Whether one of the [`swap_sets`] has `node`.
+pub fn is_swapped(set: u64, node: NodeId) -> bool {
+    set >> node.index() & 1 == 1
+}
+
+/// The value of an expression, if the tree can test for it.
+pub fn literal(expr: &Expr) -> Option<i64> {
+    if let Formula::Literal(value) = expr.formula { Some(value.to_native()) } else { None }
+}
+
+/// The number in `if C == 5`, which serves the tree as well as one in the pattern.
+fn demanded_literal(rule: &Rule, constant: NodeId) -> Option<i64> {
+    rule.demands().iter().find_map(|demand| {
+        let Condition::Test { expr, expected: true } = demand else { return None };
+        let Formula::Operation(Op::Eq, sides) = &expr.formula else { return None };
+        matches!(sides[0].formula, Formula::Constant(node) if node == constant)
+            .then(|| literal(&sides[1]))?
+    })
+}
+
+type Tests = SmallVec<[(Register, Test); 16]>;
+
+/// The tests for one of the [`swap_sets`], and where each node of the pattern is then found.
+pub fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>) {
+    const UNSEEN: Register = Register::MAX;
+    let mut tests = Tests::new();
+    let mut registers = smallvec![UNSEEN; rule.root.index() + 1];
+    let mut loaded: SmallVec<[NodeId; 16]> = smallvec![rule.root];
+    for register in 0.. {
+        let Some(&id) = loaded.get(usize::from(register)) else { break };
+        let first: &mut Register = &mut registers[id.index()];
+        if *first != UNSEEN {
+            tests.push((register, Test::SameAs(*first)));
+            continue;
+        }
+        *first = register;
+        let test = match &rule.node(id).kind {
+            Kind::Variable => continue,
+            Kind::Instruction(instruction) => {
+                let (op, operands) = instruction.in_order(is_swapped(swapped, id));
+                loaded.extend_from_slice(&operands);
+                Test::Opcode(op)
+            }
+            Kind::Computed(expr) => literal(expr).map_or(Test::Constant, Test::Literal),
+            Kind::Constant => demanded_literal(rule, id).map_or(Test::Constant, Test::Literal),
+        };
+        tests.push((register, test));
+    }
+    (tests, registers)
+}

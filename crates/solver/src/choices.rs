@@ -1,0 +1,111 @@
+//! "There are inputs such that for all choices…", which a `freeze` in the source asks.
+//!
+//! The goal is solved for a growing set of instances of the choices. Each model that some choice
+//! defeats adds that choice: as a term of the inputs where one has its value, since that instance
+//! defeats many models at once.
+
+use itertools::Itertools;
+use pebble_bits::{Assignment, Domain, Graph, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Answer, solve, solve_any};
+use crate::{Budget, Exhausted, Method};
+
+/// The terms from which differences and the like are formed.
+const MAX_COMBINED: usize = 12;
+
+/// Whether the other variables can make one of `goals` true for every value of `choices`.
+pub fn solve_for_all(
+    graph: &Graph,
+    goals: &[Term],
+    choices: &[Term],
+    budget: &Budget,
+) -> Result<Answer, Exhausted> {
+    let goal = graph.any(goals.iter().copied());
+    let used = graph.variables(&[goal]);
+    let choices =
+        choices.iter().copied().filter(|choice| used.binary_search(choice).is_ok()).collect_vec();
+    if choices.is_empty() {
+        return solve_any(graph, goals, budget);
+    }
+    let inputs = used.iter().copied().filter(|variable| !choices.contains(variable)).collect_vec();
+    let stand_ins = stand_ins(graph, goal, &choices);
+    let mut instances =
+        graph.substitute(goal, choices.iter().map(|choice| (*choice, graph.like(choice, 0))));
+    let mut method = Method::Simplification;
+    let mut uses: FxHashMap<(Term, Term), u32> = FxHashMap::default();
+    loop {
+        let candidate = solve(graph, instances, budget)?;
+        method = method.max(candidate.method);
+        let Some(model) = candidate.model else { return Ok(Answer::new(None, method)) };
+        let on_model = graph.pin(goal, &inputs, &model);
+        let Some(defeat) = solve(graph, graph.not(&on_model), budget)?.model else {
+            return Ok(Answer::new(Some(model), method));
+        };
+
+        let values = graph.evaluate(&stand_ins, &model);
+        budget.spend(values.len() as u64)?;
+        let mut chosen: Assignment = model
+            .into_iter()
+            .chain(choices.iter().map(|choice| (*choice, graph.value(*choice, &defeat))))
+            .collect();
+        let instance = choices.iter().map(|choice| {
+            let found = chosen[choice].clone();
+            let mut still_defeats = |term: &Term| {
+                chosen.insert(*choice, values[term].clone());
+                budget.spend(values.len() as u64 / 16).is_ok()
+                    && graph.value(on_model, &chosen).is_zero()
+            };
+            // A term that was tried often and did not end the search is probably a coincidence.
+            let fitting = stand_ins.iter().filter(|term| graph.width(term) == found.width());
+            let term = fitting
+                .sorted_by_key(|term| uses.get(&(*choice, **term)).copied())
+                .find(|term| still_defeats(term))
+                .copied();
+            chosen.insert(*choice, term.map_or(found.clone(), |term| values[&term].clone()));
+            let term = term.unwrap_or_else(|| graph.constant(found));
+            *uses.entry((*choice, term)).or_default() += 1;
+            (*choice, term)
+        });
+        instances = graph.and(&instances, &graph.substitute(goal, instance.collect_vec()));
+    }
+}
+
+/// Terms that do not depend on the choices and might be what a choice has to be, the likeliest first.
+fn stand_ins(graph: &Graph, goal: Term, choices: &[Term]) -> Vec<Term> {
+    let mut depends: FxHashSet<Term> = choices.iter().copied().collect();
+    let mut free = Vec::new();
+    for term in graph.cone(&[goal]) {
+        if depends.contains(&term)
+            || graph.node(term).operands().iter().any(|operand| depends.contains(operand))
+        {
+            depends.insert(term);
+        } else {
+            free.push(term);
+        }
+    }
+    // The target's terms are the newest.
+    free.sort_by_key(|term| (graph.known(term).is_some(), std::cmp::Reverse(*term)));
+    let mut terms = Vec::new();
+    for width in choices.iter().map(|choice| graph.width(choice)).unique() {
+        let fitting = free
+            .iter()
+            .filter(|term| width == 1 || graph.width(term) > 1)
+            .sorted_by_key(|term| graph.width(term) != width);
+        let plain = fitting.map(|term| graph.resize(term, width, false)).unique().collect_vec();
+        let few = || plain.iter().take(MAX_COMBINED);
+        terms.extend(plain.iter().copied().chain(few().flat_map(|a| [graph.not(a), graph.neg(a)])));
+        for (a, b) in few().tuple_combinations() {
+            terms.extend([
+                graph.sub(a, b),
+                graph.sub(b, a),
+                graph.add(a, b),
+                graph.xor(a, b),
+                graph.lshr(a, b),
+                graph.shl(a, b),
+                graph.udiv(a, b),
+            ]);
+        }
+    }
+    terms.into_iter().unique().collect()
+}

@@ -1,0 +1,16 @@
+//! The images that the build script has compiled.
+#![allow(unsafe_code)]
+
+use pebble_rules::{Aligned, Image};
+
+static IMAGES: &[(&str, &Aligned<[u8]>)] = include!(concat!(env!("OUT_DIR"), "/list.rs"));
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    IMAGES.iter().map(|(name, _)| *name)
+}
+
+pub fn image(name: &str) -> Option<Image> {
+    let (_, bytes) = IMAGES.iter().find(|(known, _)| *known == name)?;
+    // SAFETY: the build script wrote them with this very version of `pebble_rules`.
+    Some(unsafe { Image::from_static(bytes) })
+}

@@ -1,0 +1,203 @@
+//! The worklist that takes a function to a fixed point. Both engines run on it.
+//!
+//! A sweep visits the reachable instructions, definitions before uses. Patterns look only at
+//! operands, so whatever a rewrite enables is either new or still ahead of the sweep. The exception
+//! is a rule that lacked a fact, such as one use: those instructions are tried again afterwards,
+//! and only then do rewrites have to queue their users.
+
+mod settle;
+mod snapshot;
+mod watch;
+
+use std::collections::BTreeMap;
+
+use pebble_llvm::pass::Reporter;
+use pebble_llvm::{Editor, Instruction, Opcodes, Value};
+use pebble_rules::matching::Lack;
+use settle::{Blocked, Queue};
+use watch::Watch;
+
+pub enum Outcome<'m, R> {
+    /// `value` replaces the instruction, or is the instruction, changed in place.
+    Rewritten {
+        rule: R,
+        value: Value<'m>,
+    },
+    Unchanged(Lack),
+}
+
+impl<R> Outcome<'_, R> {
+    pub const UNCHANGED: Self = Self::Unchanged(Lack::Nothing);
+}
+
+/// A way to match rules. Rule names live for `'r`.
+pub trait Engine<'m, 'r> {
+    type Rule: Copy + PartialEq;
+
+    /// Those at which some rule starts.
+    fn opcodes(&self) -> Opcodes;
+    /// How many instructions deep patterns reach.
+    fn depth(&self) -> usize;
+    fn name(&self, rule: Self::Rule) -> &'r str;
+    /// The instruction may have been erased.
+    fn rewrite(
+        &mut self,
+        instruction: Instruction<'m>,
+        editor: &mut Editor<'m>,
+    ) -> Outcome<'m, Self::Rule>;
+
+    /// Whether it is worth asking again for facts about bits, after the rewrites since the last call.
+    fn may_know_more_bits(&mut self) -> bool {
+        false
+    }
+
+    /// Breaks a loop among `rules`, and tells whether it could.
+    fn turn_off(&mut self, _rules: &[Self::Rule]) -> bool {
+        false
+    }
+}
+
+#[derive(Default)]
+pub struct Summary<'r> {
+    pub rewrites: usize,
+    /// Applications by rule name, if they were asked for.
+    pub counts: Option<BTreeMap<&'r str, usize>>,
+    /// The rules of the rewrite loops that had to be cut.
+    pub looping: Vec<&'r str>,
+}
+
+pub fn run<'m, 'r, E: Engine<'m, 'r>>(
+    editor: &mut Editor<'m>,
+    engine: &mut E,
+    count_rules: bool,
+) -> Summary<'r> {
+    let (function, opcodes) = (editor.function(), engine.opcodes());
+    // Layout order is close to memory order, so this scan is cheap and warms the cache for the rest.
+    let mut candidates = Vec::with_capacity(128);
+    let mut in_block = vec![0..0; function.block_number_limit()];
+    for block in function.blocks() {
+        let start = candidates.len();
+        candidates.extend(block.instructions_among(opcodes));
+        in_block[block.number()] = start..candidates.len();
+    }
+    if candidates.is_empty() {
+        return Summary::default();
+    }
+    let blocks = function.reachable_blocks();
+    let mut is_reachable = vec![false; in_block.len()];
+    blocks.iter().for_each(|block| is_reachable[block.number()] = true);
+    let mut driver = Driver {
+        engine,
+        editor,
+        is_reachable,
+        remarks: Some(Reporter::of(function)).filter(|reporter| reporter.wants_remarks()),
+        pending: Vec::new(),
+        blocked: Vec::new(),
+        revisits: None,
+        watch: Watch::new(function.value()),
+        summary: Summary { counts: count_rules.then(BTreeMap::new), ..Summary::default() },
+    };
+    for block in blocks {
+        for instruction in &candidates[in_block[block.number()].clone()] {
+            driver.finish(*instruction);
+        }
+    }
+    driver.settle(candidates.len());
+    driver.summary
+}
+
+struct Driver<'a, 'm, 'r, E: Engine<'m, 'r>> {
+    engine: &'a mut E,
+    editor: &'a mut Editor<'m>,
+    is_reachable: Vec<bool>,
+    remarks: Option<Reporter<'m>>,
+    /// New instructions, with the next to visit on top.
+    pending: Vec<Instruction<'m>>,
+    blocked: Vec<Blocked<'m>>,
+    /// Absent during the sweep.
+    revisits: Option<Queue<'m>>,
+    watch: Watch<'m, E::Rule>,
+    summary: Summary<'r>,
+}
+
+impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
+    /// Rewrites `first`, and what it becomes, until no rule applies. Gives the last rule that did.
+    #[inline]
+    fn finish(&mut self, first: Instruction<'m>) -> Option<E::Rule> {
+        let (mut next, mut last) = (Some(first), None);
+        while let Some(instruction) = next {
+            match self.engine.rewrite(instruction, self.editor) {
+                Outcome::Unchanged(Lack::Nothing) => {}
+                Outcome::Unchanged(lack) => self.blocked.push(Blocked {
+                    instruction,
+                    lack,
+                    rewrites: self.summary.rewrites,
+                }),
+                Outcome::Rewritten { rule, value } => {
+                    if last.replace(rule).is_none() {
+                        self.watch.begin(first);
+                    }
+                    self.commit(instruction, value, rule);
+                }
+            }
+            next = self.pending.pop();
+        }
+        last
+    }
+
+    fn commit(&mut self, old: Instruction<'m>, new: Value<'m>, rule: E::Rule) {
+        self.summary.rewrites += 1;
+        if let Some(counts) = &mut self.summary.counts {
+            *counts.entry(self.engine.name(rule)).or_default() += 1;
+        }
+        if let Some(reporter) = self.remarks {
+            reporter.remark(old, self.engine.name(rule));
+        }
+        let erased_before = self.editor.erased().len();
+        self.replace(old, new);
+        if self.watch.sees_loop(rule, self.editor, erased_before) {
+            self.break_loop();
+        }
+    }
+
+    /// Also queues what is new, and erases what is dead now.
+    #[inline]
+    fn replace(&mut self, old: Instruction<'m>, new: Value<'m>) {
+        self.revisit_users(*old);
+        if new != *old {
+            self.editor.replace(old, new);
+        }
+        self.watch.note(old, new, &self.editor.fresh);
+        self.pending.extend(self.editor.fresh.drain(..).rev());
+        while let Some(value) = self.editor.released.pop() {
+            match value.as_instruction() {
+                Some(unused) if self.editor.is_dead(unused) && self.is_in_reach(unused) => {
+                    self.editor.erase(unused)
+                }
+                _ if self.revisits.is_some() && value.has_one_use() => self.revisit_users(value),
+                _ => {}
+            }
+        }
+    }
+
+    /// Puts back the code from before the loop, and goes on without the rules that made it.
+    #[cold]
+    fn break_loop(&mut self) {
+        let rules = self.watch.take_suspects();
+        if let Some((grown, restored)) = self.watch.restore(self.editor) {
+            self.replace(grown, restored);
+        }
+        if !self.blame(&rules) {
+            self.pending.clear();
+        }
+    }
+
+    fn blame(&mut self, rules: &[E::Rule]) -> bool {
+        self.summary.looping.extend(rules.iter().map(|rule| self.engine.name(*rule)));
+        self.engine.turn_off(rules)
+    }
+
+    fn is_in_reach(&self, instruction: Instruction<'m>) -> bool {
+        instruction.block().is_some_and(|block| self.is_reachable[block.number()])
+    }
+}

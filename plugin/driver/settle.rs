@@ -1,0 +1,98 @@
+//! After the sweep: tries again the instructions for which a rule lacked a fact.
+
+use std::collections::VecDeque;
+
+use pebble_llvm::{Instruction, Value};
+use pebble_rules::matching::Lack;
+use rustc_hash::FxHashSet;
+
+use super::{Driver, Engine};
+
+/// Each costs a pass over what is blocked. Real functions take two or three.
+const MAX_ROUNDS: usize = 32;
+/// Past this many rewrites for each instruction, rules feed each other by way of their users.
+const MAX_REWRITES_EACH: usize = 16;
+/// The rules of this many rewrites after that are taken to be the loop.
+const LOOP_WINDOW: usize = 256;
+
+pub struct Blocked<'m> {
+    pub instruction: Instruction<'m>,
+    pub lack: Lack,
+    /// How many there had been by then.
+    pub rewrites: usize,
+}
+
+#[derive(Default)]
+pub struct Queue<'m> {
+    order: VecDeque<Instruction<'m>>,
+    members: FxHashSet<Instruction<'m>>,
+}
+
+impl<'m> Queue<'m> {
+    fn push(&mut self, instruction: Instruction<'m>) {
+        if self.members.insert(instruction) {
+            self.order.push_back(instruction);
+        }
+    }
+
+    fn pop(&mut self) -> Option<Instruction<'m>> {
+        self.order.pop_front().inspect(|instruction| _ = self.members.remove(instruction))
+    }
+}
+
+impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
+    /// Goes on until nothing has changed since each blocked instruction was last tried.
+    pub(super) fn settle(&mut self, size: usize) {
+        let limit = self.summary.rewrites + LOOP_WINDOW + MAX_REWRITES_EACH * size;
+        let mut suspects = Vec::new();
+        for _ in 0..MAX_ROUNDS {
+            if !self.queue_blocked() {
+                return;
+            }
+            while let Some(next) = self.revisits.as_mut().and_then(Queue::pop) {
+                let rule = self.finish(next).filter(|rule| !suspects.contains(rule));
+                suspects.extend(rule.filter(|_| self.summary.rewrites > limit));
+                if self.summary.rewrites > limit + LOOP_WINDOW {
+                    self.blame(&suspects);
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Gives whether any is worth another try.
+    fn queue_blocked(&mut self) -> bool {
+        let now = self.summary.rewrites;
+        if self.blocked.first().is_none_or(|oldest| oldest.rewrites == now) {
+            return false;
+        }
+        let knows_more_bits = self.engine.may_know_more_bits();
+        let is_due = |blocked: &mut Blocked<'m>| {
+            blocked.rewrites < now && (knows_more_bits || blocked.lack == Lack::Other)
+        };
+        let queue = self.revisits.get_or_insert_default();
+        self.blocked.extract_if(.., is_due).for_each(|blocked| queue.push(blocked.instruction));
+        !queue.order.is_empty()
+    }
+
+    /// Queues the users of `value` as deep as patterns reach, unless the sweep will come to them.
+    #[inline]
+    pub(super) fn revisit_users(&mut self, value: Value<'m>) {
+        if self.revisits.is_some() {
+            self.queue_users(value);
+        }
+    }
+
+    fn queue_users(&mut self, value: Value<'m>) {
+        let (mut level, mut seen) = (vec![value], FxHashSet::default());
+        for _ in 0..self.engine.depth() {
+            let is_new = |user: &Instruction<'m>| {
+                user.seen().class.op().is_some() && self.is_in_reach(*user) && seen.insert(*user)
+            };
+            let users: Vec<_> =
+                level.into_iter().flat_map(Instruction::pattern_users).filter(is_new).collect();
+            users.iter().for_each(|user| self.revisits.get_or_insert_default().push(*user));
+            level = users.into_iter().map(|user| *user).collect();
+        }
+    }
+}

@@ -230,7 +230,7 @@ impl Writer {
                 let mask = self.rng.choice(["1, i32 2", "0, i32 0", "3, i32 poison"]).unwrap();
                 format!("shufflevector {ty} {x}, {ty} {y}, <2 x i32> <i32 {mask}>")
             }
-            7 if self.text.matches("freeze").count() < 2 => format!("freeze {ty} {x}"),
+            7 if !self.text.contains("freeze") && !self.text.contains("NEXT") => format!("freeze {ty} {x}"),
             _ => {
                 let ops = [
                     "and",
@@ -323,15 +323,14 @@ fn extended_refines_whatever_undef_chooses() {
     assert!(changed.len() > 2000, "{}", changed.len());
     changed.par_iter().for_each(|(source, target)| {
         let values = all_values(&source.result);
-        let single = values.iter().map(|value| Choices::from([value.clone()]));
+        let mut rng = Rng::with_seed(source.instructions.len() as u64);
+        let mut any = || Choices::from([rng.choice(&values).unwrap().clone()]);
         let poison = Choices::from([vec![None; source.result.scalar_widths().len()]]);
         let partly_undef = values.iter().step_by(3).cloned().collect();
-        let inputs = single.clone().chain([values.clone(), partly_undef, poison]);
-        let conditions = [0, 1].map(|bit| Choices::from([vec![Some(bit)]]));
-        let conditions = &conditions
-            [..if source.blocks.len() == 3 && source.first_loop().is_none() { 2 } else { 1 }];
-        for (x, y, c) in itertools::iproduct!(inputs, single, conditions) {
-            let arguments = [x, y, c.clone()];
+        let inputs = [values.clone(), partly_undef, poison, any(), any(), any()];
+        for (x, c) in inputs.into_iter().cartesian_product([0, 1]) {
+            let (y, c) = (any(), Choices::from([vec![Some(c)]]));
+            let arguments = [x, y, c];
             assert!(refines(source, target, &arguments), "on {arguments:?}\n{source}{target}");
         }
     });

@@ -130,6 +130,9 @@ fn build<'m>(
     old_op: Op,
     editor: &mut Editor<'m>,
 ) -> Value<'m> {
+    if let [Step::Existing { value, .. }] = steps {
+        return *value;
+    }
     let last = steps.len() - 1;
     let old_type = old.ty();
     let mut made = ArrayVec::<_, MAX_STEPS>::new();

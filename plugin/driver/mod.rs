@@ -73,7 +73,7 @@ pub fn run<'m, 'r, E: Engine<'m, 'r>>(
 ) -> Summary<'r> {
     let (function, opcodes) = (editor.function(), engine.opcodes());
     // Layout order is close to memory order, so this scan is cheap and warms the cache for the rest.
-    let mut candidates = Vec::with_capacity(128);
+    let mut candidates = Vec::with_capacity(64);
     let mut in_block = vec![0..0; function.block_number_limit()];
     for block in function.blocks() {
         let start = candidates.len();

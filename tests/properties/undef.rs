@@ -230,7 +230,9 @@ impl Writer {
                 let mask = self.rng.choice(["1, i32 2", "0, i32 0", "3, i32 poison"]).unwrap();
                 format!("shufflevector {ty} {x}, {ty} {y}, <2 x i32> <i32 {mask}>")
             }
-            7 if !self.text.contains("freeze") && !self.text.contains("NEXT") => format!("freeze {ty} {x}"),
+            7 if !self.text.contains("freeze") && !self.text.contains("NEXT") => {
+                format!("freeze {ty} {x}")
+            }
             _ => {
                 let ops = [
                     "and",

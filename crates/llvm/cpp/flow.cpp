@@ -80,11 +80,15 @@ Definedness pebble_definedness(const Value *V, bool NorPoison) {
   return OnlyPassesOn ? Definedness::IfOperandsAre : Definedness::Unknown;
 }
 
-// Finding a function's assumptions takes a walk over all of it, which most modules can be spared.
+// Finding a function's assumptions takes a walk over all of it, which is spared if the module has few.
 bool pebble_may_have_assumptions(Function *F) {
   const Function *Assume = Intrinsic::getDeclarationIfExists(F->getParent(), Intrinsic::assume);
-  return RunningAnalyses && Assume && !Assume->use_empty() &&
-         !RunningAnalyses->getResult<AssumptionAnalysis>(*F).assumptions().empty();
+  if (!RunningAnalyses || !Assume)
+    return false;
+  auto IsHere = [&](const User *Call) { return cast<Instruction>(Call)->getFunction() == F; };
+  if (!Assume->hasNUsesOrMore(256))
+    return any_of(Assume->users(), [&](const User *Call) { return isa<Instruction>(Call) && !isErased(Call) && IsHere(Call); });
+  return !RunningAnalyses->getResult<AssumptionAnalysis>(*F).assumptions().empty();
 }
 
 struct Assumption {

@@ -94,27 +94,34 @@ inline uint8_t argumentFlag(Class Kind) {
                                                       : 0;
 }
 
-inline void seeByOperands(const Instruction *I, Seen &Result) {
-  if (const auto *Compare = dyn_cast<ICmpInst>(I)) {
-    if (Compare->getOperand(0)->getType()->isIntOrIntVectorTy()) {
-      Result.Kind = classOf(Compare->getPredicate());
-      Result.Flags = Compare->hasSameSign() ? flag::SameSign : 0;
-    }
-  } else if (const auto *Field = dyn_cast<ExtractValueInst>(I)) {
-    if (Class First = overflowClass(Field->getAggregateOperand()); First != Class::Other)
-      Result.Kind = First + Field->getIndices()[0];
-  } else if (Intrinsic::ID Called = plainIntrinsic(I)) {
-    switch (Called) {
-#define CASE(Name, Id)                                                                             \
-  case Intrinsic::Id:                                                                              \
-    Result.Kind = Class::Name;                                                                     \
-    break;
-      PEBBLE_INTRINSICS(CASE)
+struct Operation {
+  Class Kind;
+  uint8_t Flags;
+};
+
+inline Class intrinsicClass(const Value *V) {
+  switch (plainIntrinsic(V)) {
+#define CASE(Name, Id) case Intrinsic::Id: return Class::Name;
+    PEBBLE_INTRINSICS(CASE)
 #undef CASE
-    }
-    if (uint8_t Flag = argumentFlag(Result.Kind))
-      Result.Flags = cast<ConstantInt>(I->getOperand(1))->isOne() ? Flag : 0;
+  default:
+    return Class::Other;
   }
+}
+
+inline Operation byOperands(const Instruction *I) {
+  if (const auto *Compare = dyn_cast<ICmpInst>(I)) {
+    if (!Compare->getOperand(0)->getType()->isIntOrIntVectorTy())
+      return {Class::Other, 0};
+    return {classOf(Compare->getPredicate()), uint8_t(Compare->hasSameSign() * flag::SameSign)};
+  }
+  if (const auto *Field = dyn_cast<ExtractValueInst>(I)) {
+    Class First = overflowClass(Field->getAggregateOperand());
+    return {First == Class::Other ? First : First + Field->getIndices()[0], 0};
+  }
+  Class Kind = intrinsicClass(I);
+  uint8_t Flag = argumentFlag(Kind);
+  return {Kind, uint8_t(Flag && cast<ConstantInt>(I->getOperand(1))->isOne() ? Flag : 0)};
 }
 
 // The lane of a splat without poison lanes, or any other value itself.
@@ -126,22 +133,28 @@ inline const Value *lane(const Value *V) {
 
 LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Seen &Result) {
   const auto *Integer = dyn_cast<IntegerType>(V->getType()->getScalarType());
-  Result = {
-      V, 0, Integer ? Integer->getBitWidth() : 0, Class::Other, 0, V->getType()->isVectorTy()};
+  Operation Found{Class::Other, 0};
+  uint64_t LowWord = 0;
   if (const auto *I = dyn_cast<Instruction>(V)) {
     // An erased instruction has lost its operands.
-    if (!Integer || !I->getParent())
-      return;
-    const ByOpcode &Entry = Opcodes[I->getOpcode()];
-    Result.Kind = Entry.Kind;
-    Result.Flags = (I->getRawSubclassOptionalData() & Entry.Mask) * Entry.FirstFlag;
-    if (Entry.Kind == Class::Other)
-      seeByOperands(I, Result);
+    if (Integer && I->getParent()) {
+      const ByOpcode &Entry = Opcodes[I->getOpcode()];
+      Found = {Entry.Kind, uint8_t((I->getRawSubclassOptionalData() & Entry.Mask) * Entry.FirstFlag)};
+      if (Entry.Kind == Class::Other)
+        Found = byOperands(I);
+    }
   } else if (isa<Constant>(V)) {
     const auto *Number = dyn_cast<ConstantInt>(lane(V));
-    Result.Kind = Number ? Class::Integer : Class::OtherConstant;
-    Result.LowWord = Number ? *Number->getValue().getRawData() : 0;
+    Found.Kind = Number ? Class::Integer : Class::OtherConstant;
+    LowWord = Number ? *Number->getValue().getRawData() : 0;
   }
+  Result.V = V;
+  Result.LowWord = LowWord;
+  // In one store, since the reader would wait for narrower ones.
+  uint64_t Rest = (Integer ? Integer->getBitWidth() : 0) | uint64_t(Found.Kind) << 32 |
+                  uint64_t(Found.Flags) << 48 | uint64_t(V->getType()->isVectorTy()) << 56;
+  static_assert(sys::IsLittleEndianHost && offsetof(Seen, IsVector) == offsetof(Seen, Width) + 7);
+  std::memcpy(reinterpret_cast<char *>(&Result) + offsetof(Seen, Width), &Rest, sizeof Rest);
 }
 
 } // namespace pebble

@@ -54,7 +54,7 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, expr: &Expr) -> Word<B> {
         let bindings = self.bindings;
         match expr.formula {
@@ -65,7 +65,7 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, value: i64, expr: &Expr) -> Word<B> {
         let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
         if !fits(value.into(), width) {
@@ -74,22 +74,15 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
         d.number(width, value)
     }
 
+    #[inline(never)]
     fn call(&mut self, expr: &Expr) -> Word<B> {
-        match expr.formula.arguments() {
-            [] => self.apply(expr, &[]),
-            [a] => {
-                let a = self.value(a);
-                self.apply(expr, &[&a])
-            }
-            [a, b] => {
-                let (a, b) = (self.value(a), self.value(b));
-                self.apply(expr, &[&a, &b])
-            }
-            [a, b, c, ..] => {
-                let (a, b, c) = (self.value(a), self.value(b), self.value(c));
-                self.apply(expr, &[&a, &b, &c])
-            }
-        }
+        let Some((first, others)) = expr.formula.arguments().split_first() else {
+            return self.apply(expr, &[]);
+        };
+        let a = self.value(first);
+        let b = others.first().map(|second| self.value(second));
+        let c = others.get(1).map(|third| self.value(third));
+        self.apply(expr, &[&a, b.as_ref().unwrap_or(&a), c.as_ref().unwrap_or(&a)][..=others.len()])
     }
 
     fn apply(&mut self, expr: &Expr, arguments: &[&Word<B>]) -> Word<B> {

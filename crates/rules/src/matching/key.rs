@@ -1,5 +1,7 @@
 //! A filter in front of the tree's tests: a value can pass a test only if their keys share a bit.
 
+use std::hint::select_unpredictable;
+
 use pebble_analysis::{Class, Seen};
 use pebble_bits::low_mask;
 use pebble_ir::Op;
@@ -14,7 +16,7 @@ const OTHER_INTEGER: Key = 1 << 63;
 pub const ANY_INTEGER: Key = ZERO | ONE_OR_ALL_ONES | OTHER_INTEGER;
 
 #[inline]
-pub fn of_op(op: Op) -> Key {
+pub const fn of_op(op: Op) -> Key {
     1 << (op as u32 % OPERATION_BITS)
 }
 
@@ -26,13 +28,21 @@ pub fn of_literal(value: i64) -> Key {
     }
 }
 
+/// Without a branch, since each would be mispredicted often. A wide constant goes by its low word.
 #[inline(always)]
 pub fn of_value<V>(seen: &Seen<V>) -> Key {
-    match (seen.class, seen.low_word) {
-        (Class::INTEGER, _) if seen.width > 64 => ANY_INTEGER,
-        (Class::INTEGER, 0) => ZERO,
-        (Class::INTEGER, word) if word == 1 || word == low_mask(seen.width) => ONE_OR_ALL_ONES,
-        (Class::INTEGER, _) => OTHER_INTEGER,
-        (class, _) => class.op().map_or(0, of_op),
-    }
+    const BY_CLASS: [Key; Class::INTEGER.0 as usize + 1] = {
+        let (mut keys, mut index) = ([0; _], 0);
+        while index < Op::ALL.len() {
+            keys[index] = of_op(Op::ALL[index]);
+            index += 1;
+        }
+        keys[Class::INTEGER.0 as usize] = ANY_INTEGER;
+        keys
+    };
+    let (word, ones) = (seen.low_word, low_mask(seen.width.clamp(1, 64)));
+    let by_value =
+        select_unpredictable((word == 1) | (word == ones), ONE_OR_ALL_ONES, OTHER_INTEGER);
+    let by_value = select_unpredictable(word == 0, ZERO, by_value);
+    BY_CLASS[usize::from(seen.class.0)] & (by_value | !ANY_INTEGER)
 }

@@ -1,20 +1,20 @@
-//! Walks the decision tree. Nothing here allocates, unless a constant is wider than 64 bits.
+//! Walks the decision tree. Its buffers are kept, so a match allocates nothing, unless a constant is
+//! wider than 64 bits.
 
 use std::cell::Cell;
 
-use arrayvec::ArrayVec;
 use pebble_analysis::{Class, Seen};
 use pebble_bits::{Concrete, Domain, Narrow, sign_extend};
 use pebble_ir::Op;
 use smallvec::SmallVec;
 
+use super::key::Key;
 use super::matched::Matched;
-use super::order::MAX_REGISTERS;
 use super::plan::{Plan, Step};
 use super::tree::{Branch, Priority, Switch, Tree, Variant};
 use super::{Subject, key};
 use crate::evaluate::holds;
-use crate::rule::{MAX_WIDTH_VARIABLES, Rule};
+use crate::rule::Rule;
 use crate::table::Table;
 
 pub enum Outcome<'m, V> {
@@ -51,7 +51,7 @@ struct Part<'t> {
 pub struct Matcher<'t, V> {
     parts: SmallVec<[Part<'t>; 2]>,
     /// With room to load three operands into the last.
-    registers: [Seen<V>; MAX_REGISTERS + 2],
+    registers: Box<[Seen<V>]>,
     /// The best rule's, and the one being tried.
     plans: [Plan<V>; 2],
     best_plan: usize,
@@ -75,7 +75,9 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
             rules: image.rules(),
             tree: image.tree(),
         });
-        let (registers, plans) = ([filler; _], [Plan::new(), Plan::new()]);
+        let most = table.parts().iter().map(|(_, image)| image.tree().registers).max().unwrap_or(0);
+        let registers = vec![filler; usize::from(most).max(2) + 2].into();
+        let plans = [Plan::new(), Plan::new()];
         Self { parts: parts.collect(), registers, plans, best_plan: 0 }
     }
 
@@ -89,7 +91,7 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         for index in 0..self.parts.len() {
             let part = self.parts[index];
             let Some(start) = part.tree.start(op) else { continue };
-            let [_, a, b, ..] = &self.registers;
+            let (a, b) = (&self.registers[1], &self.registers[2]);
             let reacts = key::of_value(a) & start.keys[0] | key::of_value(b) & start.keys[1] != 0;
             if !(reacts | (a.value == b.value) | start.accepts_all | (op.arity() != 2)) {
                 continue;
@@ -120,18 +122,24 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
     ) {
         for switch in at.switches.iter() {
             let seen = self.registers[usize::from(switch.register)];
+            let key = key::of_value(&seen);
             for edge in switch.same_as.iter() {
                 if self.registers[usize::from(edge.0)].value == seen.value {
                     self.enter(search, &edge.1, used);
                 }
             }
-            if key::of_value(&seen) & switch.keys != 0 {
+            if key & switch.keys != 0 {
                 match seen.class.op() {
                     Some(op) => self.on_operation(search, switch, op, seen.value, used),
-                    None => self.on_integer(search, switch, &seen, used),
+                    None => self.on_integer(search, switch, &seen, key, used),
                 }
             }
         }
+        self.accept(search, at);
+    }
+
+    #[inline(always)]
+    fn accept<S: Subject<Value = V>>(&mut self, search: &mut Search<'_, S>, at: &Branch) {
         for variant in at.accepted.iter() {
             if variant.priority >= search.best {
                 break;
@@ -151,8 +159,10 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         at: &Branch,
         used: usize,
     ) {
-        if at.best < search.best {
-            self.visit(search, at, used);
+        match at.best < search.best {
+            true if at.switches.is_empty() => self.accept(search, at),
+            true => self.visit(search, at, used),
+            false => {}
         }
     }
 
@@ -178,9 +188,10 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         search: &mut Search<'_, S>,
         switch: &Switch,
         integer: &Seen<V>,
+        key: Key,
         used: usize,
     ) {
-        if !switch.literals.is_empty() {
+        if key & switch.literal_keys != 0 {
             for spelling in spellings(search.subject, integer).into_iter().flatten() {
                 let found =
                     switch.literals.binary_search_by_key(&spelling, |edge| edge.0.to_native());
@@ -194,7 +205,7 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn applies<S: Subject<Value = V>>(
         &mut self,
         search: &Search<'_, S>,
@@ -204,24 +215,31 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         if !search.subject.considers(search.part.first + index) {
             return false;
         }
-        let rule = &search.part.rules[index];
-        let widths: ArrayVec<u32, MAX_WIDTH_VARIABLES> = (rule.width_variables.iter())
-            .map(|node| self.registers[usize::from(variant.registers[node.index()])].width)
-            .collect();
-        let is_drawn_up = match variant.is_wide || widths.iter().any(|width| *width > 64) {
-            true => self.draw_up(Concrete, search, variant, rule),
-            false => self.draw_up(Narrow, search, variant, rule),
+        let widths =
+            variant.width_registers.map(|register| self.registers[usize::from(register)].width);
+        let plain =
+            variant.plain_result.as_ref().map(|register| &self.registers[usize::from(*register)]);
+        let is_drawn_up = match plain.filter(|_| !self.registers[0].is_vector) {
+            Some(result) => self.plans[self.best_plan ^ 1].take_scalar(result.value),
+            None if variant.is_wide | (widths[0].max(widths[1]).max(widths[2]) > 64) => {
+                self.draw_up(Concrete, search, variant)
+            }
+            None => self.draw_up(Narrow, search, variant),
         };
-        is_drawn_up && search.subject.admits(search.part.first + index, &widths)
+        is_drawn_up
+            && search
+                .subject
+                .admits(search.part.first + index, &widths[..variant.width_count.into()])
     }
 
+    #[inline(never)]
     fn draw_up<D: Domain<Word: PartialEq>, S: Subject<Value = V>>(
         &mut self,
         d: D,
         search: &Search<'_, S>,
         variant: &Variant,
-        rule: &Rule,
     ) -> bool {
+        let rule = &search.part.rules[variant.rule.to_native() as usize];
         let Search { subject, lack, .. } = *search;
         let matched =
             Matched { d, subject, rule, map: &variant.registers, registers: &self.registers, lack };

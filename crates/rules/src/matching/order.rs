@@ -1,14 +1,12 @@
 //! A pattern in each order of its commuting operands, as a list of tests.
 //!
 //! Matching fills registers: register 0 is the instruction, and each opcode test that succeeds loads
-//! that instruction's operands into the next free ones. The tests are in register order.
+//! that instruction's operands into the next free ones. The tests are mostly in register order.
 
 use pebble_ir::Op;
 use smallvec::{SmallVec, smallvec};
 
-use crate::rule::{Condition, Expr, Formula, Kind, MAX_PATTERN_INSTRUCTIONS, NodeId, Rule};
-
-pub const MAX_REGISTERS: usize = 1 + 3 * MAX_PATTERN_INSTRUCTIONS;
+use crate::rule::{Condition, Expr, Formula, Kind, NodeId, Rule};
 
 pub type Register = u8;
 
@@ -77,9 +75,14 @@ pub fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>)
                 Test::Opcode(op)
             }
             Kind::Computed(expr) => literal(expr).map_or(Test::Constant, Test::Literal),
-            Kind::Constant => demanded_literal(rule, id).map_or(Test::Constant, Test::Literal),
+            Kind::Constant => Test::Constant,
         };
         tests.push((register, test));
+    }
+    // Last, so that rules which differ only in such a number share the rest of their way.
+    for constant in rule.constants() {
+        let test = demanded_literal(rule, constant).map(Test::Literal);
+        tests.extend(test.map(|test| (registers[constant.index()], test)));
     }
     (tests, registers)
 }

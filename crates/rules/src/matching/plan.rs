@@ -1,6 +1,5 @@
 //! Turns a matched rule's result into the steps that build it.
 
-use arrayvec::ArrayVec;
 use pebble_analysis::Class;
 use pebble_bits::{Bits, Domain};
 use pebble_ir::{Flags, Op};
@@ -32,7 +31,7 @@ pub enum Step<V> {
 }
 
 pub(super) struct Plan<V> {
-    steps: ArrayVec<Step<V>, MAX_STEPS>,
+    steps: Vec<Step<V>>,
 }
 
 /// The step of each node that the result makes.
@@ -40,11 +39,19 @@ type Made = [u8; MAX_RESULT_NODES];
 
 impl<V: Copy + Eq> Plan<V> {
     pub fn new() -> Self {
-        Self { steps: ArrayVec::new() }
+        Self { steps: Vec::new() }
     }
 
     pub fn steps(&self) -> &[Step<V>] {
         &self.steps
+    }
+
+    /// The plan that makes nothing. It cannot fail.
+    #[inline]
+    pub fn take_scalar(&mut self, value: V) -> bool {
+        self.steps.clear();
+        self.push(Step::Existing { value, is_vector: false });
+        true
     }
 
     /// Fails if the result has an undefined constant, or would not be well typed.
@@ -78,13 +85,13 @@ impl<V: Copy + Eq> Plan<V> {
         !in_vector || self.is_vector(result) != Some(false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, step: Step<V>) -> u8 {
         self.steps.push(step);
         (self.steps.len() - 1) as u8
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_of<D: Domain<Word: PartialEq>, S: Subject<Value = V>>(
         &mut self,
         matched: &Matched<'_, D, S>,

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::key::{self, Key};
 use super::order::{Register, Test, linearize, literal, swap_sets};
-use crate::rule::{Kind, Rule, Width};
+use crate::rule::{Kind, MAX_WIDTH_VARIABLES, Rule, Width};
 
 /// The place of a variant among all. The smaller one wins.
 pub type Priority = u32;
@@ -23,6 +23,8 @@ pub struct GrowingTree {
     starts: Vec<Option<GrowingStart>>,
     /// How many instructions deep the deepest pattern is.
     pub depth: u8,
+    /// How many the largest pattern fills.
+    pub registers: Register,
     rules_end: usize,
 }
 
@@ -56,6 +58,7 @@ pub struct GrowingSwitch {
     pub register: Register,
     /// The keys of the values that may pass one of the tests, other than `same_as`.
     pub keys: Key,
+    pub literal_keys: Key,
     pub opcodes: Vec<(Op, GrowingBranch)>,
     pub constant: Option<GrowingBranch>,
     pub literals: Vec<(i64, GrowingBranch)>,
@@ -70,8 +73,13 @@ pub struct GrowingVariant {
     pub rule: u32,
     /// Whether the pattern demands more than the tree tests.
     pub has_more_tests: bool,
+    /// Where the result is, if the rule asks nothing further and makes nothing.
+    pub plain_result: Option<Register>,
     /// Whether a width that is written down is over 64.
     pub is_wide: bool,
+    /// Where the rule's width variables are found, and then zeros.
+    pub width_registers: [Register; MAX_WIDTH_VARIABLES],
+    pub width_count: u8,
     /// Where each node of the pattern is found.
     pub registers: SmallVec<[Register; 16]>,
 }
@@ -104,8 +112,21 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
             let (tests, registers) = linearize(rule, swapped);
             let leaf = (tests.iter())
                 .fold(&mut root, |at, (register, test)| at.follow(*register, *test, priority));
-            let variant =
-                GrowingVariant { priority, rule: index, has_more_tests, is_wide, registers };
+            let width_registers = std::array::from_fn(|index| {
+                rule.width_variables.get(index).map_or(0, |node| registers[node.index()])
+            });
+            let is_plain =
+                !has_more_tests && rule.condition.is_trivial() && rule.result < rule.root;
+            let variant = GrowingVariant {
+                plain_result: is_plain.then(|| registers[rule.result.index()]),
+                width_registers,
+                width_count: rule.width_variables.len() as u8,
+                priority,
+                rule: index,
+                has_more_tests,
+                is_wide,
+                registers,
+            };
             leaf.accepted.push(variant);
             priority += 1;
         }
@@ -114,7 +135,15 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
     for (op, branch) in root.switches.into_iter().flat_map(|switch| switch.opcodes) {
         starts[op as usize] = Some(branch.summarized());
     }
-    GrowingTree { starts, depth: rules.iter().map(depth).max().unwrap_or(0), rules_end }
+    let filled = |rule: &Rule| {
+        1 + rule.pattern().map(|(_, node)| node.operands().len() as Register).sum::<Register>()
+    };
+    GrowingTree {
+        starts,
+        registers: rules.iter().map(filled).max().unwrap_or(0),
+        depth: rules.iter().map(depth).max().unwrap_or(0),
+        rules_end,
+    }
 }
 
 fn depth(rule: &Rule) -> u8 {
@@ -151,6 +180,7 @@ impl GrowingBranch {
             }
             Test::Literal(value) => {
                 switch.keys |= key::of_literal(value);
+                switch.literal_keys |= key::of_literal(value);
                 edge(&mut switch.literals, value, priority)
             }
             Test::SameAs(other) => edge(&mut switch.same_as, other, priority),

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean, stdev
@@ -10,7 +11,9 @@ from . import builds
 from .manifest import Manifest, Program
 from .processes import (
     Command,
+    Finished,
     MeasurementError,
+    on_one_core,
     run,
 )
 from .report import Cell, Report
@@ -54,13 +57,53 @@ class Build:
         self.phases: defaultdict[str, float] = defaultdict(float)
         self.peak_mib = 0.0
 
-    def step(self, phase: str, command: Command) -> None:
-        usage = run(command)
+    def add(self, phase: str, usage: Finished) -> None:
         self.phases[phase] += usage.milliseconds
         self.peak_mib = max(self.peak_mib, usage.peak_mib)
         for name, milliseconds in re.findall(r"(?m)^pebble-phase: (.*): (.*) ms$", usage.stderr):
             self.phases[PEBBLE + name] += float(milliseconds)
             self.phases[phase] -= float(milliseconds)
+
+
+def step(phase: str, commands: Mapping[Build, Command], turns: int) -> None:
+    """The builds take turns at one step, and each is charged its fastest."""
+    with on_one_core():
+        rounds = [
+            {build: run(command) for build, command in commands.items()} for _ in range(turns)
+        ]
+    for build in commands:
+        build.add(
+            phase, min((each[build] for each in rounds), key=lambda usage: usage.milliseconds)
+        )
+
+
+def compile_variants(
+    setup: Setup, modules: list[Path], level: str, rules: Path | None
+) -> dict[str, tuple[Build, list[Path]]]:
+    """Each variant's build, and its object files."""
+    options = variants(level, rules)
+    compiled: dict[str, tuple[Build, list[Path]]] = {variant: (Build(), []) for variant in options}
+    # At O0 the variants differ by less than one timing swings.
+    turns = min(setup.repeat, 5) if level == "O0" and not rules else 1
+    back_end = [
+        f"-O{level[1] if level[1].isdigit() else 2}",
+        "-filetype=obj",
+        "-relocation-model=pic",
+    ]
+    for module in modules:
+        optimize: dict[Build, Command] = {}
+        generate: dict[Build, Command] = {}
+        for number, (variant, (build, objects)) in enumerate(compiled.items()):
+            optimized = module.with_suffix(f".{number}.bc")
+            objects.append(optimized.with_suffix(".o"))
+            plugin = [f"-load-pass-plugin={setup.plugin}", "-pebble-time-phases"]
+            # With no cache, every proof is part of the time.
+            opt: Command = ["env", "PEBBLE_CACHE=", llvm("opt"), *plugin * ("Pebble" in variant)]
+            optimize[build] = [*opt, *options[variant], module, "-o", optimized]
+            generate[build] = [llvm("llc"), *back_end, optimized, "-o", objects[-1]]
+        step("optimizer", optimize, turns)
+        step("code generation", generate, turns)
+    return compiled
 
 
 def measure_program(setup: Setup, program: Program, level: str, rules: Path | None) -> list[Result]:
@@ -78,45 +121,20 @@ def measure_program(setup: Setup, program: Program, level: str, rules: Path | No
         "-emit-llvm",
     ]
     for source, module in zip(program.sources, modules, strict=True):
-        front.step(
-            "front end", [llvm("clang"), *unoptimized, *program.compile_flags, source, "-o", module]
-        )
-
-    results, outputs = [], set()
-    for variant, options in variants(level, rules).items():
-        build, binary = Build(), folder / "binary"
-        # With no cache, every proof is part of the time.
-        plugin = (
-            [f"-load-pass-plugin={setup.plugin}", "-pebble-time-phases"]
-            if "Pebble" in variant
-            else []
-        )
-        back_end: list[str | Path] = [
-            llvm("llc"),
-            f"-O{level[1] if level[1].isdigit() else 2}",
-            "-filetype=obj",
-            "-relocation-model=pic",
+        command: Command = [
+            llvm("clang"),
+            *unoptimized,
+            *program.compile_flags,
+            source,
+            "-o",
+            module,
         ]
-        for module in modules:
-            optimized = module.with_suffix(".opt.bc")
-            build.step(
-                "optimizer",
-                ["env", "PEBBLE_CACHE=", llvm("opt"), *plugin, *options, module, "-o", optimized],
-            )
-            build.step("code generation", [*back_end, optimized, "-o", module.with_suffix(".o")])
-        objects = [module.with_suffix(".o") for module in modules]
-        build.step(
-            "linking",
-            [
-                llvm("clang"),
-                *program.compile_flags,
-                program.workload,
-                *objects,
-                "-lm",
-                "-o",
-                binary,
-            ],
-        )
+        front.add("front end", run(command))
+
+    results, outputs, binary = [], set(), folder / "binary"
+    for variant, (build, objects) in compile_variants(setup, modules, level, rules).items():
+        link: Command = [llvm("clang"), *program.compile_flags, program.workload, *objects, "-lm"]
+        step("linking", {build: [*link, "-o", binary]}, min(setup.repeat, 3))
         runs = [run([binary]) for _ in range(max(setup.repeat, 2))]
         outputs |= {usage.stdout for usage in runs}
         if len(outputs) > 1 or "" in outputs:

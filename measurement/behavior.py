@@ -16,11 +16,16 @@ OURS = {
 
 
 def check_programs(setup: Setup, programs: list[Program], report: Report) -> None:
-    """Fails unless each pass's output verifies, is a fixed point, and behaves as before."""
+    """Fails unless each pass's output verifies, is a fixed point, and behaves as before.
+
+    So must `clang -O2` with `extended`.
+    """
     rows: list[list[Cell]] = []
     for program in programs:
         module = builds.cleaned_module(setup, program)
         outputs = [rewrite_to_fixed_point(setup, module, *engine) for engine in OURS.items()]
+        in_clang = ["-O2", f"-fpass-plugin={setup.plugin}", "-mllvm", "-pebble-rules=extended"]
+        outputs.append(builds.linked_module(setup, program, in_clang))
         builds.require_same_behavior(program, module, outputs)
         rows.append([program.name, *(setup.applications(module, p).total() for p in OURS.values())])
     report.table("Rewrites; verified, at a fixed point, same output", ["program", *OURS], rows)

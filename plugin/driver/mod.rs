@@ -122,7 +122,7 @@ struct Driver<'a, 'm, 'r, E: Engine<'m, 'r>> {
 
 impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
     /// Rewrites `first`, and what it becomes, until no rule applies. Gives the last rule that did.
-    #[inline]
+    #[inline(always)]
     fn finish(&mut self, first: Instruction<'m>) -> Option<E::Rule> {
         let (mut next, mut last) = (Some(first), None);
         while let Some(instruction) = next {

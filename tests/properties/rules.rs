@@ -165,9 +165,9 @@ fn the_superoptimizers_filter_agrees_with_the_interpreter() {
 fn an_image_is_read_back_whole_and_a_cut_one_is_refused() {
     let source = Source::new("my.rules", "a : for op in and or  (op x x) => x\nb : (add x 0) => x");
     let (image, _) = Image::compile(&[source]);
-    let copy = Image::from_bytes(image.bytes()).unwrap();
+    let copy = Image::from_bytes(image.bytes().into()).unwrap();
     let names =
         copy.rules().iter().map(|rule| format!("{} {rule}", rule.origin.place())).collect_vec();
     assert_eq!(names, ["my.rules:1 `a` (op = and)", "my.rules:1 `a` (op = or)", "my.rules:2 `b`"]);
-    assert!(Image::from_bytes(&image.bytes()[16..]).is_none());
+    assert!(Image::from_bytes(image.bytes()[16..].into()).is_none());
 }

@@ -43,9 +43,16 @@ pub struct Seen<V> {
     /// Of one lane; zero unless that is an integer.
     pub width: u32,
     pub class: Class,
-    /// An operation's [`Flags`].
+    /// An operation's [`Flags`], or which of the [`special`] values an integer is.
     pub flag_bits: u8,
     pub is_vector: bool,
+}
+
+/// One bit is both 1 and all ones.
+pub mod special {
+    pub const ONE: u8 = 1;
+    pub const ALL_ONES: u8 = 2;
+    pub const ZERO: u8 = 4;
 }
 
 impl<V> Seen<V> {

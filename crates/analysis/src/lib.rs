@@ -14,7 +14,7 @@ mod idiom;
 mod known;
 mod transfer;
 
-pub use code::{Class, Code, Definedness, Flow, Seen};
+pub use code::{Class, Code, Definedness, Flow, Seen, special};
 pub use fact::Fact;
 pub use facts::{Asked, Facts};
 pub use idiom::Idiom;

@@ -21,9 +21,13 @@ constexpr auto PublicOpcodes = [] {
 // `Wanted` has a bit for each of the C API's opcodes.
 const Instruction *firstAmong(const BasicBlock *Block, BasicBlock::const_iterator From,
                               const uint64_t Wanted[2]) {
-  for (; From != Block->end(); ++From)
+  for (; From != Block->end(); ++From) {
+    // The list is a chain of cache misses, but its nodes were mostly allocated one after the other.
+    for (int Ahead : {1024, 1088, 1152})
+      __builtin_prefetch(reinterpret_cast<const char *>(&*From) + Ahead);
     if (unsigned Opcode = PublicOpcodes[From->getOpcode()]; Wanted[Opcode / 64] >> Opcode % 64 & 1)
       return &*From;
+  }
   return nullptr;
 }
 

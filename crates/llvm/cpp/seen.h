@@ -146,7 +146,11 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Seen &Result) {
   } else if (isa<Constant>(V)) {
     const auto *Number = dyn_cast<ConstantInt>(lane(V));
     Found.Kind = Number ? Class::Integer : Class::OtherConstant;
-    LowWord = Number ? *Number->getValue().getRawData() : 0;
+    if (Number) {
+      LowWord = *Number->getValue().getRawData();
+      // As pebble_analysis::special.
+      Found.Flags = Number->isOne() | Number->isMinusOne() << 1 | Number->isZero() << 2;
+    }
   }
   Result.V = V;
   Result.LowWord = LowWord;

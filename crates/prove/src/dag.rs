@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_analysis::{Class, Seen};
+use pebble_analysis::{Class, Seen, special};
 use pebble_bits::Bits;
 use pebble_ir::{Flags, Form, Function, Instruction, Kind, Op, Operand, Parameter, Type};
 use pebble_rules::matching::Step;
@@ -58,7 +58,13 @@ impl Dag {
     pub fn seen(&self, id: Id) -> Seen<Id> {
         let (class, flag_bits, low_word) = match self.get(id) {
             Expression::Input { .. } => (Class::OTHER, 0, 0),
-            Expression::Constant(value) => (Class::INTEGER, 0, value.low_word()),
+            Expression::Constant(value) => {
+                let is = |bit: u8, holds: bool| bit * u8::from(holds);
+                let bits = is(special::ONE, value.is_one())
+                    | is(special::ALL_ONES, value.is_all_ones())
+                    | is(special::ZERO, value.is_zero());
+                (Class::INTEGER, bits, value.low_word())
+            }
             Expression::Instruction { op, flags, .. } => (Class::of(*op), flags.as_u8(), 0),
         };
         Seen { value: id, low_word, width: self.width(id), class, flag_bits, is_vector: false }

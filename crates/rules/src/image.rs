@@ -19,7 +19,8 @@ pub struct Image(Storage);
 
 enum Storage {
     Static(&'static [u8]),
-    Owned(AlignedVec),
+    Compiled(AlignedVec),
+    Read(Vec<u8>),
 }
 
 impl Image {
@@ -36,16 +37,14 @@ impl Image {
         let rules = unsafe { rkyv::access_unchecked::<ArchivedVec<Rule>>(&bytes) };
         let tree = tree::grow(rules, bytes.len());
         let bytes = rkyv::api::high::to_bytes_in::<_, Failure>(&tree, bytes).expect(FITS);
-        (Self(Storage::Owned(bytes)), faults)
+        (Self(Storage::Compiled(bytes)), faults)
     }
 
-    /// `None` if `bytes` do not have the form of [`Self::bytes`].
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let mut aligned = AlignedVec::with_capacity(bytes.len());
-        aligned.extend_from_slice(bytes);
-        let tree = rkyv::access::<Tree, Failure>(&aligned).ok()?;
-        rkyv::access::<ArchivedVec<Rule>, Failure>(aligned.get(..tree.rules_end())?).ok()?;
-        Some(Self(Storage::Owned(aligned)))
+    /// `None` if `bytes` do not have the form of [`Self::bytes`], or the allocator has not aligned them.
+    pub fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
+        let tree = rkyv::access::<Tree, Failure>(&bytes).ok()?;
+        rkyv::access::<ArchivedVec<Rule>, Failure>(bytes.get(..tree.rules_end())?).ok()?;
+        Some(Self(Storage::Read(bytes)))
     }
 
     /// Touches none of the bytes.
@@ -60,7 +59,8 @@ impl Image {
     pub fn bytes(&self) -> &[u8] {
         match &self.0 {
             Storage::Static(bytes) => bytes,
-            Storage::Owned(bytes) => bytes,
+            Storage::Compiled(bytes) => bytes,
+            Storage::Read(bytes) => bytes,
         }
     }
 

@@ -59,7 +59,7 @@ fn compile_file(path: &Path, cache: &Cache) -> (Image, Vec<Diagnostic>) {
     // An image holds the name as it was given, which may be the same for the files of two projects.
     let name = format!("{:?} {}", std::path::absolute(path).ok(), source.name);
     let cached = cache.get(TOPIC, name.as_bytes(), &source.text);
-    if let Some(image) = cached.and_then(|bytes| Image::from_bytes(&bytes)) {
+    if let Some(image) = cached.and_then(Image::from_bytes) {
         return (image, Vec::new());
     }
     let (image, faults) = Image::compile(std::slice::from_ref(&source));

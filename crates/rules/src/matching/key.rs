@@ -2,8 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use pebble_analysis::{Class, Seen};
-use pebble_bits::low_mask;
+use pebble_analysis::{Class, Seen, special};
 use pebble_ir::Op;
 
 pub type Key = u64;
@@ -28,21 +27,31 @@ pub fn of_literal(value: i64) -> Key {
     }
 }
 
-/// Without a branch, since each would be mispredicted often. A wide constant goes by its low word.
+pub const INTEGER: usize = Class::INTEGER.0 as usize;
+pub const KINDS: usize = INTEGER + special::ZERO as usize + 1;
+
+/// The class, and for an integer that plus the bits of [`special`]. A branch would often be mispredicted.
+#[inline(always)]
+pub fn kind<V>(seen: &Seen<V>) -> usize {
+    let bits = select_unpredictable(seen.class == Class::INTEGER, seen.flag_bits, 0);
+    usize::from(seen.class.0) + usize::from(bits)
+}
+
 #[inline(always)]
 pub fn of_value<V>(seen: &Seen<V>) -> Key {
-    const BY_CLASS: [Key; Class::INTEGER.0 as usize + 1] = {
-        let (mut keys, mut index) = ([0; _], 0);
-        while index < Op::ALL.len() {
-            keys[index] = of_op(Op::ALL[index]);
-            index += 1;
+    static BY_KIND: [Key; KINDS] = {
+        let (mut keys, mut kind) = ([0; KINDS], 0);
+        while kind < KINDS {
+            keys[kind] = match kind.checked_sub(INTEGER) {
+                None if kind < Op::ALL.len() => of_op(Op::ALL[kind]),
+                None => 0,
+                Some(0) => OTHER_INTEGER,
+                Some(bits) if bits == special::ZERO as usize => ZERO,
+                Some(_) => ONE_OR_ALL_ONES,
+            };
+            kind += 1;
         }
-        keys[Class::INTEGER.0 as usize] = ANY_INTEGER;
         keys
     };
-    let (word, ones) = (seen.low_word, low_mask(seen.width.clamp(1, 64)));
-    let by_value =
-        select_unpredictable((word == 1) | (word == ones), ONE_OR_ALL_ONES, OTHER_INTEGER);
-    let by_value = select_unpredictable(word == 0, ZERO, by_value);
-    BY_CLASS[usize::from(seen.class.0)] & (by_value | !ANY_INTEGER)
+    BY_KIND[kind(seen)]
 }

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::key::Key;
 use super::matched::Matched;
 use super::plan::{Plan, Step};
+use super::start::Head;
 use super::tree::{Branch, Priority, Switch, Tree, Variant};
 use super::{Subject, key};
 use crate::evaluate::holds;
@@ -91,13 +92,15 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         for index in 0..self.parts.len() {
             let part = self.parts[index];
             let Some(start) = part.tree.start(op) else { continue };
-            let (a, b) = (&self.registers[1], &self.registers[2]);
-            let reacts = key::of_value(a) & start.keys[0] | key::of_value(b) & start.keys[1] != 0;
-            if !(reacts | (a.value == b.value) | start.accepts_all | (op.arity() != 2)) {
-                continue;
-            }
             let mut search = Search { subject, part, best: Priority::MAX, best_rule: 0, lack };
-            self.visit(&mut search, &start.branch, 1 + op.arity());
+            let (a, b) = (self.registers[1], self.registers[2]);
+            start.each_passed(&a, &b, |head| {
+                let may_win = head.branch.best < search.best;
+                if may_win {
+                    self.visit_head(&mut search, head, 1 + op.arity());
+                }
+                may_win
+            });
             if search.best != Priority::MAX {
                 let steps = self.plans[self.best_plan].steps();
                 return Outcome::Matched(Match { rule: search.best_rule, steps });
@@ -110,6 +113,22 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
     fn load_operands<S: Subject<Value = V>>(&mut self, subject: &S, operation: V, first: usize) {
         let free = self.registers[first..].first_chunk_mut().expect("a pattern's size is limited");
         subject.load_operands(operation, free);
+    }
+
+    #[inline(always)]
+    fn visit_head<S: Subject<Value = V>>(
+        &mut self,
+        search: &mut Search<'_, S>,
+        head: &Head,
+        mut used: usize,
+    ) {
+        for (index, arity) in head.arities.into_iter().enumerate() {
+            if arity > 0 {
+                self.load_operands(search.subject, self.registers[1 + index].value, used);
+                used += usize::from(arity);
+            }
+        }
+        self.enter(search, &head.branch, used);
     }
 
     /// Follows every test that passes, except into branches that cannot beat the best rule so far.

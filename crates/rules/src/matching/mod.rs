@@ -5,6 +5,7 @@ mod matched;
 mod matcher;
 mod order;
 mod plan;
+mod start;
 mod subject;
 pub(crate) mod tree;
 

@@ -10,7 +10,7 @@ use crate::rule::{Condition, Expr, Formula, Kind, NodeId, Rule};
 
 pub type Register = u8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Test {
     Opcode(Op),
     Constant,
@@ -51,7 +51,7 @@ fn demanded_literal(rule: &Rule, constant: NodeId) -> Option<i64> {
     })
 }
 
-type Tests = SmallVec<[(Register, Test); 16]>;
+type Tests = Vec<(Register, Test)>;
 
 /// The tests for one of the [`swap_sets`], and where each node of the pattern is then found.
 pub fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>) {

@@ -4,6 +4,8 @@ use pebble_analysis::Class;
 use pebble_bits::{Bits, Domain};
 use pebble_ir::{Flags, Op};
 
+use smallvec::SmallVec;
+
 use super::Subject;
 use super::matched::Matched;
 use crate::evaluate::{Bindings, Evaluation, holds};
@@ -31,7 +33,7 @@ pub enum Step<V> {
 }
 
 pub(super) struct Plan<V> {
-    steps: Vec<Step<V>>,
+    steps: SmallVec<[Step<V>; 4]>,
 }
 
 /// The step of each node that the result makes.
@@ -39,7 +41,7 @@ type Made = [u8; MAX_RESULT_NODES];
 
 impl<V: Copy + Eq> Plan<V> {
     pub fn new() -> Self {
-        Self { steps: Vec::new() }
+        Self { steps: SmallVec::new() }
     }
 
     pub fn steps(&self) -> &[Step<V>] {

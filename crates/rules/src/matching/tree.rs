@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::key::{self, Key};
 use super::order::{Register, Test, linearize, literal, swap_sets};
+use super::start::{GrowingStart, Start};
 use crate::rule::{Kind, MAX_WIDTH_VARIABLES, Rule, Width};
 
 /// The place of a variant among all. The smaller one wins.
@@ -26,17 +27,6 @@ pub struct GrowingTree {
     /// How many the largest pattern fills.
     pub registers: Register,
     rules_end: usize,
-}
-
-/// A branch of the root, with a summary that turns most instructions away without a walk.
-#[derive(Archive, Serialize)]
-#[rkyv(archived = Start)]
-pub struct GrowingStart {
-    /// The keys that the switches on the first two operands react to.
-    pub keys: [Key; 2],
-    /// Whether some rule asks nothing of those two.
-    pub accepts_all: bool,
-    pub branch: GrowingBranch,
 }
 
 #[derive(Archive, Serialize)]
@@ -98,7 +88,7 @@ impl Tree {
 }
 
 pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
-    let (mut root, mut priority) = (GrowingBranch::new(0), 0);
+    let (mut starts, mut priority) = (Vec::from_iter(Op::ALL.iter().map(|_| None)), 0);
     for (rule, index) in rules.iter().zip(0..) {
         let has_more_tests = !rule.sized.is_empty()
             || rule.pattern().any(|(_, node)| match &node.kind {
@@ -109,9 +99,16 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
         let is_wide =
             rule.widths.iter().any(|width| matches!(width, Width::Fixed(bits) if *bits > 64));
         for swapped in swap_sets(rule) {
-            let (tests, registers) = linearize(rule, swapped);
-            let leaf = (tests.iter())
-                .fold(&mut root, |at, (register, test)| at.follow(*register, *test, priority));
+            let (mut tests, registers) = linearize(rule, swapped);
+            let (_, Test::Opcode(op)) = tests.remove(0) else {
+                unreachable!("a pattern is an instruction")
+            };
+            let head = starts[op as usize]
+                .get_or_insert_with(GrowingStart::new)
+                .follow(op, &mut tests, priority);
+            let leaf = tests
+                .iter()
+                .fold(head, |at, (register, test)| at.follow(*register, *test, priority));
             let width_registers = std::array::from_fn(|index| {
                 rule.width_variables.get(index).map_or(0, |node| registers[node.index()])
             });
@@ -130,10 +127,6 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
             leaf.accepted.push(variant);
             priority += 1;
         }
-    }
-    let mut starts: Vec<_> = Op::ALL.iter().map(|_| None).collect();
-    for (op, branch) in root.switches.into_iter().flat_map(|switch| switch.opcodes) {
-        starts[op as usize] = Some(branch.summarized());
     }
     let filled = |rule: &Rule| {
         1 + rule.pattern().map(|(_, node)| node.operands().len() as Register).sum::<Register>()
@@ -156,7 +149,7 @@ fn depth(rule: &Rule) -> u8 {
 }
 
 impl GrowingBranch {
-    fn new(best: Priority) -> Self {
+    pub fn new(best: Priority) -> Self {
         Self { best, accepted: Vec::new(), switches: Vec::new() }
     }
 
@@ -185,12 +178,6 @@ impl GrowingBranch {
             }
             Test::SameAs(other) => edge(&mut switch.same_as, other, priority),
         }
-    }
-
-    fn summarized(self) -> GrowingStart {
-        let on = |register| self.switches.iter().find(|switch| switch.register == register);
-        let keys = [1, 2].map(|register| on(register).map_or(0, |switch| switch.keys));
-        GrowingStart { keys, accepts_all: !self.accepted.is_empty(), branch: self }
     }
 }
 

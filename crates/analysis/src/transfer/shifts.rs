@@ -8,6 +8,8 @@ use super::Bounds;
 use crate::known::{greatest, least};
 use crate::{Interval, Known};
 
+type Shift<'a, W> = &'a dyn Fn(&W, &W) -> W;
+
 impl<D: Domain> Bounds<'_, D> {
     pub(super) fn shift(&mut self) {
         let Self { d, a, b, op, .. } = *self;
@@ -29,7 +31,7 @@ impl<D: Domain> Bounds<'_, D> {
         }
 
         // Each end of the result comes from that end of the operand, and from one end of the amount.
-        let reach = |signed: bool, moved: &dyn Fn(&D::Word, &D::Word) -> D::Word| {
+        let reach = |signed: bool, moved: Shift<'_, D::Word>| {
             let Interval { min, max } = a.range(signed);
             Interval {
                 min: least(d, signed, &moved(min, &amount.min), &moved(min, &amount.max)),

@@ -19,6 +19,7 @@ from measurement import (
     mutants,
     pairs,
     programs,
+    runs,
     synthesis,
     validation,
 )
@@ -59,6 +60,10 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
     "pairs": (
         "pebble check on --pairs, beside --alive-tv if it is given",
         lambda job: pairs.measure(job.setup, job.options.pairs, job.options.alive_tv, job.report),
+    ),
+    "undef-pairs": (
+        "pebble check and validate on --pairs with undef inputs, beside --alive-tv if it is given",
+        lambda job: runs.measure(job.setup, job.options.pairs, job.options.alive_tv, job.report),
     ),
     "lab-pairs": (
         "ch13-rewrite-check on --pairs",

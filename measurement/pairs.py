@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from .processes import (
+    Command,
     MeasurementError,
     on_one_core,
     run,
@@ -16,6 +17,7 @@ from .report import Cell, Report
 from .toolchain import ANY_VERDICT, Setup
 
 DECIDED = ("valid", "invalid")
+NO_UNDEF = "--disable-undef-input"
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,8 @@ def files_in(folder: Path) -> list[Path]:
     return files
 
 
-def by_pebble(setup: Setup, file: Path) -> Result:
-    done = run([setup.pebble, "check", "--jobs=1", "--json", file], ANY_VERDICT)
+def by_pebble(setup: Setup, file: Path, *options: str) -> Result:
+    done = run([setup.pebble, "check", "--jobs=1", "--json", *options, file], ANY_VERDICT)
     return Result(json.loads(done.stdout.splitlines()[0])["verdict"], done.milliseconds / 1000)
 
 
@@ -47,14 +49,14 @@ def alive_verdict(output: str) -> str:
 
 
 def by_alive(alive_tv: Path, file: Path) -> Result:
-    done = run([alive_tv, "--disable-undef-input", "--smt-to=10000", file], ANY_VERDICT)
+    done = run([alive_tv, NO_UNDEF, "--smt-to=10000", file], ANY_VERDICT)
     return Result(alive_verdict(done.stdout), done.milliseconds / 1000)
 
 
 def recorded(folder: Path) -> dict[Path, str]:
-    """The verdicts in the folder's alive2.tsv, if it has one: file, verdict, seconds."""
-    table = folder / "alive2.tsv"
-    lines = table.read_text("utf-8-sig").splitlines() if table.exists() else []
+    """The verdicts in the folder's table, if it has one. A line starts with a file and a verdict."""
+    tables = [folder / "alive2.tsv", folder / "verdicts.tsv"]
+    lines = [line for t in tables if t.exists() for line in t.read_text("utf-8-sig").splitlines()]
     return {folder / line.split("\t")[0]: line.split("\t")[1] for line in lines if "\t" in line}
 
 
@@ -69,8 +71,10 @@ def require_agreement(ours: dict[Path, str], theirs: dict[Path, str], tool: str)
 @on_one_core()
 def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -> None:
     results: dict[str, dict[Path, Result]] = {"pebble check": {}}
+    with_undef: dict[Path, Result] = {}
     for file in files_in(folder):
-        results["pebble check"][file] = by_pebble(setup, file)
+        results["pebble check"][file] = by_pebble(setup, file, NO_UNDEF)
+        with_undef[file] = by_pebble(setup, file)
         if alive_tv:
             results.setdefault("alive-tv", {})[file] = by_alive(alive_tv, file)
     verdicts = {tool: {f: r.verdict for f, r in found.items()} for tool, found in results.items()}
@@ -80,11 +84,12 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
     shared = [
         f for f in files_in(folder) if all(found[f] in DECIDED for found in verdicts.values())
     ]
+    results["pebble check with undef inputs"] = with_undef
     sums = {tool: sum(found[f].seconds for f in shared) for tool, found in results.items()}
     medians = {tool: median(r.seconds for r in found.values()) for tool, found in results.items()}
     rows: list[list[Cell]] = []
-    for tool, found in verdicts.items():
-        counts = Counter(verdict if verdict in DECIDED else "other" for verdict in found.values())
+    for tool, found in results.items():
+        counts = Counter(r.verdict if r.verdict in DECIDED else "other" for r in found.values())
         rows.append(
             [
                 f"{tool}, a process for each",
@@ -95,7 +100,8 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
                 medians[tool] * 1000,
             ]
         )
-    together = run([setup.pebble, "check", "--jobs=1", *shared], ANY_VERDICT).milliseconds / 1000
+    command: Command = [setup.pebble, "check", "--jobs=1", NO_UNDEF, *shared]
+    together = run(command, ANY_VERDICT).milliseconds / 1000
     rows.append(["pebble check, one process", "", "", "", together, ""])
     header = [
         "on one thread",

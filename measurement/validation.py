@@ -39,8 +39,7 @@ def measure(setup: Setup, programs: list[Program], alive_tv: Path | None, report
             module, start = builds.cleaned_module(setup, program), time.perf_counter()
             findings = setup.findings("validate", f"--passes={passes}", module)
             counts = Counter(finding["verdict"] for finding in findings)
-            assuming = sum(bool(finding.get("assumes_not_undef")) for finding in findings)
-            rows.append([*row([name, program.name], counts, time.perf_counter() - start), assuming])
+            rows.append(row([name, program.name], counts, time.perf_counter() - start))
             if passes == EXTENDED:
                 timings += proof_times(setup, module, findings)
             if alive_tv and program.name == "zlib":
@@ -49,7 +48,7 @@ def measure(setup: Setup, programs: list[Program], alive_tv: Path | None, report
                 )
     report.table(
         "Functions by verdict",
-        ["pass", "program", *VERDICTS, "changed and proved", "s", "valid, assuming no undef"],
+        ["pass", "program", *VERDICTS, "changed and proved", "s"],
         rows,
     )
     report_growth(timings, report)

@@ -13,7 +13,7 @@ fn main() {
     let out = std::env::var("OUT_DIR").expect("Cargo sets it");
     std::fs::write(Path::new(&out).join("operations.h"), header())
         .expect("Cargo has made the folder");
-    let files = ["describe", "edit", "flow", "options", "pass", "read"];
+    let files = ["describe", "detail", "edit", "flow", "options", "pass", "read"];
     cc::Build::new()
         .cpp(true)
         .std("c++17")

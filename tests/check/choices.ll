@@ -27,7 +27,7 @@ define void @tgt_equal_bytes(ptr %p) {
   ret void
 }
 
-; CHECK: @src_chosen_address: unknown: an address depends on what a `freeze` of the source chooses
+; CHECK: @src_chosen_address: invalid: value mismatch
 define i1 @src_chosen_address(ptr dereferenceable(2) %p) {
   %c = freeze i1 poison
   %i = zext i1 %c to i8

@@ -208,7 +208,7 @@ define i64 @tgt_freeze_cannot_reach(i64 %x) {
   ret i64 %r
 }
 
-; CHECK: @src_reuse: valid, assuming no undef input: the target uses %x more than once{{$}}
+; CHECK: @src_reuse: invalid: value mismatch, only because %x may be undef{{$}}
 define i32 @src_reuse(i32 %x) {
   %r = shl i32 %x, 1
   ret i32 %r

@@ -1,7 +1,7 @@
 ; Pointers that may alias, bytes that may be poison, and alignment.
 ; RUN: %exits 1 pebble check %s | FileCheck %s
 
-; CHECK: @src_reload_aligned: valid, assuming no undef input: the target uses %first, %left more than once, and needs %other to be one value{{$}}
+; CHECK: @src_reload_aligned: valid{{$}}
 define i32 @src_reload_aligned(ptr %left, ptr %right) {
   %r1 = getelementptr inbounds i32, ptr %right, i64 1
   %l3 = getelementptr inbounds i32, ptr %left, i64 3
@@ -248,8 +248,8 @@ define ptr @tgt_null_is_null(ptr noundef %p) {
 }
 
 ; CHECK: @src_other_object: invalid: value mismatch
-; CHECK: the source's result belongs to the
-; CHECK: the target's result belongs to the
+; CHECK: the source's result belongs to {{the|another}}
+; CHECK: the target's result belongs to {{the|another}}
 define ptr @src_other_object(ptr noundef %p, ptr noundef %q) {
   %c = icmp eq ptr %p, %q
   %r = select i1 %c, ptr %q, ptr %p

@@ -1,7 +1,10 @@
-; A verdict says so when it holds only because inputs are never undef, and else it does not.
-; RUN: pebble check %s | FileCheck %s
+; A pair that is wrong only with undef says so, and what would mend it.
+; RUN: %exits 1 pebble check %s | FileCheck %s
+; RUN: pebble check --disable-undef-input %s
 
-; CHECK: @src_thawed: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @src_thawed: invalid: value mismatch, only because %x may be undef{{$}}
+; CHECK-NEXT: input: %x = undef
+; CHECK: hint: `freeze` %x before its uses in the target, or mark it `noundef`
 define i8 @src_thawed(i8 %x) {
   %f = freeze i8 %x
   %zero = and i8 %x, 0
@@ -12,7 +15,7 @@ define i8 @tgt_thawed(i8 %x) {
   ret i8 %x
 }
 
-; CHECK: @src_branch: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @src_branch: invalid: target has undefined behavior where source does not, only because %x may be undef{{$}}
 define void @src_branch(i8 %x) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -25,7 +28,7 @@ done:
   ret void
 }
 
-; CHECK: @src_wider: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @src_wider: invalid: target has undefined behavior where source does not, only because %x may be undef{{$}}
 define void @src_wider(i8 %x) {
   %m = and i8 %x, 2
   %c = trunc i8 %m to i1
@@ -41,7 +44,7 @@ done:
   ret void
 }
 
-; CHECK: @src_sometimes: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @src_sometimes: invalid: target has undefined behavior where source does not, only because %x may be undef{{$}}
 define void @src_sometimes(i8 %x, i1 noundef %k) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -57,7 +60,7 @@ done:
   ret void
 }
 
-; CHECK: @src_address: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @src_address: invalid: target has undefined behavior where source does not, only because %x may be undef{{$}}
 define i8 @src_address(i8 %x, ptr noundef %a, ptr noundef %b) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -74,7 +77,7 @@ define i8 @tgt_address(i8 %x, ptr noundef %a, ptr noundef %b) {
   ret i8 %r
 }
 
-; CHECK: @src_two_loads: valid, assuming no undef input: the target needs %v, %w to be one value
+; CHECK: @src_two_loads: invalid: value mismatch, only because %x may be undef{{$}}
 define i8 @src_two_loads(i8 %x, ptr noundef %p) {
   store i8 %x, ptr %p
   %r = shl i8 %x, 1
@@ -118,3 +121,30 @@ define void @tgt_copy(ptr writeonly %to, ptr readonly %from) {
   store i8 %v, ptr %to
   ret void
 }
+
+; CHECK: @src_loaded: invalid: value mismatch, only because %v may be undef
+; CHECK: memory at first: [0x{{[0-9a-f]+}}] = undef
+define i8 @src_loaded(ptr %p) {
+  %v = load i8, ptr %p
+  %r = shl i8 %v, 1
+  ret i8 %r
+}
+define i8 @tgt_loaded(ptr %p) {
+  %v = load i8, ptr %p
+  %r = add i8 %v, %v
+  ret i8 %r
+}
+
+; CHECK: @src_returned: invalid: value mismatch, only because %v may be undef
+; CHECK: call 1, `%v = call i8 @get()`, returns undef
+define i8 @src_returned() {
+  %v = call i8 @get()
+  %r = and i8 %v, 0
+  ret i8 %r
+}
+define i8 @tgt_returned() {
+  %v = call i8 @get()
+  %r = sub i8 %v, %v
+  ret i8 %r
+}
+declare i8 @get()

@@ -1,14 +1,18 @@
 //! Seeded property tests, and tests against outsiders: LLVM's folder, `lli` and Z3.
 
 mod analysis;
+mod effects;
+mod exhaustive;
 mod lab;
 mod lanes;
 mod naive;
 mod outsiders;
 mod pairs;
+mod programs;
 mod rules;
 mod semantics;
 mod simplifier;
 mod support;
 mod undef;
+mod writer;
 mod x86;

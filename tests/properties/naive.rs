@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pebble_bits::{Bits, Concrete};
-use pebble_interp::machine::{Frame, Value};
+use pebble_interp::machine::evaluate;
 use pebble_interp::{PoisonDividend, Scalar, semantics};
 use pebble_ir::{Flags, Function, Instruction, Kind, Op, Operand, Parameter};
 use pebble_lab::check::{Counterexample, Outcome, Outcomes, Verdict};
@@ -35,24 +35,22 @@ pub fn outcomes(
     dividend: PoisonDividend,
 ) -> Vec<Outcome> {
     let scalar = |(value, parameter): (&Option<Bits>, &Parameter)| {
-        Value::from([value.clone().map_or_else(
+        value.clone().map_or_else(
             || Scalar::poison(&Concrete, parameter.ty.width().unwrap()),
             |bits| Scalar::defined(&Concrete, bits),
-        )])
+        )
     };
     let arguments = input.iter().zip(&function.parameters).map(scalar).collect_vec();
     let run = |mut choices: u64| {
-        let mut frame = Frame::new(&Concrete, function, &arguments);
-        frame.poison_dividend = dividend;
-        let result = frame.run_loop_free(&mut |width| {
+        let run = evaluate(&Concrete, function, arguments.clone(), dividend, |width| {
             let choice = Bits::new(width, choices);
             choices >>= width;
             choice
         });
-        if frame.undefined.is_one() {
+        if run.undefined.is_one() {
             Outcome::Undefined
         } else {
-            result[0].value().cloned().map_or(Outcome::Poison, Outcome::Value)
+            run.result.value().cloned().map_or(Outcome::Poison, Outcome::Value)
         }
     };
     (0..1 << freeze_widths(function).iter().sum::<u32>()).map(run).collect()

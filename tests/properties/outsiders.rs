@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 use pebble_bits::{Bits, Concrete};
-use pebble_interp::machine::{Bytes, Ending, Value};
+use pebble_interp::machine::Ending;
 use pebble_interp::{Scalar, machine};
 use pebble_ir::{Flags, Form, Function, Instruction, Kind, Op, Operand, Parameter, Type};
 
@@ -22,14 +22,14 @@ fn wrapper(name: &str, op: Op, widths: &[u32], result: u32) -> String {
         (Form::OverflowField(field), Some(pair)) => vec![
             Instruction::new(
                 "%pair",
-                Type::WithOverflow { lanes: None, width: widths[0] },
+                Type::with_overflow(widths[0]),
                 Kind::WithOverflow(pair),
                 operands,
             ),
             Instruction::new(
                 "%r",
                 Type::Int(result),
-                Kind::ExtractField(field),
+                Kind::Extract(field as usize),
                 vec![Operand::Instruction(0)],
             ),
         ],
@@ -45,11 +45,9 @@ fn defined_cases(wrapper: &str, widths: &[u32]) -> Vec<(Vec<Bits>, Bits)> {
     let case = |operands: Vec<Bits>| {
         let arguments = operands
             .iter()
-            .map(|bits| Value::from([Scalar::defined(&Concrete, bits.clone())]))
+            .map(|bits| Scalar::defined(&Concrete, bits.clone()).into())
             .collect_vec();
-        let Ending::Returned(result) =
-            machine::run(&lifted, &arguments, &mut Bytes::default(), 10).ending
-        else {
+        let Ending::Returned(result) = machine::run(&lifted, &arguments, 10).ending else {
             return None;
         };
         Some((operands, result[0].value()?.clone()))

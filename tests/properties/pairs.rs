@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use pebble_interp::PoisonDividend;
 use pebble_ir::Op;
-use pebble_refine::{Verdict, pair};
+use pebble_refine::{Inputs, Verdict, check, smt2};
 use pebble_solver::Budget;
 
 use crate::naive;
@@ -38,7 +38,7 @@ fn verdicts_follow_the_definition_with_freezes_on_both_sides() {
                     .all(|outcome| naive::allows(&allowed, outcome))
             });
             assert_eq!(
-                is_valid(pair::check(&source, &target, &ample())),
+                is_valid(check(&source, &target, Inputs::NeverUndef, &ample())),
                 expected,
                 "\n{source}{target}"
             );
@@ -58,10 +58,14 @@ fn z3_agrees_on_the_exported_queries() {
         // The text that LLVM reads back has to mean the same too.
         let (source, target) = (function(&source.to_string()), function(&target.to_string()));
         expected.push((
-            if is_valid(pair::check(&source, &target, &ample())) { "unsat" } else { "sat" },
+            if is_valid(check(&source, &target, Inputs::NeverUndef, &ample())) {
+                "unsat"
+            } else {
+                "sat"
+            },
             format!("{source}{target}"),
         ));
-        let script = pair::smt2(&source, &target, &ample()).unwrap();
+        let script = smt2(&source, &target, Inputs::NeverUndef, &ample()).unwrap();
         // Z3's default strategy can diverge on a quantifier over as few as four bits.
         let command = match script.contains("forall") {
             true => "(check-sat-using (then simplify bit-blast qsat))",
@@ -88,6 +92,6 @@ fn a_budget_of_work_ends_a_hard_proof() {
         "define i1 @f(i64 %x, i64 %y) {\n%p = mul nuw i64 %x, %y\n%e = icmp eq i64 %p, 9223372036854775783\n%a = icmp ugt i64 %x, 1\n%b = icmp ugt i64 %y, 1\n%c = and i1 %a, %b\n%r = and i1 %c, %e\nret i1 %r\n}",
     );
     let target = function("define i1 @f(i64 %x, i64 %y) {\nret i1 false\n}");
-    let verdict = pair::check(&source, &target, &Budget::of_work(100_000));
+    let verdict = check(&source, &target, Inputs::NeverUndef, &Budget::of_work(100_000));
     assert_eq!(verdict, Verdict::Unknown("the solver ran out of time or memory".to_owned()));
 }

@@ -164,6 +164,24 @@ fn every_lemma_holds_for_all_inputs() {
     }
 }
 
+#[test]
+fn every_lemma_on_offsets_holds_for_all_inputs() {
+    let g = Graph::default();
+    let [x, y] = [0; 2].map(|_| g.variable(24));
+    let sums = itertools::iproduct!([x, y], [-9, 0, 4, 16])
+        .map(|(base, c)| g.add(&base, &g.like(&base, c)));
+    let terms = sums.chain([0, 12, -5, -1].map(|limit| g.like(&x, limit))).collect_vec();
+    let goal = terms
+        .iter()
+        .cartesian_product(&terms)
+        .fold(g.bool(false), |all, (a, b)| g.xor(&all, &g.ult(a, b)));
+    let lemmas = solver::offset_lemmas(&g, goal);
+    assert!(lemmas.len() > 100, "{}", lemmas.len());
+    for (index, lemma) in lemmas.iter().enumerate() {
+        assert_eq!(by_plain_sat(&g, g.not(lemma)), None, "lemma {index}");
+    }
+}
+
 /// For sampled operands, SAT must find the interpreter's result and poison, and no other.
 #[test]
 fn the_circuit_of_every_operation_computes_it() {

@@ -14,6 +14,11 @@ pub fn ample() -> Budget {
     Budget::of_work(30_000_000)
 }
 
+/// `PEBBLE_TEST_SCALE=100` makes a test a hundred times as thorough.
+pub fn scaled(count: u64) -> u64 {
+    count * std::env::var("PEBBLE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}
+
 pub fn function(text: &str) -> Function {
     pebble_lift::parse("test.ll", text.as_bytes(), |_| true).unwrap().functions.remove(0)
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use pebble_bits::sample::random_value;
 use pebble_interp::machine;
-use pebble_interp::machine::{Bytes, Ending};
+use pebble_interp::machine::Ending;
 
 use crate::support::{function, llvm, run};
 
@@ -67,9 +67,7 @@ fn intrinsics_agree_with_the_processor() {
             ty(result),
             call(constants.join(", "))
         ));
-        let Ending::Returned(lanes) =
-            machine::run(&interpreted, &[], &mut Bytes::default(), 10).ending
-        else {
+        let Ending::Returned(lanes) = machine::run(&interpreted, &[], 10).ending else {
             panic!("{} does not run", names[index])
         };
         // Through volatile memory, so that the processor computes it and not LLVM.

@@ -16,12 +16,12 @@ declare void @llvm.unknown(metadata)
 declare i32 @abs(i32)
 declare i32 @personality(...)
 
-; CHECK: @layout: unknown: {{.*}}the result may differ
+; CHECK: @layout: invalid: value mismatch
 define ptr @layout() {
   ret ptr getelementptr (%S, ptr @bytes, i64 0, i32 1)
 }
 
-; CHECK: @scopes: unknown: {{.*}}the metadata `!noalias` on
+; CHECK: @scopes: unknown: there is no model of the metadata `!alias.scope`
 define i32 @scopes(ptr %p, ptr %q) {
   store i32 1, ptr %p, !alias.scope !3
   store i32 2, ptr %q, !noalias «!4¦!3»
@@ -29,14 +29,14 @@ define i32 @scopes(ptr %p, ptr %q) {
   ret i32 %v
 }
 
-; CHECK: @at_null: unknown: {{.*}}the result may differ
+; CHECK: @at_null: invalid: value mismatch
 define i8 @at_null() null_pointer_is_valid {
   %p = getelementptr inbounds i8, ptr null, i64 4
   %v = load i8, ptr %p
   ret i8 «%v¦7»
 }
 
-; CHECK: @labels: unknown: {{.*}}gains `the labels
+; CHECK: @labels: unknown: there is no model of the instruction `indirectbr`
 define i32 @labels() {
   indirectbr ptr blockaddress(@labels, %a), [label «%a, label %b¦%b, label %a»]
 «a¦b»:
@@ -45,7 +45,7 @@ define i32 @labels() {
   ret i32 2
 }
 
-; CHECK: @wide_cases: unknown: {{.*}}gains `the cases 2`
+; CHECK: @wide_cases: unknown: there is no model of the instruction `switch`
 define i8 @wide_cases() {
   switch i4097 1, label %a [i4097 «1¦2», label %b]
 a:
@@ -55,7 +55,7 @@ b:
 }
 
 ; In the next ones, poison would be undefined behavior in the source, but undef is not.
-; CHECK: @thawed: unknown: {{.*}}the target does without the source's `freeze` of %x
+; CHECK: @thawed: invalid: value mismatch, only because %x may be undef{{$}}
 define i8 @thawed(i8 %x) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -63,7 +63,7 @@ define i8 @thawed(i8 %x) {
   ret i8 «%r¦%x»
 }
 
-; CHECK: @frozen_twice: unknown: {{.*}}the target does without the source's `freeze` of %x
+; CHECK: @frozen_twice: invalid: the calls differ, only because %x may be undef{{$}}
 define void @frozen_twice(i8 %x) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -73,7 +73,7 @@ define void @frozen_twice(i8 %x) {
   ret void
 }
 
-; CHECK: @branches_on_undef: unknown: {{.*}}takes `undef`
+; CHECK: @branches_on_undef: invalid: target has undefined behavior where source does not{{$}}
 define i8 @branches_on_undef() {
   %a = and i8 undef, «0¦1»
   %c = icmp eq i8 %a, 0
@@ -84,14 +84,14 @@ e:
   ret i8 0
 }
 
-; CHECK: @result_demanded: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @result_demanded: invalid: target has undefined behavior where source does not, only because %x may be undef{{$}}
 define «¦noundef» i8 @result_demanded(i8 %x) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
   ret i8 %x
 }
 
-; CHECK: @argument_demanded: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @argument_demanded: invalid: target has undefined behavior where source does not, only because %x may be undef{{$}}
 define void @argument_demanded(i8 %x) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -99,7 +99,7 @@ define void @argument_demanded(i8 %x) {
   ret void
 }
 
-; CHECK: @freezes_agree: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @freezes_agree: unknown: {{.*}}may differ if it is so in only some bits
 define void @freezes_agree(i8 %x) {
   %a = freeze i8 %x
   %b = freeze i8 %x
@@ -110,7 +110,7 @@ define void @freezes_agree(i8 %x) {
   ret void
 }
 
-; CHECK: @frozen_behind_a_phi: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @frozen_behind_a_phi: invalid: value mismatch, only because %x may be undef{{$}}
 define i8 @frozen_behind_a_phi(i8 %x) {
 entry:
   %odd = or i8 %x, 1
@@ -122,7 +122,7 @@ next:
   ret i8 «%p¦%x»
 }
 
-; CHECK: @frozen_in_memory: valid, assuming no undef input: the target needs %x to be one value
+; CHECK: @frozen_in_memory: invalid: value mismatch, only because %x may be undef{{$}}
 define i8 @frozen_in_memory(i8 %x, ptr %p) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -132,7 +132,7 @@ define i8 @frozen_in_memory(i8 %x, ptr %p) {
   ret i8 «%v¦%x»
 }
 
-; CHECK: @reused_through_memory: valid, assuming no undef input: the target needs %v to be one value
+; CHECK: @reused_through_memory: invalid: value mismatch, only because %x may be undef{{$}}
 define i8 @reused_through_memory(i8 %x, ptr %p) {
   store i8 %x, ptr %p
   %v = load i8, ptr %p
@@ -142,7 +142,7 @@ define i8 @reused_through_memory(i8 %x, ptr %p) {
   ret i8 %r
 }
 
-; CHECK: @frozen_each_round: unknown: {{.*}}the target does without the source's `freeze` of %x
+; CHECK: @frozen_each_round: unknown: no counterexample within
 define void @frozen_each_round(i8 %x) {
   %odd = or i8 %x, 1
   %q = udiv i8 1, %odd
@@ -151,6 +151,17 @@ define void @frozen_each_round(i8 %x) {
 loop:
   «¦%f = freeze i8 %x»
   call void @use(i8 %f, i8 0)
+  br label %loop
+}
+
+; CHECK: @allocated_each_round: unknown
+define void @allocated_each_round() {
+  «%a = alloca i8¦»
+  br label %loop
+loop:
+  «¦%a = alloca i8»
+  store i8 0, ptr %a
+  call void @point(ptr %a)
   br label %loop
 }
 
@@ -170,14 +181,14 @@ live:
   ret i8 «%x¦%r»
 }
 
-; CHECK: @padded: unknown
+; CHECK: @padded: invalid: memory mismatch
 define void @padded(ptr %p) {
   store «<{ i32, i1 }>¦{ i32, i1 }» zeroinitializer, ptr %p, align 4
   ret void
 }
 
 ; These two are right, and must not be called invalid or crash.
-; CHECK: @stack_order: unknown
+; CHECK: @stack_order: unknown: {{.*}}where an object of the function's own happens to lie
 define i1 @stack_order() {
   «%a¦%b» = alloca i8
   «%b¦%a» = alloca i8
@@ -198,36 +209,36 @@ loop:
   br label %loop
 }
 
-; CHECK: @undef_out_of_range: unknown: {{.*}}the result may differ
+; CHECK: @undef_out_of_range: invalid: target is more poisonous
 define «¦range(i8 0, 1)» i8 @undef_out_of_range() {
   ret i8 undef
 }
 
-; CHECK: @undef_may_be_null: unknown: {{.*}}operand 1 of
+; CHECK: @undef_may_be_null: invalid: the calls differ
 define void @undef_may_be_null() {
   call void @point(ptr «¦nonnull» undef)
   ret void
 }
 
-; CHECK: @scale: unknown: an attribute has changed: vscale_range
+; CHECK: @scale: unknown: there is no model of the function attribute `vscale_range(1,1)`, which the target adds
 define i64 @scale() «¦vscale_range(1,1)» {
   %r = call i64 @llvm.vscale.i64()
   ret i64 %r
 }
 
-; CHECK: @estimates: unknown: an attribute has changed: "reciprocal-estimates"
+; CHECK: @estimates: unknown: there is no model of the function attribute `"reciprocal-estimates"="all"`
 define float @estimates(float %x) «¦"reciprocal-estimates"="all"» {
   %r = fdiv float 1.0, %x
   ret float %r
 }
 
-; CHECK: @own_abs: unknown: {{.*}}loses `nobuiltin`
+; CHECK: @own_abs: unknown: {{.*}}what a call of @abs really does
 define i32 @own_abs() {
   %r = call i32 @abs(i32 -1) «nobuiltin¦»
   ret i32 %r
 }
 
-; CHECK: @other_loop_must_end: unknown: {{.*}}the metadata `!llvm.loop` is new
+; CHECK: @other_loop_must_end: unknown: no counterexample within 70 iterations of each loop, and no proof by induction
 define void @other_loop_must_end(i1 noundef %c, i1 noundef %d) {
   br label %outer
 outer:
@@ -240,7 +251,7 @@ done:
   ret void
 }
 
-; CHECK: @written_after_all: unknown: the target promises fewer accesses through %p
+; CHECK: @written_after_all: unknown: {{.*}}the object that an `inttoptr` points into
 define void @written_after_all(ptr «¦readonly» %p) {
   %i = ptrtoint ptr %p to i64
   %q = inttoptr i64 %i to ptr
@@ -248,13 +259,13 @@ define void @written_after_all(ptr «¦readonly» %p) {
   ret void
 }
 
-; CHECK: @copy_aligned: unknown: {{.*}}loses `align 16 on argument 1`
+; CHECK: @copy_aligned: invalid: the calls differ
 define void @copy_aligned(ptr %p) {
   call void @copy(ptr «align 16¦» %p)
   ret void
 }
 
-; CHECK: @only_throws: unknown: {{.*}}the result may differ
+; CHECK: @only_throws: unknown: there is no model of the instruction `landingpad`
 define i8 @only_throws() personality ptr @personality {
   %v = invoke noundef range(i8 0, 0) i8 @get() to label %next unwind label %thrown
 next:

@@ -10,6 +10,10 @@ use std::time::Instant;
 pub use bar::Bar;
 use pebble_ir::Function;
 
+/// It serves LLVM and the SAT solver too, which otherwise spend a quarter of their time allocating.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The status of a usage or input error, in every tool.
 pub const ERROR: u8 = 2;
 

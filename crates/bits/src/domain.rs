@@ -80,7 +80,7 @@ macro_rules! binary_shorthands {
 
 /// A kind of value: one bit pattern, or a term over variables. A truth value is a word of one bit.
 pub trait Domain {
-    type Word: Clone;
+    type Word: Clone + Ord + std::hash::Hash;
 
     fn width(&self, word: &Self::Word) -> u32;
     fn constant(&self, value: Bits) -> Self::Word;
@@ -93,6 +93,27 @@ pub trait Domain {
     fn extract(&self, word: &Self::Word, low: u32, width: u32) -> Self::Word;
     fn extend(&self, word: &Self::Word, width: u32, signed: bool) -> Self::Word;
     fn concat(&self, high: &Self::Word, low: &Self::Word) -> Self::Word;
+
+    /// A new variable, in a domain that has them.
+    fn unknown(&self, _width: u32) -> Option<Self::Word> {
+        None
+    }
+
+    /// The value of some function, which goes by its number, in a domain that has them.
+    fn apply(
+        &self,
+        _function: u32,
+        _: &Self::Word,
+        _: &Self::Word,
+        _width: u32,
+    ) -> Option<Self::Word> {
+        None
+    }
+
+    /// The condition and the arms, if the word is still what [`Self::choose`] made of them.
+    fn as_choice(&self, _: &Self::Word) -> Option<[Self::Word; 3]> {
+        None
+    }
 
     binary_shorthands!(
         add Add, sub Sub, mul Mul, udiv UDiv, urem URem, shl Shl, lshr LShr, ashr AShr,

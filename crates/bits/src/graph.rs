@@ -25,9 +25,20 @@ pub enum Node {
     Binary(Binary, Term, Term),
     Count(Count, Term),
     Choose(Term, Term, Term),
-    Extract { word: Term, low: u32 },
-    Extend { word: Term, signed: bool },
-    Concat { high: Term, low: Term },
+    Extract {
+        word: Term,
+        low: u32,
+    },
+    Extend {
+        word: Term,
+        signed: bool,
+    },
+    Concat {
+        high: Term,
+        low: Term,
+    },
+    /// Some function, by its number, of two words.
+    Apply(u32, Term, Term),
 }
 
 impl Node {
@@ -37,12 +48,15 @@ impl Node {
             Self::Count(_, word) | Self::Extract { word, .. } | Self::Extend { word, .. } => {
                 smallvec![word]
             }
-            Self::Binary(_, a, b) | Self::Concat { high: a, low: b } => smallvec![a, b],
+            Self::Binary(_, a, b) | Self::Apply(_, a, b) | Self::Concat { high: a, low: b } => {
+                smallvec![a, b]
+            }
             Self::Choose(condition, then, other) => smallvec![condition, then, other],
         }
     }
 
-    /// Computes the node in another domain, from its operands there. A variable has no value.
+    /// Computes the node in another domain, from its operands there. A variable has no value, nor has a
+    /// function among numbers.
     pub fn compute<'a, D: Domain<Word: 'a>>(
         &self,
         d: &D,
@@ -51,6 +65,7 @@ impl Node {
     ) -> Option<D::Word> {
         Some(match *self {
             Self::Variable => return None,
+            Self::Apply(function, a, b) => return d.apply(function, operand(a), operand(b), width),
             Self::Constant(ref value) => d.constant(value.clone()),
             Self::Binary(op, a, b) => d.binary(op, operand(a), operand(b)),
             Self::Count(what, word) => d.count(what, operand(word)),
@@ -64,7 +79,7 @@ impl Node {
     }
 }
 
-/// Values of terms. A variable that is absent is zero.
+/// Values of terms. A variable or an application that is absent is zero.
 pub type Assignment = FxHashMap<Term, Bits>;
 
 /// The symbolic domain. It shares equal terms, folds constants and drops neutral operands, no more.
@@ -81,6 +96,11 @@ impl Graph {
 
     pub fn node(&self, term: Term) -> Node {
         self.nodes.borrow()[term.index()].0.clone()
+    }
+
+    /// All of them in order, with their widths.
+    pub fn nodes(&self) -> Vec<(Node, u32)> {
+        self.nodes.borrow().clone()
     }
 
     /// The number of terms.
@@ -178,6 +198,22 @@ impl Domain for Graph {
     fn constant(&self, value: Bits) -> Term {
         let width = value.width();
         self.share(Node::Constant(value), width)
+    }
+
+    fn unknown(&self, width: u32) -> Option<Term> {
+        Some(self.variable(width))
+    }
+
+    fn apply(&self, function: u32, a: &Term, b: &Term, width: u32) -> Option<Term> {
+        Some(self.share(Node::Apply(function, *a, *b), width))
+    }
+
+    fn as_choice(&self, word: &Term) -> Option<[Term; 3]> {
+        if let Node::Choose(condition, then, other) = self.node(*word) {
+            Some([condition, then, other])
+        } else {
+            None
+        }
     }
 
     fn known(&self, word: &Term) -> Option<Bits> {

@@ -15,7 +15,7 @@ pub fn sign_extend(value: u64, width: u32) -> i64 {
 }
 
 /// A pattern of 1 to 64 bits. Those above the width are zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Word {
     pub(crate) bits: u64,
     pub(crate) width: u32,

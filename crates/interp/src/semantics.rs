@@ -157,6 +157,14 @@ pub fn wrapped<D: Domain>(d: &D, op: Op, words: &[&D::Word], width: u32) -> D::W
         Op::UDiv => d.udiv(a, b),
         Op::URem => d.urem(a, b),
         Op::SDiv => {
+            // C subtracts pointers so, and a solver takes long to see through the negations below.
+            if let Some(amount) = positive_power(d, b) {
+                let rounds_up = d.and(&d.is_negative(a), &d.is_nonzero(&d.extract(a, 0, amount)));
+                return d.add(
+                    &d.ashr(a, &d.like(a, amount.into())),
+                    &d.extend(&rounds_up, width, false),
+                );
+            }
             let signs_differ = d.xor(&d.is_negative(a), &d.is_negative(b));
             negated_if(d, &signs_differ, &d.udiv(&magnitude(a), &magnitude(b)))
         }
@@ -237,7 +245,10 @@ pub fn breaks<D: Domain>(
         (Flag::Nsw, Op::Shl) => d.ne(&d.ashr(result, b), a),
         (Flag::Nuw | Flag::Nsw, _) => d.ne(&d.extend(result, d.width(a), flag == Flag::Nsw), a),
         (Flag::Exact, Op::UDiv) => d.is_nonzero(&d.urem(a, b)),
-        (Flag::Exact, Op::SDiv) => d.is_nonzero(&wrapped(d, Op::SRem, words, d.width(a))),
+        (Flag::Exact, Op::SDiv) => d.is_nonzero(&match positive_power(d, b) {
+            Some(bits) => d.extract(a, 0, bits),
+            None => wrapped(d, Op::SRem, words, d.width(a)),
+        }),
         (Flag::Exact, _) => d.ne(&d.shl(result, b), a),
         (Flag::Disjoint, _) => d.is_nonzero(&d.and(a, b)),
         (Flag::SameSign, _) => signs_differ(a, b),
@@ -245,6 +256,11 @@ pub fn breaks<D: Domain>(
         (Flag::ZeroPoison, _) => d.is_zero(a),
         (Flag::MinPoison, _) => d.is_signed_min(a),
     }
+}
+
+/// The exponent, if `word` is a constant power of two that is over one as a signed number.
+fn positive_power<D: Domain>(d: &D, word: &D::Word) -> Option<u32> {
+    d.known(word)?.exact_log2().filter(|exponent| (1..d.width(word) - 1).contains(exponent))
 }
 
 fn negated_if<D: Domain>(d: &D, condition: &D::Word, word: &D::Word) -> D::Word {

@@ -1,13 +1,13 @@
-//! Instructions and their operands.
+//! Instructions.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use pebble_bits::Bits;
 
-use super::{BlockId, Type};
-use crate::{Flags, Op};
+use crate::{BlockId, Constraints, Flags, Op, Operand, Promises, Type, TypeTag, X86};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     /// Empty if there is no result.
     pub name: String,
@@ -18,79 +18,112 @@ pub struct Instruction {
     pub constraints: Constraints,
     /// From a call's attributes, by operand. Often shorter than the operands.
     pub operand_constraints: Vec<Constraints>,
-    /// The metadata that changes meaning and is not modelled: its name, a space, and its content.
-    pub metadata: Vec<String>,
     /// For a phi, what the analyses say of it. No proof takes that on trust.
-    pub guesses: Vec<Guess>,
+    pub guesses: Aside<Vec<Guess>>,
+    /// As LLVM prints it, without the name. Empty if it was not read from LLVM.
+    pub text: Aside<String>,
 }
 
-/// All but the first hold only where the value is not poison.
+/// What has no bearing on meaning, and so none on equality.
+#[derive(Clone, Debug, Default)]
+pub struct Aside<T>(pub T);
+
+impl<T> PartialEq for Aside<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Aside<T> {}
+
+impl<T> Hash for Aside<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// All but the first two hold only where the value is not poison.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Guess {
     NeverPoison,
-    NonZero,
+    NeverUndef,
     /// The bits in `mask` are those of `value`.
     Bits {
         mask: Bits,
         value: Bits,
     },
-    /// This many top bits are equal.
-    SignBits(u32),
+    /// Both ends belong to it.
+    Range {
+        is_signed: bool,
+        min: Bits,
+        max: Bits,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
-    /// Lane by lane. `select` and `icmp` take pointers too.
+    /// Lane by lane. `icmp` takes pointers too, and `select` and `freeze` any type.
     Op(Op, Flags),
     /// The operations that give the two fields.
     WithOverflow([Op; 2]),
-    ExtractField(u32),
-    InsertField(u32),
+    /// `extractvalue`, from this scalar of the aggregate on.
+    Extract(usize),
+    Insert(usize),
     ExtractElement,
     InsertElement,
     /// `None` picks poison.
     Shuffle(Vec<Option<u32>>),
     Bitcast,
+    /// The first operand, as from `llvm.expect`.
+    Same,
     /// `llvm.vector.reduce.*`.
     Reduce(Op),
     X86(X86),
+    Library(Library),
     /// The predecessor that each operand comes from.
     Phi(Vec<BlockId>),
+    /// The first operand is true, and the others, from its bundles, meet their constraints.
     Assume,
-    /// `llvm.assume` with an "align" bundle: the pointer less the offset is a multiple of `align`.
-    AssumeAligned {
-        align: u64,
-        offset: u64,
-    },
     /// `getelementptr`: a step for each operand after the pointer.
     Address(Vec<AddressStep>, Wrap),
-    PointerToInt,
-    Alloca {
-        bytes: u64,
-        align: u64,
+    /// `ptrtoint`, or without `exposes`, `ptrtoaddr`.
+    PointerToInt {
+        exposes: bool,
     },
-    Load {
-        align: u64,
-    },
+    IntToPointer,
+    /// `llvm.ptrmask`.
+    MaskPointer,
+    /// The size is `bytes` times each operand.
+    Allocate(Allocation),
+    Free,
+    LifetimeStart,
+    LifetimeEnd,
+    Load(Access),
     /// The value, then the pointer.
-    Store {
-        align: u64,
+    Store(Access),
+    /// `memcpy` and `memmove`: to, from, and the length.
+    Copy {
+        may_overlap: bool,
+        access: Access,
     },
-    Opaque(Opaque),
+    /// `memset`: the pointer, the byte, and the length.
+    Fill(Access),
+    /// `memcmp` of this many bytes, or without `orders`, `bcmp`.
+    CompareBytes {
+        bytes: u64,
+        orders: bool,
+    },
+    /// A call, or any instruction without a model.
+    Call(Arc<Call>),
 }
 
+/// Functions of the C library on one integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum X86 {
-    /// `psadbw`.
-    SumOfAbsoluteDifferences,
-    /// `vpternlog`; the last operand is the truth table.
-    TernaryLogic,
-    /// `pmaddubsw`.
-    MultiplyAddBytes,
-    /// `pmaddwd`.
-    MultiplyAddWords,
-    /// `vpermd`.
-    Permute,
+pub enum Library {
+    /// `ffs`.
+    FirstSet,
+    /// `fls`.
+    LastSet,
+    IsAscii,
+    ToAscii,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,96 +142,69 @@ pub struct Wrap {
     pub nuw: bool,
 }
 
-/// An instruction without a meaning here. Two do the same if their keys and operands are equal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Opaque {
-    /// For messages: "the instruction `fadd`".
-    pub name: String,
-    /// The opcode, and then each flag, type and attribute.
-    pub key: Arc<[String]>,
-    pub effect: Effect,
-}
-
-impl Opaque {
-    /// What it has that `other` lacks.
-    pub fn surplus<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
-        self.key.iter().filter(|part| !other.key.contains(part))
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
-    /// Depends on its operands alone, and is never undefined behavior.
-    None,
-    /// May read memory or be undefined behavior, but may be dropped when it is unused.
-    Reads,
-    /// May do anything, and never return.
-    Any,
+pub struct Allocation {
+    pub bytes: u64,
+    pub align: u64,
+    /// Only there can it fail.
+    pub is_on_heap: bool,
+    pub is_zeroed: bool,
+    /// It waits for `llvm.lifetime.start`.
+    pub starts_dead: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
-    Parameter(usize),
-    Instruction(usize),
-    Constant(Arc<Constant>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Constant {
-    pub ty: Type,
-    /// One for each of the type's scalars.
-    pub lanes: Vec<Lane>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Lane {
-    Bits(Bits),
-    Poison,
-    Undef,
-    /// Part of a global, a constant expression or a floating-point number, by its text.
-    Opaque(Arc<str>),
-}
-
-/// What attributes and metadata promise of a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Constraints {
-    /// Poison is undefined behavior.
-    pub noundef: bool,
-    /// For each list, the value is poison unless it is in one of its wrapping half-open intervals.
-    pub ranges: Vec<Vec<[Bits; 2]>>,
-    /// A null pointer is poison.
-    pub nonnull: bool,
-    /// A pointer that is not a multiple of this is poison.
-    pub align: Option<u64>,
-    /// It is undefined behavior unless this many bytes are inside the pointer's object.
-    pub dereferenceable: u64,
-    /// The bits of [`super::pointer::ACCESS`] that the function does not use through this parameter.
-    pub denied_access: u64,
-    /// How a function's own parameter or result is passed, such as `zeroext`. No value depends on it.
-    pub abi: Vec<String>,
+pub struct Access {
+    /// Of a load or a store. An intrinsic has it among its operands' constraints.
+    pub align: u64,
+    pub is_volatile: bool,
+    /// Atomic, and no more than that.
+    pub is_unordered: bool,
+    /// It is a `tail` call, which touches no stack memory of its caller.
+    pub is_tail: bool,
+    pub tag: Option<Arc<TypeTag>>,
+    /// The other metadata that says something of the memory: its name, a space, and its content.
+    pub claims: Vec<Arc<str>>,
 }
 
-impl Constraints {
-    /// Whether `undef` is undefined behavior, as poison is.
-    pub fn demands_one_value(&self) -> bool {
-        self.noundef || self.dereferenceable > 0
+/// Two do the same if their signatures, their operands and the memory that they can reach are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    /// For messages: "a call of @f", "the instruction `fadd`".
+    pub name: String,
+    pub callee: Callee,
+    /// All that is compared and not modelled: the opcode, types, flags, attributes and metadata.
+    pub signature: Arc<[String]>,
+    pub promises: Promises,
+    /// It is never undefined behavior.
+    pub is_speculatable: bool,
+    /// It touches no stack memory of its caller.
+    pub is_tail: bool,
+}
+
+/// What a counterexample may make of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Callee {
+    /// It may do all that its attributes allow.
+    Unknown,
+    /// It has a body, or the C library defines it.
+    Known,
+    /// An instruction or an intrinsic without a model.
+    Opaque,
+    /// An intrinsic such as `llvm.trap`, of which all that matters is that it happens.
+    Signal,
+}
+
+impl Callee {
+    /// Then it is the last.
+    pub fn is_operand(self) -> bool {
+        matches!(self, Self::Unknown | Self::Known)
     }
 }
 
 impl Instruction {
-    /// What has to be one value: an address, and what attributes or metadata say. It stands at `index`.
-    pub fn demands(&self, index: usize) -> impl Iterator<Item = Operand> {
-        let constrained = self.operands.iter().cloned().zip(&self.operand_constraints);
-        let all = constrained.chain([(Operand::Instruction(index), &self.constraints)]);
-        let is_access = matches!(self.kind, Kind::Load { .. } | Kind::Store { .. });
-        let demanded = all
-            .filter(|(_, constraints)| constraints.demands_one_value())
-            .map(|(operand, _)| operand);
-        demanded.chain(self.operands.last().filter(|_| is_access).cloned())
-    }
-
     pub fn new(name: impl Into<String>, ty: Type, kind: Kind, operands: Vec<Operand>) -> Self {
-        let (constraints, operand_constraints, metadata, guesses) = Default::default();
+        let (constraints, operand_constraints, guesses, text) = Default::default();
         Self {
             name: name.into(),
             ty,
@@ -206,56 +212,36 @@ impl Instruction {
             operands,
             constraints,
             operand_constraints,
-            metadata,
             guesses,
+            text,
         }
     }
 
     pub fn op(&self) -> Option<(Op, Flags)> {
-        match self.kind {
-            Kind::Op(op, flags) => Some((op, flags)),
-            _ => None,
-        }
+        if let Kind::Op(op, flags) = self.kind { Some((op, flags)) } else { None }
     }
 
     pub fn is_freeze(&self) -> bool {
         matches!(self.kind, Kind::Op(Op::Freeze, _))
     }
+
+    /// Whether its result is partly a choice.
+    pub fn chooses(&self) -> bool {
+        self.is_freeze() || matches!(self.kind, Kind::CompareBytes { .. })
+    }
+
+    pub fn is_phi(&self) -> bool {
+        matches!(self.kind, Kind::Phi(_))
+    }
 }
 
-impl Operand {
-    pub fn integer(value: Bits) -> Self {
-        Self::Constant(Arc::new(Constant {
-            ty: Type::Int(value.width()),
-            lanes: vec![Lane::Bits(value)],
-        }))
-    }
-
-    pub fn as_instruction(&self) -> Option<usize> {
-        if let Self::Instruction(index) = self { Some(*index) } else { None }
-    }
-
-    /// Those of a constant. Any other operand has none.
-    pub fn lanes(&self) -> &[Lane] {
-        if let Self::Constant(constant) = self { &constant.lanes } else { &[] }
-    }
-
-    /// Whether it is a constant with `undef` somewhere in it.
-    pub fn has_undef(&self) -> bool {
-        self.lanes().iter().any(|lane| match lane {
-            Lane::Undef => true,
-            Lane::Opaque(text) => text.contains(" undef"),
-            Lane::Bits(_) | Lane::Poison => false,
-        })
-    }
-
-    /// The value of a scalar integer constant.
-    pub fn as_integer(&self) -> Option<&Bits> {
+impl Kind {
+    pub fn access(&self) -> Option<&Access> {
         match self {
-            Self::Constant(constant) => match (&constant.ty, constant.lanes.as_slice()) {
-                (Type::Int(_), [Lane::Bits(value)]) => Some(value),
-                _ => None,
-            },
+            Self::Load(access)
+            | Self::Store(access)
+            | Self::Fill(access)
+            | Self::Copy { access, .. } => Some(access),
             _ => None,
         }
     }

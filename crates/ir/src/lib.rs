@@ -1,231 +1,26 @@
-//! Functions: blocks of instructions on integers, vectors and pointers.
+//! Functions and modules, typed: no meaning is kept in a string. What has no model is kept as text to be
+//! compared, or refused by name.
 
+mod attributes;
+mod function;
 mod instruction;
+mod module;
+pub mod nest;
 mod op;
+mod operand;
 mod print;
 mod ty;
-mod unmodelled;
+mod x86;
 
-pub use instruction::{
-    AddressStep, Constant, Constraints, Effect, Guess, Instruction, Kind, Lane, Opaque, Operand,
-    Wrap, X86,
+pub use attributes::{
+    Bearing, Constraints, Effects, Promises, Touch, Touches, TypeTag, Unmodelled,
 };
+pub use function::{Block, BlockId, Exit, Function, Parameter};
+pub use instruction::{
+    Access, AddressStep, Allocation, Aside, Call, Callee, Guess, Instruction, Kind, Library, Wrap,
+};
+pub use module::{Global, Module};
 pub use op::{Flag, Flags, Form, Op, Shape};
-pub use ty::{Type, pointer};
-pub use unmodelled::metadata_name;
-
-use std::ops::Range;
-
-/// An index into [`Function::blocks`].
-pub type BlockId = usize;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Function {
-    /// As LLVM writes it, with its `@`. So are all other names, with their `%`.
-    pub name: String,
-    pub parameters: Vec<Parameter>,
-    pub result: Type,
-    pub result_constraints: Constraints,
-    /// LLVM's number for it; that of C is zero.
-    pub calling_convention: u32,
-    /// Those of the reachable blocks, block after block.
-    pub instructions: Vec<Instruction>,
-    /// The reachable ones in reverse postorder: only the edges that close a loop go backwards.
-    pub blocks: Vec<Block>,
-    /// Whether the text has blocks besides those.
-    pub has_unreachable_blocks: bool,
-    /// What the interpreter has no meaning for in the function's signature and attributes.
-    pub unmodelled: Vec<String>,
-    /// Attributes that matter only to loops, calls and callers, such as `mustprogress`.
-    pub promises: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Parameter {
-    pub name: String,
-    pub ty: Type,
-    pub constraints: Constraints,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Block {
-    pub name: String,
-    /// Where the block stands in the text, among the reachable ones.
-    pub position: usize,
-    pub instructions: Range<usize>,
-    pub exit: Exit,
-    /// What the exit carries that matters only to a loop, such as `!llvm.loop`.
-    pub promises: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Exit {
-    Return(Option<Operand>),
-    Jump(BlockId),
-    /// A conditional `br` too, with one case.
-    Switch {
-        value: Operand,
-        cases: Vec<(pebble_bits::Bits, BlockId)>,
-        default: BlockId,
-    },
-    Unreachable,
-}
-
-impl Exit {
-    pub fn operand(&self) -> Option<&Operand> {
-        match self {
-            Self::Return(value) => value.as_ref(),
-            Self::Switch { value, .. } => Some(value),
-            Self::Jump(_) | Self::Unreachable => None,
-        }
-    }
-
-    pub fn successors(&self) -> Vec<BlockId> {
-        match self {
-            Self::Jump(next) => vec![*next],
-            Self::Switch { cases, default, .. } => {
-                cases.iter().map(|case| case.1).chain([*default]).collect()
-            }
-            Self::Return(_) | Self::Unreachable => Vec::new(),
-        }
-    }
-}
-
-impl Parameter {
-    pub fn new(name: impl Into<String>, ty: Type) -> Self {
-        Self { name: name.into(), ty, constraints: Constraints::default() }
-    }
-}
-
-impl Function {
-    /// A function of one block that returns `result`.
-    pub fn straight_line(
-        name: &str,
-        parameters: Vec<Parameter>,
-        instructions: Vec<Instruction>,
-        result: Operand,
-    ) -> Self {
-        let mut function = Self {
-            name: name.to_owned(),
-            parameters,
-            result: Type::Void,
-            result_constraints: Constraints::default(),
-            blocks: vec![Block {
-                name: "%entry".to_owned(),
-                position: 0,
-                instructions: 0..instructions.len(),
-                exit: Exit::Return(Some(result.clone())),
-                promises: Vec::new(),
-            }],
-            instructions,
-            calling_convention: 0,
-            has_unreachable_blocks: false,
-            unmodelled: Vec::new(),
-            promises: Vec::new(),
-        };
-        function.result = function.type_of(&result).clone();
-        function
-    }
-
-    pub fn type_of<'f>(&'f self, operand: &'f Operand) -> &'f Type {
-        match operand {
-            Operand::Parameter(index) => &self.parameters[*index].ty,
-            Operand::Instruction(index) => &self.instructions[*index].ty,
-            Operand::Constant(constant) => &constant.ty,
-        }
-    }
-
-    /// What the phi at `index` takes when control comes from `predecessor`.
-    pub fn incoming(&self, index: usize, predecessor: BlockId) -> &Operand {
-        let instruction = &self.instructions[index];
-        let Kind::Phi(blocks) = &instruction.kind else { unreachable!("not a phi") };
-        &instruction.operands[blocks
-            .iter()
-            .position(|block| *block == predecessor)
-            .expect("a phi covers each predecessor")]
-    }
-
-    /// The operands of every instruction and exit.
-    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
-        let of_exits = self.blocks.iter().filter_map(|block| block.exit.operand());
-        self.instructions.iter().flat_map(|instruction| &instruction.operands).chain(of_exits)
-    }
-
-    /// The types of the parameters, and then that of the result.
-    pub fn signature_types(&self) -> impl Iterator<Item = &Type> {
-        self.parameters.iter().map(|parameter| &parameter.ty).chain([&self.result])
-    }
-
-    /// The types of the parameters, the result and every operand and instruction.
-    pub fn types(&self) -> impl Iterator<Item = &Type> {
-        let values = self.instructions.iter().map(|instruction| &instruction.ty);
-        self.signature_types()
-            .chain(values)
-            .chain(self.operands().map(|operand| self.type_of(operand)))
-    }
-
-    /// The operands of the instructions and what is returned, but not what a branch tests.
-    pub fn data_operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        let returned = self.blocks.iter_mut().filter_map(|block| match &mut block.exit {
-            Exit::Return(value) => value.as_mut(),
-            Exit::Switch { .. } | Exit::Jump(_) | Exit::Unreachable => None,
-        });
-        self.instructions
-            .iter_mut()
-            .flat_map(|instruction| &mut instruction.operands)
-            .chain(returned)
-    }
-
-    pub fn has_same_signature(&self, other: &Self) -> bool {
-        self.signature_types().eq(other.signature_types())
-    }
-
-    /// Makes it callable as `other` is, which has the same signature.
-    pub fn adopt_abi(&mut self, other: &Self) {
-        for (own, other) in self.parameters.iter_mut().zip(&other.parameters) {
-            own.constraints.abi.clone_from(&other.constraints.abi);
-        }
-        self.result_constraints.abi.clone_from(&other.result_constraints.abi);
-        self.calling_convention = other.calling_convention;
-    }
-
-    /// Why a caller of this function could not call `other`, which has the same signature.
-    pub fn abi_difference(&self, other: &Self) -> Option<String> {
-        let pairs = self.parameters.iter().zip(&other.parameters);
-        let parameters =
-            pairs.map(|(own, other)| (own.name.as_str(), &own.constraints, &other.constraints));
-        let result = ("the result", &self.result_constraints, &other.result_constraints);
-        let differing = parameters.chain([result]).find(|(_, own, other)| own.abi != other.abi);
-        let text = |constraints: &Constraints| match constraints.abi.join(" ") {
-            words if words.is_empty() => "plain".to_owned(),
-            words => format!("`{words}`"),
-        };
-        match differing {
-            Some((place, own, other)) => {
-                Some(format!("a change of {place} from {} to {}", text(own), text(other)))
-            }
-            None => (self.calling_convention != other.calling_convention)
-                .then(|| "a change of the calling convention".to_owned()),
-        }
-    }
-
-    /// Whether its modelled instructions let an address have a bearing on the result.
-    pub fn shows_addresses(&self) -> bool {
-        let compares_pointers = |instruction: &Instruction| {
-            instruction.op().is_some_and(|(op, _)| op.is_comparison())
-                && *self.type_of(&instruction.operands[0]) == Type::Pointer
-        };
-        self.result == Type::Pointer
-            || self.instructions.iter().any(|instruction| {
-                instruction.kind == Kind::PointerToInt || compares_pointers(instruction)
-            })
-    }
-
-    /// The first block at which a loop starts.
-    pub fn first_loop(&self) -> Option<&Block> {
-        let back_edges = self.blocks.iter().enumerate().flat_map(|(id, block)| {
-            block.exit.successors().into_iter().filter(move |successor| *successor <= id)
-        });
-        back_edges.min().map(|head| &self.blocks[head])
-    }
-}
+pub use operand::{Constant, Content, Operand};
+pub use ty::{Aggregate, Fields, Format, Space, Type};
+pub use x86::X86;

@@ -1,32 +1,24 @@
-//! Writes instructions as LLVM IR: exactly for integer operations, and in outline for the others.
+//! Writes functions as LLVM IR. What was read from LLVM is quoted; integer operations, which Pebble also
+//! makes and changes, are written out.
 
 use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Constraints, Exit, Function, Instruction, Kind, Lane, Operand, Type};
-use crate::{Flags, Form, Op, Shape};
+use crate::{
+    Constant, Constraints, Content, Exit, Flags, Form, Function, Instruction, Kind, Op, Operand,
+    Shape, Type,
+};
+
+/// An instruction in a message has at most this many characters.
+const MAX_QUOTED: usize = 160;
 
 impl Function {
     pub fn operand_text(&self, operand: &Operand) -> String {
-        let constant = match operand {
-            Operand::Parameter(index) => return self.parameters[*index].name.clone(),
-            Operand::Instruction(index) => return self.instructions[*index].name.clone(),
-            Operand::Constant(constant) => constant,
-        };
-        match (&constant.ty, &constant.lanes[0]) {
-            (Type::Pointer, Lane::Bits(_)) => "null".to_owned(),
-            (ty, Lane::Opaque(text)) => text.trim_start_matches(&format!("{ty} ")).to_owned(),
-            (Type::Vector { width, .. }, Lane::Bits(value))
-                if constant.lanes.iter().all_equal() =>
-            {
-                format!("splat (i{width} {value})")
-            }
-            (_, first) if constant.lanes.iter().all_equal() => first.to_string(),
-            (ty, _) => {
-                let lanes = ty.scalar_widths().into_iter().zip(&constant.lanes);
-                format!("<{}>", lanes.map(|(width, lane)| format!("i{width} {lane}")).format(", "))
-            }
+        match operand {
+            Operand::Parameter(index) => self.parameters[*index].name.clone(),
+            Operand::Instruction(index) => self.instructions[*index].name.clone(),
+            Operand::Constant(constant) => constant.to_string(),
         }
     }
 
@@ -34,11 +26,20 @@ impl Function {
         format!("{} {}", self.type_of(operand), self.operand_text(operand))
     }
 
-    /// `%sum = add nsw i8 %x, 1`.
+    /// `%sum = add nsw i8 %x, 1`, for a message.
     pub fn instruction_text(&self, instruction: &Instruction) -> String {
+        let mut text = self.whole_text(instruction);
+        if let Some((end, _)) = text.char_indices().nth(MAX_QUOTED) {
+            text.replace_range(end.., "…");
+        }
+        text
+    }
+
+    fn whole_text(&self, instruction: &Instruction) -> String {
         let (operands, ty) = (&instruction.operands, &instruction.ty);
-        let all = operands.iter().map(|operand| self.typed(operand)).join(", ");
+        let all = || operands.iter().map(|operand| self.typed(operand)).join(", ");
         let body = match &instruction.kind {
+            _ if !instruction.text.0.is_empty() => instruction.text.0.clone(),
             Kind::Op(op, flags) if op.is_call() => self.call_text(instruction, *op, *flags),
             Kind::WithOverflow([op, _]) => self.call_text(instruction, *op, Flags::new()),
             Kind::Op(op, flags) => {
@@ -48,46 +49,12 @@ impl Function {
                 match op.shape() {
                     Shape::Test => format!("icmp{flags} {op} {}", pair()),
                     Shape::Uniform(2) => format!("{op}{flags} {}", pair()),
-                    Shape::Widen | Shape::Narrow => format!("{op}{flags} {all} to {ty}"),
-                    _ => format!("{op} {all}"),
+                    Shape::Widen | Shape::Narrow => format!("{op}{flags} {} to {ty}", all()),
+                    _ => format!("{op} {}", all()),
                 }
             }
-            Kind::ExtractField(field) => format!("extractvalue {all}, {field}"),
-            Kind::InsertField(field) => format!("insertvalue {all}, {field}"),
-            Kind::ExtractElement => format!("extractelement {all}"),
-            Kind::InsertElement => format!("insertelement {all}"),
-            Kind::Shuffle(_) => format!("shufflevector {all}, …"),
-            Kind::Bitcast => format!("bitcast {all} to {ty}"),
-            Kind::Reduce(op) => format!("call {ty} @llvm.vector.reduce.{op}({all})"),
-            Kind::X86(_) => format!("call {ty} @llvm.x86.…({all})"),
-            Kind::Phi(blocks) => {
-                let edge = |(operand, block): (&Operand, &usize)| {
-                    format!("[ {}, {} ]", self.operand_text(operand), self.blocks[*block].name)
-                };
-                format!("phi {ty} {}", operands.iter().zip(blocks).map(edge).format(", "))
-            }
-            Kind::Assume => format!("call void @llvm.assume({all})"),
-            Kind::AssumeAligned { align, .. } => {
-                format!("call void @llvm.assume(i1 true) [ \"align\"({all}, i64 {align}) ]")
-            }
-            Kind::Address(_, wrap) => {
-                format!("getelementptr {}…, {all}", if wrap.inbounds { "inbounds " } else { "" })
-            }
-            Kind::PointerToInt => format!("ptrtoint {all} to {ty}"),
-            Kind::Alloca { bytes, align } => format!("alloca [{bytes} x i8], align {align}"),
-            Kind::Load { align } => format!("load {ty}, {all}, align {align}"),
-            Kind::Store { align } => format!("store {all}, align {align}"),
-            Kind::Opaque(opaque) => match (opaque.key[0].as_str(), operands.split_last()) {
-                (opcode @ ("call" | "invoke" | "callbr"), Some((callee, arguments))) => {
-                    let arguments = arguments.iter().map(|argument| self.typed(argument));
-                    format!(
-                        "{opcode} {ty} {}({})",
-                        self.operand_text(callee),
-                        arguments.format(", ")
-                    )
-                }
-                (opcode, _) => format!("{opcode} {all}").trim_end().to_owned(),
-            },
+            Kind::Extract(field) => format!("extractvalue {}, {field}", all()),
+            _ => format!("… {}", all()),
         };
         if instruction.name.is_empty() { body } else { format!("{} = {body}", instruction.name) }
     }
@@ -130,6 +97,10 @@ impl Function {
                     )
                 }
             },
+            Exit::Invoke([normal, unwind]) => {
+                format!("  to {} unwind {}", label(normal), label(unwind))
+            }
+            Exit::Unwind => "; it unwinds".to_owned(),
             Exit::Unreachable => "unreachable".to_owned(),
         }
     }
@@ -157,7 +128,7 @@ impl fmt::Display for Function {
                 writeln!(f, "{}:", &block.name[1..])?;
             }
             for instruction in &self.instructions[block.instructions.clone()] {
-                writeln!(f, "  {}", self.instruction_text(instruction))?;
+                writeln!(f, "  {}", self.whole_text(instruction))?;
             }
             writeln!(f, "  {}", self.exit_text(&block.exit))?;
         }
@@ -179,13 +150,29 @@ impl fmt::Display for Constraints {
     }
 }
 
-impl fmt::Display for Lane {
+impl fmt::Display for Constant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bits(value) => value.fmt(f),
-            Self::Poison => f.write_str("poison"),
-            Self::Undef => f.write_str("undef"),
-            Self::Opaque(text) => f.write_str(text),
+        match (&self.content, &self.ty) {
+            (Content::Bits(value), Type::Vector { lane, .. }) => {
+                write!(f, "splat ({lane} {value})")
+            }
+            (Content::Bits(value), _) => value.fmt(f),
+            (Content::Zero, Type::Pointer(_)) => f.write_str("null"),
+            (Content::Zero, _) => f.write_str("zeroinitializer"),
+            (Content::Undef, _) => f.write_str("undef"),
+            (Content::Poison, _) => f.write_str("poison"),
+            (Content::Parts(parts), ty) => {
+                let parts = parts
+                    .iter()
+                    .format_with(", ", |part, f| f(&format_args!("{} {part}", part.ty)));
+                if ty.lanes().is_some() {
+                    write!(f, "<{parts}>")
+                } else {
+                    write!(f, "{{ {parts} }}")
+                }
+            }
+            (Content::Global(text) | Content::Opaque(text), _) => f.write_str(text),
+            (Content::Expression(expression), _) => f.write_str(&expression.text.0),
         }
     }
 }

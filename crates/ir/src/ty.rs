@@ -1,6 +1,7 @@
 //! Types, and how their values split into scalars.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
@@ -9,115 +10,208 @@ use smallvec::{SmallVec, smallvec};
 pub enum Type {
     Void,
     Int(u32),
+    Float(Format),
+    Pointer(Space),
     Vector {
         lanes: u32,
-        width: u32,
+        lane: Arc<Type>,
     },
-    /// What a `with.overflow` intrinsic returns: the lanes of the value, then those of the flag.
-    WithOverflow {
-        lanes: Option<u32>,
-        width: u32,
-    },
-    /// A pointer of 64 bits on a little-endian target. See [`pointer`].
-    Pointer,
+    Aggregate(Arc<Aggregate>),
     /// Any other type, by its text. A value is a token that only opaque instructions look into.
     Opaque(Arc<str>),
 }
 
-/// The scalars of a pointer, which are all poison or none is. Besides its address a pointer has
-/// provenance: the object that it may access, and how.
-pub mod pointer {
-    pub const ADDRESS: usize = 0;
-    /// The object's first address.
-    pub const START: usize = 1;
-    /// One past the object's last address.
-    pub const END: usize = 2;
-    /// A set of the two bits below.
-    pub const ACCESS: usize = 3;
-    pub const READ: u64 = 1;
-    pub const WRITE: u64 = 2;
-    pub const WIDTHS: [u32; 4] = [64, 64, 64, 2];
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Half,
+    BFloat,
+    Single,
+    Double,
+    Quad,
+    X87,
+    DoubleDouble,
+}
+
+/// An address space, with what the data layout says of its pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Space {
+    pub number: u32,
+    /// At most 64.
+    pub bits: u8,
+    /// How many of the low bits an offset changes.
+    pub index_bits: u8,
+}
+
+/// A structure or an array, laid out.
+#[derive(Debug)]
+pub struct Aggregate {
+    /// Its structure, with a digest in place of a long part. It tells aggregates apart.
+    pub text: String,
+    pub fields: Fields,
+    pub bytes: u64,
+    /// Saturated.
+    scalars: u64,
+}
+
+#[derive(Debug)]
+pub enum Fields {
+    /// Each with its offset.
+    Listed(Vec<(u64, Type)>),
+    Repeated {
+        count: u64,
+        stride: u64,
+        element: Type,
+    },
+}
+
+impl PartialEq for Aggregate {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Aggregate {}
+
+impl Hash for Aggregate {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state)
+    }
+}
+
+impl Aggregate {
+    pub fn new(text: String, fields: Fields, bytes: u64) -> Self {
+        let scalars = match &fields {
+            Fields::Listed(fields) => {
+                fields.iter().fold(0, |sum, (_, ty)| ty.scalar_count().saturating_add(sum))
+            }
+            Fields::Repeated { count, element, .. } => {
+                element.scalar_count().saturating_mul(*count)
+            }
+        };
+        Self { text, fields, bytes, scalars }
+    }
+
+    /// The offset and the type of each field. Those of an array without scalars are left out.
+    pub fn fields(&self) -> impl Iterator<Item = (u64, &Type)> {
+        let count = match &self.fields {
+            Fields::Listed(fields) => fields.len() as u64,
+            Fields::Repeated { count, .. } => *count * u64::from(self.scalars > 0),
+        };
+        (0..count).map(|index| match &self.fields {
+            Fields::Listed(fields) => (fields[index as usize].0, &fields[index as usize].1),
+            Fields::Repeated { stride, element, .. } => (index * stride, element),
+        })
+    }
+}
+
+impl Format {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Single => 32,
+            Self::Double => 64,
+            Self::X87 => 80,
+            Self::Quad | Self::DoubleDouble => 128,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["half", "bfloat", "float", "double", "fp128", "x86_fp80", "ppc_fp128"][self as usize]
+    }
 }
 
 impl Type {
     /// The widest integer that is modelled.
     pub const MAX_WIDTH: u32 = 4096;
-    pub const MAX_LANES: u32 = 1024;
+    /// The most scalars that a value may have.
+    pub const MAX_LANES: u32 = 4096;
 
     pub fn with_lanes(lanes: Option<u32>, width: u32) -> Self {
-        lanes.map_or(Self::Int(width), |lanes| Self::Vector { lanes, width })
+        lanes
+            .map_or(Self::Int(width), |lanes| Self::Vector { lanes, lane: Self::Int(width).into() })
+    }
+
+    /// What a `with.overflow` intrinsic returns, for a value that is never in memory.
+    pub fn with_overflow(width: u32) -> Self {
+        let bytes = u64::from(width.div_ceil(8));
+        let fields = Fields::Listed(vec![(0, Self::Int(width)), (bytes, Self::Int(1))]);
+        Self::Aggregate(Aggregate::new(format!("{{ i{width}, i1 }}"), fields, bytes + 1).into())
     }
 
     pub fn lanes(&self) -> Option<u32> {
-        match *self {
-            Self::Vector { lanes, .. } => Some(lanes),
-            Self::WithOverflow { lanes, .. } => lanes,
-            _ => None,
-        }
+        if let Self::Vector { lanes, .. } = *self { Some(lanes) } else { None }
     }
 
-    /// The width of an integer, or of a vector's lanes.
-    pub fn width(&self) -> Option<u32> {
-        match *self {
-            Self::Int(width) | Self::Vector { width, .. } => Some(width),
-            _ => None,
-        }
-    }
-
-    /// The width of each scalar of a value.
+    /// That of a vector's lanes, or any other type itself.
     #[inline]
-    pub fn scalar_widths(&self) -> SmallVec<[u32; 4]> {
-        match *self {
-            Self::Void => smallvec![],
-            Self::Int(width) => smallvec![width],
-            Self::Vector { lanes, width } => smallvec![width; lanes as usize],
-            Self::WithOverflow { lanes, width } => [width, 1]
-                .into_iter()
-                .flat_map(|width| std::iter::repeat_n(width, lanes.unwrap_or(1) as usize))
-                .collect(),
-            Self::Pointer => pointer::WIDTHS.into(),
-            Self::Opaque(_) => smallvec![64],
+    pub fn lane(&self) -> &Self {
+        if let Self::Vector { lane, .. } = self { lane } else { self }
+    }
+
+    /// The width of an integer, or of a vector's lanes if they are integers.
+    #[inline]
+    pub fn width(&self) -> Option<u32> {
+        if let Self::Int(width) = *self.lane() { Some(width) } else { None }
+    }
+
+    /// Of a pointer, or of a vector of them.
+    pub fn space(&self) -> Option<Space> {
+        if let Self::Pointer(space) = *self.lane() { Some(space) } else { None }
+    }
+
+    /// How many bits a scalar has, or a lane of a vector.
+    #[inline]
+    pub fn lane_bits(&self) -> u32 {
+        match self.lane() {
+            Self::Int(width) => *width,
+            Self::Float(format) => format.bits(),
+            Self::Pointer(space) => space.bits.into(),
+            _ => 64,
         }
     }
 
-    /// The size in memory, for the types whose loads and stores are modelled.
-    pub fn bytes(&self) -> Option<u32> {
-        self.width()
-            .filter(|width| width.is_multiple_of(8))
-            .map(|width| width / 8 * self.lanes().unwrap_or(1))
+    pub fn scalar_count(&self) -> u64 {
+        match self {
+            Self::Void => 0,
+            Self::Vector { lanes, .. } => (*lanes).into(),
+            Self::Aggregate(aggregate) => aggregate.scalars,
+            _ => 1,
+        }
     }
 
-    pub(super) fn unmodelled(&self) -> Option<String> {
-        let Self::Opaque(text) = self else { return None };
-        let is_integer =
-            text.trim_end_matches('>').rsplit(' ').next().is_some_and(|lane| lane.starts_with('i'));
-        Some(match is_integer && !text.contains("vscale") {
-            true => format!(
-                "the type `{text}`, over the limit of {} bits or {} lanes",
-                Self::MAX_WIDTH,
-                Self::MAX_LANES
-            ),
-            false => format!("the type `{text}`"),
-        })
+    /// The type of each scalar of a value.
+    #[inline]
+    pub fn scalars(&self) -> SmallVec<[&Self; 2]> {
+        match self {
+            Self::Void => smallvec![],
+            Self::Vector { lanes, lane } => smallvec![&**lane; *lanes as usize],
+            Self::Aggregate(aggregate) => {
+                aggregate.fields().flat_map(|(_, ty)| ty.scalars()).collect()
+            }
+            scalar => smallvec![scalar],
+        }
+    }
+
+    /// How many bytes a store writes.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Aggregate(aggregate) => aggregate.bytes,
+            _ => (u64::from(self.lane_bits()) * self.scalar_count()).div_ceil(8),
+        }
     }
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+        match self {
             Self::Void => f.write_str("void"),
             Self::Int(width) => write!(f, "i{width}"),
-            Self::Vector { lanes, width } => write!(f, "<{lanes} x i{width}>"),
-            Self::WithOverflow { lanes, width } => {
-                write!(
-                    f,
-                    "{{ {}, {} }}",
-                    Self::with_lanes(lanes, width),
-                    Self::with_lanes(lanes, 1)
-                )
-            }
-            Self::Pointer => f.write_str("ptr"),
-            Self::Opaque(ref text) => f.write_str(text),
+            Self::Float(format) => f.write_str(format.name()),
+            Self::Pointer(Space { number: 0, .. }) => f.write_str("ptr"),
+            Self::Pointer(Space { number, .. }) => write!(f, "ptr addrspace({number})"),
+            Self::Vector { lanes, lane } => write!(f, "<{lanes} x {lane}>"),
+            Self::Aggregate(aggregate) => f.write_str(&aggregate.text),
+            Self::Opaque(text) => f.write_str(text),
         }
     }
 }

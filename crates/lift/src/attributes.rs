@@ -1,137 +1,146 @@
-//! Sorts attributes and metadata into modelled, harmless and unmodelled. Unknown ones are unmodelled.
+//! Attributes: each is modelled, known to be harmless, or kept to be compared.
 
-use itertools::Itertools;
-use num_bigint::BigInt;
-use pebble_bits::Bits;
-use pebble_ir::{Constraints, Type, pointer};
+use pebble_ir::{Bearing, Constraints, Promises, Touch, Touches, Type, Unmodelled};
+use pebble_llvm::Attribute;
 
-/// They steer optimization, code generation or instrumentation, and no result.
-const HARMLESS_ON_FUNCTIONS: &str = "\
-    alignstack alwaysinline cold disable_sanitizer_instrumentation fn_ret_thunk_extern hot \
-    inlinehint jumptable minsize nocf_check noduplicate noimplicitfloat noinline \
-    nomerge nonlazybind noprofile noredzone nosanitize_bounds nosanitize_coverage optdebug \
-    optforfuzzing optnone optsize safestack sanitize_address sanitize_hwaddress sanitize_memory \
-    sanitize_memtag sanitize_thread shadowcallstack skipprofile speculative_load_hardening ssp \
-    sspreq sspstrong uwtable";
-/// Code without loops, calls, atomics and floating point keeps these whatever it does.
-const KEPT_BY_MODELLED_CODE: &str = "convergent mustprogress nobuiltin nocallback nofree norecurse nosync nounwind strictfp \
-    vscale_range willreturn";
-const HARMLESS_METADATA: &str = "!annotation !nosanitize !prof !srcloc !unpredictable";
-/// With one of these, a pointer parameter stands for memory that the caller sets up.
-const BY_MEMORY: &str = "byref byval inalloca preallocated sret";
+use crate::module::Lifter;
 
-fn name(text: &str) -> &str {
-    text.split(['(', ' ']).next().unwrap_or(text)
-}
+/// They steer optimization or the size and speed of the code, and nothing that a program can tell.
+const HINTS: &[&str] = &[
+    "alwaysinline",
+    "cold",
+    "hot",
+    "inlinehint",
+    "minsize",
+    "noduplicate",
+    "noinline",
+    "nomerge",
+    "optdebug",
+    "optforfuzzing",
+    "optnone",
+    "optsize",
+    "immarg",
+    "nocreateundeforpoison",
+    "builtin",
+];
+const ON_CALLS: &[&str] =
+    &["nocallback", "norecurse", "nosync", "nofree", "speculatable", "nodivergencesource"];
+const ON_CODE: &[&str] = &[
+    "",
+    "alignstack",
+    "convergent",
+    "disable_sanitizer_instrumentation",
+    "fn_ret_thunk_extern",
+    "jumptable",
+    "nobuiltin",
+    "nocf_check",
+    "noimplicitfloat",
+    "nonlazybind",
+    "noprofile",
+    "noredzone",
+    "nosanitize_bounds",
+    "nosanitize_coverage",
+    "safestack",
+    "sanitize_address",
+    "sanitize_hwaddress",
+    "sanitize_memory",
+    "sanitize_memtag",
+    "sanitize_thread",
+    "shadowcallstack",
+    "skipprofile",
+    "speculative_load_hardening",
+    "ssp",
+    "sspreq",
+    "sspstrong",
+    "strictfp",
+    "uwtable",
+    "vscale_range",
+    "nest",
+    "swiftself",
+    "elementtype",
+];
 
-fn is_among(list: &str, text: &str) -> bool {
-    list.split_whitespace().contains(name(text))
-}
+impl<'m> Lifter<'m> {
+    /// `place` is such as "the attribute `{}` on parameter 1".
+    fn unmodelled(
+        &mut self,
+        attribute: Attribute<'m>,
+        place: &dyn Fn(&str) -> String,
+    ) -> Option<Unmodelled> {
+        let bearing = match attribute.kind() {
+            kind if HINTS.contains(&kind) => return None,
+            kind if ON_CALLS.contains(&kind) => Bearing::OnCalls,
+            kind if ON_CODE.contains(&kind) => Bearing::OnCode,
+            _ => Bearing::Unknown,
+        };
+        Some(Unmodelled { text: place(&self.describer.attribute(attribute)).into(), bearing })
+    }
 
-pub fn is_harmless_on_function(text: &str) -> bool {
-    is_among(HARMLESS_ON_FUNCTIONS, text) || (text.starts_with('"') && !is_meaningful_string(text))
-}
-
-pub fn is_kept_by_modelled_code(text: &str) -> bool {
-    is_among(KEPT_BY_MODELLED_CODE, text) || text.starts_with('"')
-}
-
-/// Most string attributes name targets and options. These bear on what a call means.
-fn is_meaningful_string(text: &str) -> bool {
-    text.starts_with('"')
-        && ["fp-math", "builtin", "alloc-"].iter().any(|topic| text.contains(topic))
-}
-
-pub fn is_by_memory(text: &str) -> bool {
-    is_among(BY_MEMORY, text)
-}
-
-/// The constraints among a value's attributes, and the attributes that are left.
-pub fn of_value(mut texts: Vec<String>, ty: &Type) -> (Constraints, Vec<String>) {
-    let mut constraints = Constraints::default();
-    let is_pointer = *ty == Type::Pointer && !texts.iter().any(|text| is_by_memory(text));
-    texts.retain(|text| {
-        match (name(text), ty.width()) {
-            ("noundef", _) => constraints.noundef = true,
-            ("range", Some(width)) => constraints.ranges.push(intervals(text, width)),
-            ("nonnull", _) if is_pointer => constraints.nonnull = true,
-            ("align", _) if is_pointer => constraints.align = last_number(text),
-            _ => return true,
-        }
-        false
-    });
-    (constraints, texts)
-}
-
-/// Moves into `constraints` how a function's own parameter or result is passed.
-pub fn take_abi(texts: &mut Vec<String>, constraints: &mut Constraints) {
-    constraints.abi =
-        texts.extract_if(.., |text| is_among("inreg signext zeroext", text)).collect();
-}
-
-/// Moves into `constraints` what a function's own pointer parameter says of its object.
-pub fn take_object_attributes(texts: &mut Vec<String>, constraints: &mut Constraints) {
-    texts.retain(|text| {
-        match name(text) {
-            "dereferenceable" => {
-                constraints.dereferenceable = last_number(text).unwrap_or_default()
+    /// Adds the attributes of a value to `constraints`, and gives those that are left.
+    pub fn constrain(
+        &mut self,
+        constraints: &mut Constraints,
+        attributes: Vec<Attribute<'m>>,
+        ty: &Type,
+        place: &dyn Fn(&str) -> String,
+    ) -> Vec<Unmodelled> {
+        let (c, mut left) = (constraints, Vec::new());
+        for attribute in attributes {
+            let (number, is_modelled) = (attribute.number(), !matches!(ty, Type::Opaque(_)));
+            let copied = attribute.ty().and_then(|ty| self.source.allocated_bytes(ty));
+            match attribute.kind() {
+                "noundef" => c.noundef = true,
+                "range" if is_modelled => {
+                    c.ranges.extend(attribute.range().map(|range| vec![range]))
+                }
+                "nonnull" if is_modelled => c.nonnull = true,
+                "align" if is_modelled => c.align = c.align.max(Some(number)),
+                "dereferenceable" if is_modelled => {
+                    c.dereferenceable = c.dereferenceable.max(number)
+                }
+                "dereferenceable_or_null" if is_modelled => {
+                    c.dereferenceable_or_null = c.dereferenceable_or_null.max(number)
+                }
+                "readonly" => c.denied |= Touch::Write,
+                "writeonly" => c.denied |= Touch::Read,
+                "readnone" => c.denied = Touches::all(),
+                "captures" if attribute.captures() == [false; 2] => {
+                    (c.hides_address, c.hides_provenance) = (true, true)
+                }
+                "noalias" => c.noalias = true,
+                "byval" if copied.is_some() && is_modelled => c.byval = copied,
+                "returned" => c.returned = true,
+                kind @ ("inreg" | "signext" | "zeroext" | "noext") => c
+                    .abi
+                    .extend((!c.abi.iter().any(|known| known == kind)).then(|| kind.to_owned())),
+                _ => left.extend(self.unmodelled(attribute, place)),
             }
-            "readonly" => constraints.denied_access |= pointer::WRITE,
-            "writeonly" => constraints.denied_access |= pointer::READ,
-            "readnone" => constraints.denied_access |= pointer::READ | pointer::WRITE,
-            _ => return true,
         }
-        false
-    });
-}
+        c.abi.sort();
+        left
+    }
 
-/// The accesses through arguments that a `memory(…)` attribute rules out.
-pub fn denied_by_memory_attribute(text: &str) -> Option<u64> {
-    let entries = text.strip_prefix("memory(")?.trim_end_matches(')').split(", ");
-    let access = entries
-        .filter_map(|entry| {
-            entry.strip_prefix("argmem: ").or((!entry.contains(':')).then_some(entry))
-        })
-        .last();
-    Some(match access.unwrap_or("none") {
-        "readwrite" => 0,
-        "read" => pointer::WRITE,
-        "write" => pointer::READ,
-        _ => pointer::READ | pointer::WRITE,
-    })
-}
-
-/// Moves the modelled metadata into `constraints`, and gives what is neither that nor harmless.
-pub fn of_metadata(
-    mut texts: Vec<String>,
-    ty: &Type,
-    constraints: &mut Constraints,
-) -> Vec<String> {
-    texts.retain(|text| {
-        match (name(text), ty.width()) {
-            ("!noundef", _) => constraints.noundef = true,
-            ("!range", Some(width)) => constraints.ranges.push(intervals(text, width)),
-            ("!nonnull", _) if *ty == Type::Pointer => constraints.nonnull = true,
-            _ => return !is_among(HARMLESS_METADATA, text),
+    /// Adds the attributes of a function or a call to `promises`, and gives those that are left.
+    pub fn promise(
+        &mut self,
+        promises: &mut Promises,
+        attributes: Vec<Attribute<'m>>,
+    ) -> Vec<Unmodelled> {
+        let mut left = Vec::new();
+        for attribute in attributes {
+            match attribute.kind() {
+                "nounwind" => promises.no_unwind = true,
+                "noreturn" => promises.no_return = true,
+                "willreturn" => promises.will_return = true,
+                "mustprogress" => promises.must_progress = true,
+                "nofree" => promises.no_free = true,
+                // The caller has LLVM decode these.
+                "memory" | "null_pointer_is_valid" => {}
+                _ => left.extend(
+                    self.unmodelled(attribute, &|text| format!("the function attribute `{text}`")),
+                ),
+            }
         }
-        false
-    });
-    texts
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([' ', ',', '(', ')', '{', '}'])
-}
-
-fn last_number(text: &str) -> Option<u64> {
-    words(text).filter_map(|word| word.parse().ok()).last()
-}
-
-/// From `range(i8 0, 5)` or `!range !{i8 0, i8 5, i8 9, i8 12}`.
-fn intervals(text: &str, width: u32) -> Vec<[Bits; 2]> {
-    let number = |word: &str| {
-        word.parse::<BigInt>().ok().or_else(|| word.parse::<bool>().ok().map(BigInt::from))
-    };
-    let ends = words(text).filter_map(number).map(|end| Bits::from_integer(width, end));
-    ends.tuples().map(|(low, high)| [low, high]).collect()
+        left
+    }
 }

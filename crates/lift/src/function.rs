@@ -1,93 +1,109 @@
-//! A function's blocks and exits.
+//! A function: its signature, its blocks and their exits.
 
 use std::sync::Arc;
 
 use pebble_analysis::Facts;
 use pebble_bits::Bits;
-use pebble_ir::{Block, BlockId, Effect, Exit, Function, Instruction, Kind, Opaque, Operand, Type};
-use pebble_llvm::Opcode::{LLVMBr, LLVMRet, LLVMSwitch, LLVMUnreachable};
+use pebble_ir::{
+    Aside, Bearing, Block, BlockId, Call, Callee, Constraints, Exit, Function, Instruction, Kind,
+    Module, Operand, Parameter, Promises, Type, Unmodelled,
+};
+use pebble_llvm::Opcode::{LLVMBr, LLVMInvoke, LLVMResume, LLVMRet, LLVMSwitch, LLVMUnreachable};
 use pebble_llvm::views::View;
-use pebble_llvm::{Describer, Ir, Value};
+use pebble_llvm::{Instruction as Source, Ir, Place, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
-use crate::operand::Target;
-use crate::{attributes, names};
+use crate::module::Lifter;
+use crate::names;
 
-pub struct Lifter<'m> {
-    pub target: Target,
-    pub describer: Describer,
+pub struct Body<'l, 'm> {
+    pub lifter: &'l mut Lifter<'m>,
     pub ir: Ir<'m>,
     pub facts: Facts<Value<'m>>,
-    /// Parameters and instructions from the start, and constants once they are met.
-    operands: FxHashMap<Value<'m>, Operand>,
     pub names: FxHashMap<Value<'m>, String>,
+    /// It may go on in another thread, so that even an instruction on no memory depends on its place.
+    pub is_coroutine: bool,
+    operands: FxHashMap<Value<'m>, Operand>,
     /// By LLVM's block number; `None` for unreachable blocks.
     block_ids: Vec<Option<BlockId>>,
+    unmodelled: Vec<Unmodelled>,
 }
 
-pub fn lift(source: pebble_llvm::Function<'_>, name: String, mut target: Target) -> Function {
-    target.is_null_valid = source.has_attribute("null_pointer_is_valid");
+pub fn lift<'m>(
+    lifter: &mut Lifter<'m>,
+    source: pebble_llvm::Function<'m>,
+    module: &Arc<Module>,
+) -> Function {
+    lifter.describer.enter(source);
     let order = source.reachable_blocks();
-    let mut lifter = Lifter {
-        target,
-        describer: Describer::default(),
+    let mut body = Body {
+        lifter,
         ir: Ir::of(source),
         facts: Facts::default(),
-        operands: source.parameters().zip((0..).map(Operand::Parameter)).collect(),
         names: local_names(source),
+        is_coroutine: source.has_attribute("presplitcoroutine"),
+        operands: source.parameters().zip((0..).map(Operand::Parameter)).collect(),
         block_ids: vec![None; source.block_number_limit()],
+        unmodelled: Vec::new(),
     };
     // Phis use instructions further on, so all are numbered first.
     let mut count = 0;
     for (id, block) in order.iter().enumerate() {
-        lifter.block_ids[block.number()] = Some(id);
-        for instruction in
-            block.instructions().filter(|instruction| !is_modelled_exit(*instruction))
-        {
-            lifter.operands.insert(*instruction, Operand::Instruction(count));
+        body.block_ids[block.number()] = Some(id);
+        for instruction in block.instructions().filter(|instruction| !is_plain_exit(*instruction)) {
+            body.operands.insert(*instruction, Operand::Instruction(count));
             count += 1;
         }
-        count +=
-            usize::from(block.instructions().last().is_some_and(|exit| !is_modelled_exit(exit)));
+        count += usize::from(block.instructions().last().is_some_and(has_opaque_successors));
     }
     let mut instructions = Vec::with_capacity(count);
     let mut blocks: Vec<Block> =
-        order.iter().map(|block| lifter.block(*block, &mut instructions)).collect();
-    for (position, id) in source.blocks().filter_map(|block| lifter.block_id(block)).enumerate() {
+        order.iter().map(|block| body.block(*block, &mut instructions)).collect();
+    for (position, id) in source.blocks().filter_map(|block| body.block_id(block)).enumerate() {
         blocks[id].position = position;
     }
-    let mut function = Function {
-        name,
-        parameters: Vec::new(),
-        result: target.ty(source.result_type()),
-        result_constraints: Default::default(),
-        instructions,
+    let mut promises = Promises { effects: source.effects(), ..Promises::default() };
+    let left = body.lifter.promise(&mut promises, source.attributes(Place::Function));
+    body.unmodelled.extend(left);
+    let variadic = Unmodelled { text: "a variable argument list".into(), bearing: Bearing::OnCode };
+    body.unmodelled.extend(source.is_variadic().then_some(variadic));
+    let result = body.lifter.ty(source.result_type());
+    let result_constraints = body.constraints(source, Place::Result, &result);
+    let parameter = |(index, value): (usize, Value<'m>)| {
+        let ty = body.lifter.ty(value.ty());
+        let constraints = body.constraints(source, Place::Parameter(index), &ty);
+        Parameter { name: body.names.remove(&value).unwrap_or_default(), ty, constraints }
+    };
+    Function {
+        parameters: source.parameters().enumerate().map(parameter).collect(),
+        name: body.lifter.global_names[&source.value()].to_string(),
+        result,
+        result_constraints,
         calling_convention: source.calling_convention(),
+        instructions,
         has_unreachable_blocks: source.blocks().count() > blocks.len(),
         blocks,
-        unmodelled: Vec::new(),
-        promises: Vec::new(),
-    };
-    lifter.signature(source, &mut function);
-    function
+        promises,
+        is_null_valid: source.has_attribute("null_pointer_is_valid"),
+        unmodelled: body.unmodelled,
+        module: Aside(module.clone()),
+    }
 }
 
 fn local_names(function: pebble_llvm::Function<'_>) -> FxHashMap<Value<'_>, String> {
-    let in_blocks = function.blocks().flat_map(|block| {
+    let in_blocks = (function.blocks()).flat_map(|block| {
         std::iter::once(block.value()).chain(block.instructions().map(|instruction| *instruction))
     });
-    let has_result =
-        |value: &Value<'_>| value.ty().kind() != pebble_llvm::TypeKind::LLVMVoidTypeKind;
-    let mut unnamed = 0..;
-    function
+    let named = function
         .parameters()
         .chain(in_blocks)
-        .filter(has_result)
-        .map(|value| (value, names::written('%', value, &mut unnamed)))
-        .collect()
+        .filter(|value| value.ty().kind() != TypeKind::LLVMVoidTypeKind);
+    let mut unnamed = 0..;
+    named.map(|value| (value, names::written('%', value, &mut unnamed))).collect()
 }
 
-fn is_modelled_exit(instruction: pebble_llvm::Instruction<'_>) -> bool {
+/// An exit that is no instruction besides.
+fn is_plain_exit(instruction: Source<'_>) -> bool {
     match instruction.opcode() {
         LLVMSwitch => instruction
             .operand(0)
@@ -98,14 +114,37 @@ fn is_modelled_exit(instruction: pebble_llvm::Instruction<'_>) -> bool {
     }
 }
 
-impl<'m> Lifter<'m> {
+fn has_opaque_successors(exit: Source<'_>) -> bool {
+    !is_plain_exit(exit) && !matches!(exit.opcode(), LLVMInvoke | LLVMResume)
+}
+
+impl<'m> Body<'_, 'm> {
     pub fn block_id(&self, block: pebble_llvm::Block<'m>) -> Option<BlockId> {
         self.block_ids[block.number()]
     }
 
     pub fn operand(&mut self, value: Value<'m>) -> Operand {
-        let lift = || Operand::Constant(Arc::new(self.target.constant(value, &mut self.describer)));
-        self.operands.entry(value).or_insert_with(lift).clone()
+        self.operands
+            .get(&value)
+            .cloned()
+            .unwrap_or_else(|| Operand::Constant(self.lifter.constant(value)))
+    }
+
+    pub fn note_unknown(&mut self, text: String) {
+        self.unmodelled.push(Unmodelled { text: text.into(), bearing: Bearing::Unknown });
+    }
+
+    fn constraints(
+        &mut self,
+        source: pebble_llvm::Function<'m>,
+        place: Place,
+        ty: &Type,
+    ) -> Constraints {
+        let mut constraints = Constraints::default();
+        let name = |text: &str| names::attribute(text, place);
+        let left = self.lifter.constrain(&mut constraints, source.attributes(place), ty, &name);
+        self.unmodelled.extend(left);
+        constraints
     }
 
     fn block(
@@ -116,30 +155,40 @@ impl<'m> Lifter<'m> {
         let start = instructions.len();
         let successors: Vec<BlockId> =
             source.successors().filter_map(|block| self.block_id(block)).collect();
-        let mut exit = None;
-        let mut promises = Vec::new();
+        let (mut last, mut must_progress) = (None, false);
         for instruction in source.instructions() {
-            if is_modelled_exit(instruction) {
-                promises = attributes::of_metadata(
-                    self.describer.metadata(instruction),
-                    &Type::Void,
-                    &mut Default::default(),
-                );
-                exit = Some(self.exit(instruction, &successors));
-            } else {
+            last = Some(instruction);
+            if !is_plain_exit(instruction) {
                 instructions.push(self.instruction(instruction));
+                continue;
             }
+            let found =
+                self.lifter.attachments(instruction, &Type::Void, &mut Constraints::default());
+            must_progress = found.must_progress;
+            found
+                .others
+                .iter()
+                .for_each(|text| self.note_unknown(format!("the metadata `{text}`")));
         }
-        let exit = exit.unwrap_or_else(|| opaque_exit(&successors, instructions));
+        let exit =
+            last.map_or(Exit::Unreachable, |last| self.exit(last, &successors, instructions));
         let name = self.names.remove(&source.value()).unwrap_or_default();
-        Block { name, position: 0, instructions: start..instructions.len(), exit, promises }
+        Block { name, position: 0, instructions: start..instructions.len(), exit, must_progress }
     }
 
-    fn exit(&mut self, source: pebble_llvm::Instruction<'m>, successors: &[BlockId]) -> Exit {
+    fn exit(
+        &mut self,
+        source: Source<'m>,
+        successors: &[BlockId],
+        instructions: &mut Vec<Instruction>,
+    ) -> Exit {
         match (source.opcode(), source.view(), successors) {
+            _ if has_opaque_successors(source) => opaque_exit(successors, instructions),
             (LLVMRet, ..) => {
                 Exit::Return(source.operands().next().map(|value| self.operand(value)))
             }
+            (LLVMResume, ..) => Exit::Unwind,
+            (LLVMInvoke, _, &[normal, unwind]) => Exit::Invoke([normal, unwind]),
             (LLVMBr, _, &[next]) => Exit::Jump(next),
             (LLVMBr, _, &[then, default]) => Exit::Switch {
                 value: self.operand(source.operand(0)),
@@ -162,18 +211,21 @@ impl<'m> Lifter<'m> {
     }
 }
 
-/// After an opaque terminator such as `invoke`, a second opaque instruction says which way it went.
+/// After an opaque terminator such as `indirectbr`, a second opaque instruction says which way it went.
 fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> Exit {
-    let opaque = Opaque {
+    let call = Call {
         name: "the choice of a successor".to_owned(),
-        key: ["successor".to_owned()].into(),
-        effect: Effect::Any,
+        callee: Callee::Opaque,
+        signature: [format!("one of {} successors", successors.len())].into(),
+        promises: Promises::default(),
+        is_speculatable: false,
+        is_tail: false,
     };
     let mut choice =
-        Instruction::new("%successor", Type::Int(32), Kind::Opaque(opaque), Vec::new());
-    choice.constraints.noundef = true;
+        Instruction::new("%successor", Type::Int(32), Kind::Call(call.into()), Vec::new());
+    (choice.constraints.noundef, choice.text.0) = (true, "the way that it takes".to_owned());
     instructions.push(choice);
-    let Some((&default, others)) = successors.split_first() else { return Exit::Unreachable };
+    let Some((&default, others)) = successors.split_first() else { return Exit::Unwind };
     let cases = (1..).zip(others).map(|(index, target)| (Bits::new(32, index), *target)).collect();
     Exit::Switch { value: Operand::Instruction(instructions.len() - 1), cases, default }
 }

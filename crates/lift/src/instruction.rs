@@ -1,231 +1,218 @@
-//! Instructions. One that is not modelled in every respect becomes opaque.
+//! Instructions. One that is not modelled in every respect becomes an opaque call.
 
-use pebble_ir::{Constraints, Flags, Instruction, Kind, Op, Opaque, Type, X86};
+use pebble_ir::{
+    Access, Allocation, Call, Callee, Effects, Flags, Instruction, Kind, Op, Promises, Type,
+};
 use pebble_llvm::Opcode::*;
-use pebble_llvm::views::{Call, View};
-use pebble_llvm::{Attributes, Instruction as Source, Value};
+use pebble_llvm::views::View;
+use pebble_llvm::{Instruction as Source, Ordering, Value};
 
-use crate::function::Lifter;
+use crate::function::Body;
 use crate::guesses::guesses;
-use crate::{attributes, names};
+use crate::metadata::Attachments;
 
 /// A kind, and the operands that it takes.
-type Modelled<'m> = Option<(Kind, Vec<Value<'m>>)>;
+pub type Modelled<'m> = Option<(Kind, Vec<Value<'m>>)>;
 
-impl<'m> Lifter<'m> {
+impl<'m> Body<'_, 'm> {
     pub fn instruction(&mut self, source: Source<'m>) -> Instruction {
-        let ty = self.target.ty(source.ty());
-        let (mut constraints, operand_constraints, left) = self.call_attributes(source, &ty);
-        let mut metadata =
-            attributes::of_metadata(self.describer.metadata(source), &ty, &mut constraints);
-        let modelled = self.modelled(source, &ty);
-        let (kind, operands) = match (modelled, left.first()) {
-            (Some(modelled), None) => modelled,
-            (modelled, attribute) => {
-                let name = match attribute.filter(|_| modelled.is_some()) {
-                    Some(attribute) => {
-                        format!("the attribute `{attribute}` of {}", opaque_name(source))
-                    }
-                    None => opaque_name(source),
-                };
-                let key = [source.key(), left, callee_attributes(source)].concat().into();
+        let name = self.names.remove(&source).unwrap_or_default();
+        let mut lifted =
+            Instruction::new(name, self.lifter.ty(source.ty()), Kind::Same, Vec::new());
+        let attached = self.lifter.attachments(source, &lifted.ty, &mut lifted.constraints);
+        let (kind, operands) = match source.as_call() {
+            Some(call) => self.call(call, &mut lifted, attached),
+            None => self.modelled(source, &lifted.ty, &attached).unwrap_or_else(|| {
+                let mut signature = self.lifter.describer.key(source);
+                let name = format!("the instruction `{}`", signature[0]);
+                signature.extend(self.metadata_texts(attached));
+                let call = self.opaque(source, name, signature, Promises::default());
                 (
-                    Kind::Opaque(Opaque { name, key, effect: source.effect() }),
+                    Kind::Call(call.into()),
                     source.operands().filter(|operand| !operand.is_label()).collect(),
                 )
-            }
+            }),
         };
-        if matches!(kind, Kind::Phi(_)) && source.fast_math_flags() != 0 {
-            metadata.push(format!("fast-math {}", source.fast_math_flags()));
+        lifted.kind = kind;
+        lifted.operands = operands.into_iter().map(|operand| self.operand(operand)).collect();
+        if lifted.is_phi() {
+            lifted.guesses.0 = guesses(&mut self.facts, &self.ir, *source);
         }
-        let guesses = if matches!((&kind, &ty), (Kind::Phi(_), Type::Int(..=64))) {
-            guesses(&mut self.facts, &self.ir, *source)
-        } else {
-            Vec::new()
-        };
-        let operands = operands.into_iter().map(|operand| self.operand(operand)).collect();
-        let name = self.names.remove(&source).unwrap_or_default();
-        Instruction {
-            name,
-            ty,
-            kind,
-            operands,
-            constraints,
-            operand_constraints,
-            metadata,
-            guesses,
+        // Most instructions are plain operations, which are written out only when a message needs one.
+        let is_plain = lifted.op().is_some_and(|(op, _)| !op.is_call())
+            && lifted.ty.width().is_some()
+            && source
+                .operands()
+                .all(|operand| operand.as_constant().is_none() || operand.integer().is_some());
+        if !is_plain {
+            let text = self.lifter.describer.quote(*source);
+            let body = text
+                .trim_start()
+                .strip_prefix(&lifted.name)
+                .and_then(|rest| rest.strip_prefix(" = "));
+            lifted.text.0 = body
+                .unwrap_or(text.trim_start())
+                .lines()
+                .map(str::trim)
+                .collect::<Vec<_>>()
+                .join(" ");
         }
+        lifted
     }
 
-    /// The constraints on a call's result and arguments, and the attributes that are left.
-    fn call_attributes(
+    pub fn metadata_texts(
+        &mut self,
+        attached: Attachments,
+    ) -> impl Iterator<Item = String> + use<> {
+        attached.others.into_iter().chain(attached.tag.map(|tag| format!("!tbaa {tag:?}")))
+    }
+
+    /// LLVM says what it may do. One that depends on its place counts as writing hidden memory.
+    pub fn opaque(
         &self,
         source: Source<'m>,
-        ty: &Type,
-    ) -> (Constraints, Vec<Constraints>, Vec<String>) {
-        let Some(source) = source.as_call() else { return Default::default() };
-        let callee = source.callee();
-        // Ranges that no value meets would make a call that never returns undefined, even where it throws.
-        let ty = if source.opcode() == LLVMCall || ty.width().is_none() { ty } else { &Type::Void };
-        let (result, mut left) = attributes::of_value(source.attributes(Attributes::Result), ty);
-        let mut of_argument = |index: usize| {
-            let ty = self.target.ty(source.operand(index).ty());
-            let mut texts = source.attributes(Attributes::Parameter(index));
-            if ty == Type::Pointer && !texts.is_empty() {
-                let declared = callee.attributes(Attributes::Parameter(index));
-                texts.extend(declared.into_iter().filter(|text| attributes::is_by_memory(text)));
-            }
-            let (constraints, others) = attributes::of_value(texts, &ty);
-            left.extend(others.into_iter().map(|text| format!("{text} on argument {}", index + 1)));
-            constraints
-        };
-        let arguments = (0..source.argument_count()).map(&mut of_argument).collect();
-        let mut on_call = source.attributes(Attributes::Function);
-        if !on_call.is_empty() {
-            let declared = callee.attributes(Attributes::Function);
-            on_call.retain(|text| {
-                !attributes::is_harmless_on_function(text) && !declared.contains(text)
-            });
+        name: String,
+        signature: Vec<String>,
+        known: Promises,
+    ) -> Call {
+        let conduct = source.conduct();
+        let has_metadata = signature.iter().any(|part| part.starts_with('!'));
+        let mut effects: Effects = conduct.effects();
+        if conduct.depends_on_place || (self.is_coroutine && source.as_call().is_some()) {
+            effects.inaccessible = pebble_ir::Touches::all();
         }
-        left.extend(on_call);
-        (result, arguments, left)
+        let promises = Promises {
+            effects,
+            no_unwind: !conduct.may_unwind,
+            will_return: conduct.will_return,
+            ..known
+        };
+        let is_speculatable = conduct.is_speculatable && !has_metadata;
+        Call {
+            name,
+            callee: Callee::Opaque,
+            signature: signature.into(),
+            promises,
+            is_speculatable,
+            is_tail: false,
+        }
     }
 
-    fn modelled(&self, source: Source<'m>, ty: &Type) -> Modelled<'m> {
+    fn modelled(&mut self, source: Source<'m>, ty: &Type, attached: &Attachments) -> Modelled<'m> {
         let first = |count: usize| source.operands().take(count).collect::<Vec<_>>();
-        let is_modelled =
-            |value: &Value<'_>| !matches!(self.target.ty(value.ty()), Type::Opaque(_));
-        let is_pointer = |index: usize| self.target.ty(source.operand(index).ty()) == Type::Pointer;
-        let (kind, operands) = match (source.view(), source.opcode()) {
+        let (seen, view) = (source.seen(), source.view());
+        if let View::Access(access) = view {
+            let is_unordered = access.ordering()? == Ordering::LLVMAtomicOrderingUnordered;
+            (is_unordered || access.ordering()? == Ordering::LLVMAtomicOrderingNotAtomic)
+                .then_some(())?;
+            let access = Access {
+                align: access.alignment(),
+                is_volatile: access.is_volatile(),
+                is_unordered,
+                ..access_of(attached)
+            };
+            let kind =
+                if source.opcode() == LLVMLoad { Kind::Load(access) } else { Kind::Store(access) };
+            return self.if_types_are_modelled(source, kind, first(2));
+        }
+        let (kind, operands) = match (view, source.opcode()) {
             (View::Phi(phi), _) => {
+                if source.fast_math_flags() != 0 || !attached.others.is_empty() {
+                    let text = self.lifter.describer.quote(*source);
+                    self.note_unknown(format!("the flags or the metadata of `{}`", text.trim()));
+                }
                 let edges = phi.incoming_blocks().zip(source.operands());
                 let (blocks, values) =
                     edges.filter_map(|(block, value)| Some((self.block_id(block)?, value))).unzip();
                 return Some((Kind::Phi(blocks), values));
             }
-            (View::Access(load), LLVMLoad) => {
-                return (load.is_simple() && is_pointer(0))
-                    .then(|| (Kind::Load { align: load.alignment() }, first(1)));
-            }
-            (View::Access(store), _) => {
-                return (store.is_simple() && is_pointer(1))
-                    .then(|| (Kind::Store { align: store.alignment() }, first(2)));
+            _ if source.fast_math_flags() != 0
+                || !attached.others.is_empty()
+                || attached.tag.is_some() =>
+            {
+                return None;
             }
             (View::Alloca(alloca), _) => {
-                (Kind::Alloca { bytes: alloca.bytes()?, align: alloca.alignment() }, Vec::new())
+                let bytes = self.lifter.source.allocated_bytes(alloca.plain_type()?)?;
+                let starts = |user: Source<'_>| {
+                    user.as_call().is_some_and(|call| {
+                        call.callee().name().starts_with(b"llvm.lifetime.start")
+                    })
+                };
+                let (align, starts_dead) = (alloca.alignment(), source.users().any(starts));
+                (
+                    Kind::Allocate(Allocation {
+                        bytes,
+                        align,
+                        is_on_heap: false,
+                        is_zeroed: false,
+                        starts_dead,
+                    }),
+                    first(1),
+                )
             }
-            (View::Address(address), _) => address
-                .steps()
-                .map(|(steps, wrap)| (Kind::Address(steps, wrap), first(usize::MAX)))?,
             (View::Comparison(comparison), _) => {
                 (Kind::Op(comparison.predicate(), comparison.flags()), first(2))
             }
-            (View::Field(field), LLVMExtractValue) => {
-                (Kind::ExtractField(field.indices()[0]), first(1))
+            (View::Field(field), opcode) => {
+                let start = first_scalar(&self.lifter.ty(source.operand(0).ty()), field.indices())?;
+                (
+                    if opcode == LLVMExtractValue {
+                        Kind::Extract(start)
+                    } else {
+                        Kind::Insert(start)
+                    },
+                    first(2),
+                )
             }
-            (View::Field(field), _) => (Kind::InsertField(field.indices()[0]), first(2)),
-            (View::Shuffle(shuffle), _) => (Kind::Shuffle(shuffle.mask()), first(2)),
-            (View::Call(call), _) if !call.has_c_calling_convention() => return None,
-            (_, LLVMPtrToInt) => (Kind::PointerToInt, first(1)),
+            (View::Shuffle(shuffle), _) if ty.lanes().is_some() => {
+                (Kind::Shuffle(shuffle.mask()), first(2))
+            }
             (_, LLVMSelect) => (Kind::Op(Op::Select, Flags::new()), first(3)),
+            (_, LLVMFreeze) => (Kind::Op(Op::Freeze, Flags::new()), first(1)),
             (_, LLVMExtractElement) => (Kind::ExtractElement, first(2)),
             (_, LLVMInsertElement) => (Kind::InsertElement, first(3)),
-            (_, LLVMBitCast) if self.target.is_little_endian && ty.width().is_some() => {
-                (Kind::Bitcast, first(1))
-            }
-            (_, LLVMFreeze) if matches!(ty, Type::WithOverflow { .. }) => {
-                (Kind::Op(Op::Freeze, Flags::new()), first(1))
-            }
-            _ => match source.seen().class.op() {
-                Some(op) => (Kind::Op(op, source.seen().flags()), first(op.arity())),
-                None => other_intrinsic(source.as_call()?)?,
+            (_, opcode) => match seen.class.op() {
+                Some(op) => (Kind::Op(op, seen.flags()), first(op.arity())),
+                None => (
+                    self.lifter.expression(*source, opcode, source.operands().next()?)?,
+                    first(usize::MAX),
+                ),
             },
         };
-        (is_modelled(&source) && operands.iter().all(is_modelled)).then_some((kind, operands))
+        self.if_types_are_modelled(source, kind, operands)
+    }
+
+    pub fn if_types_are_modelled(
+        &mut self,
+        source: Source<'m>,
+        kind: Kind,
+        operands: Vec<Value<'m>>,
+    ) -> Modelled<'m> {
+        let is_modelled =
+            |value: &Value<'m>| !matches!(self.lifter.ty(value.ty()), Type::Opaque(_));
+        let are_modelled = operands.iter().chain([&*source]).all(is_modelled);
+        are_modelled.then_some((kind, operands))
     }
 }
 
-fn other_intrinsic(call: Call<'_>) -> Modelled<'_> {
-    (call.callee().is_intrinsic() && call.opcode() == LLVMCall).then_some(())?;
-    let name = String::from_utf8(call.callee().name()).ok()?;
-    let arguments = || call.operands().take(call.argument_count()).collect();
-    let has_stem = |stems: &[&str]| {
-        stems
-            .iter()
-            .any(|stem| name.strip_prefix("llvm.x86.").is_some_and(|rest| rest.starts_with(stem)))
-    };
-    let kind = match call.bundle_tags().as_slice() {
-        [tag] if tag == "align" && name == "llvm.assume" => return assumed_alignment(call),
-        [_, ..] => return None,
-        _ if name == "llvm.assume" => Kind::Assume,
-        _ if has_stem(&["sse2.psad.bw", "avx2.psad.bw", "avx512.psad.bw."]) => {
-            Kind::X86(X86::SumOfAbsoluteDifferences)
-        }
-        _ if has_stem(&["avx512.pternlog."]) => Kind::X86(X86::TernaryLogic),
-        _ if has_stem(&["ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw", "avx512.pmaddubs.w."]) => {
-            Kind::X86(X86::MultiplyAddBytes)
-        }
-        _ if has_stem(&["sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d."]) => {
-            Kind::X86(X86::MultiplyAddWords)
-        }
-        _ if has_stem(&["avx2.permd", "avx512.permvar.si."]) => Kind::X86(X86::Permute),
-        _ => match name.strip_prefix("llvm.vector.reduce.") {
-            Some(rest) => Kind::Reduce(Op::from_name(rest.split('.').next()?)?),
-            None => Kind::WithOverflow(call.overflow_pair()?),
-        },
-    };
-    Some((kind, arguments()))
+pub fn access_of(attached: &Attachments) -> Access {
+    let claims = attached.others.iter().map(|text| text.as_str().into()).collect();
+    Access { align: 1, tag: attached.tag.clone(), claims, ..Access::default() }
 }
 
-/// `call void @llvm.assume(i1 true) [ "align"(ptr %p, i64 16, i64 4) ]`, with or without the offset.
-fn assumed_alignment(call: Call<'_>) -> Modelled<'_> {
-    let operands: Vec<_> = call.operands().collect();
-    let [condition, pointer, align, offset @ .., _callee] = operands.as_slice() else {
-        return None;
-    };
-    let align = align.integer()?.to_u64().filter(|align| align.is_power_of_two())?;
-    let offset = offset.first().map_or(Some(0), |offset| offset.integer()?.to_u64())?;
-    condition.integer()?.is_one().then(|| (Kind::AssumeAligned { align, offset }, vec![*pointer]))
-}
-
-fn opaque_name(source: Source<'_>) -> String {
-    let opcode = source.key().swap_remove(0);
-    match source.view() {
-        View::Call(call) => {
-            let (callee, name) = (call.callee(), call.callee().name());
-            match call.bundle_tags().first() {
-                _ if callee.is_inline_assembly() => "inline assembly".to_owned(),
-                _ if name.is_empty() || callee.as_constant().is_none() => {
-                    format!("an indirect `{opcode}`")
-                }
-                Some(tag) => {
-                    format!("the operand bundle \"{tag}\" of a call of @{}", names::quoted(&name))
-                }
-                None => format!("a call of @{}", names::quoted(&name)),
-            }
-        }
-        View::Access(access) if !access.is_simple() => format!("a volatile or atomic `{opcode}`"),
-        _ => format!("the instruction `{opcode}`"),
-    }
-}
-
-/// What the callee's declaration promises is as binding as what the call does.
-fn callee_attributes(source: Source<'_>) -> Vec<String> {
-    let Some(source) = source.as_call() else { return Vec::new() };
-    let Some(callee) = source.callee().as_constant() else { return Vec::new() };
-    let places = [Attributes::Function, Attributes::Result]
-        .into_iter()
-        .chain((0..source.argument_count()).map(Attributes::Parameter));
-    let meaningful = |place| {
-        let mut texts = callee.attributes(place);
-        texts.retain(|text| !attributes::is_harmless_on_function(text));
-        texts.into_iter().map(move |text| match place {
-            Attributes::Function => format!("{text} on the callee"),
-            Attributes::Result => format!("{text} on the callee's result"),
-            Attributes::Parameter(index) => {
-                format!("{text} on the callee's parameter {}", index + 1)
-            }
-        })
-    };
-    places.flat_map(meaningful).collect()
+/// Where among the scalars of `ty` the field at `indices` starts.
+fn first_scalar(ty: &Type, indices: &[u32]) -> Option<usize> {
+    let Some((&index, rest)) = indices.split_first() else { return Some(0) };
+    let Type::Aggregate(aggregate) = ty else { return None };
+    (ty.scalar_count() <= Type::MAX_LANES.into()).then_some(())?;
+    let before: u64 =
+        aggregate.fields().take(index as usize).map(|(_, ty)| ty.scalar_count()).sum();
+    Some(
+        before as usize
+            + aggregate
+                .fields()
+                .nth(index as usize)
+                .map_or(Some(0), |(_, ty)| first_scalar(ty, rest))?,
+    )
 }

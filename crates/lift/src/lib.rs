@@ -2,22 +2,22 @@
 //! so that a checker can refuse it by name or compare it.
 
 mod attributes;
+mod call;
 mod function;
 mod guesses;
 mod instruction;
+mod metadata;
+mod module;
 mod names;
 mod nesting;
-mod operand;
-mod signature;
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 pub use names::global_name;
-use pebble_ir::Function;
-pub use pebble_llvm::Global;
-use pebble_llvm::Module;
+use pebble_ir::{Function, Module};
 
 /// Far above the bitcode of a whole large program.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -47,7 +47,9 @@ pub enum Error {
 pub struct Lifted {
     pub functions: Vec<Function>,
     pub data_layout: String,
-    pub globals: Vec<Global>,
+    pub module: Arc<Module>,
+    /// What stands in `module asm`.
+    pub assembly: Vec<u8>,
     /// How many of the functions LLVM's passes skip.
     pub optnone_count: usize,
     file: String,
@@ -64,9 +66,10 @@ impl Lifted {
     /// Like [`Self::function`], with an error that says which ones there are.
     pub fn require(&self, name: &str) -> Result<&Function, Error> {
         self.function(name).ok_or_else(|| {
-            let mut others =
-                self.others.iter().take(FUNCTIONS_NAMED).map(String::as_str).collect_vec();
-            others.extend((self.others.len() > FUNCTIONS_NAMED).then_some("…"));
+            let all =
+                || self.others.iter().chain(self.functions.iter().map(|function| &function.name));
+            let mut others = all().take(FUNCTIONS_NAMED).map(String::as_str).collect_vec();
+            others.extend((all().count() > FUNCTIONS_NAMED).then_some("…"));
             let defined =
                 if others.is_empty() { "no function".to_owned() } else { others.join(", ") };
             Error::Missing { file: self.file.clone(), name: name.to_owned(), defined }
@@ -111,30 +114,32 @@ pub fn parse(name: &str, bytes: &[u8], wants: impl Fn(&str) -> bool) -> Result<L
     if let Some(line) = (!is_bitcode).then(|| nesting::excess(bytes)).flatten() {
         return Err(Error::TooDeep(name.to_owned(), line));
     }
-    let lift = |module: &Module<'_>| {
-        let target = operand::Target::of(module);
-        let mut unnamed = 0..;
-        let named = module
-            .functions()
-            .map(|function| (function, names::written('@', function.value(), &mut unnamed)));
+    let lifted = pebble_llvm::Module::with_parsed(name, bytes, |source| {
+        let mut lifter = module::Lifter::new(source);
+        let module = Arc::new(lifter.module());
+        let defined = source.functions().filter(|function| function.is_defined());
         let (wanted, others): (Vec<_>, Vec<_>) =
-            named.filter(|(function, _)| function.is_defined()).partition(|(_, name)| wants(name));
+            defined.partition(|function| wants(&lifter.global_names[&function.value()]));
         Lifted {
             optnone_count: wanted
                 .iter()
-                .filter(|(function, _)| function.has_attribute("optnone"))
+                .filter(|function| function.has_attribute("optnone"))
                 .count(),
+            others: others
+                .iter()
+                .map(|function| lifter.global_names[&function.value()].to_string())
+                .collect(),
             functions: wanted
                 .into_iter()
-                .map(|(function, name)| function::lift(function, name, target))
+                .map(|function| function::lift(&mut lifter, function, &module))
                 .collect(),
-            data_layout: module.data_layout(),
-            globals: module.globals(),
+            data_layout: source.data_layout(),
+            assembly: source.assembly(),
+            module,
             file: name.to_owned(),
-            others: others.into_iter().map(|(_, name)| name).collect(),
         }
-    };
-    Module::with_parsed(name, bytes, lift).map_err(|diagnostic| {
+    });
+    lifted.map_err(|diagnostic| {
         // LLVM quotes the line, in which such a space cannot be seen.
         match diagnostic.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii()) {
             Some(space) => Error::Malformed(format!(

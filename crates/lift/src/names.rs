@@ -2,7 +2,7 @@
 
 use std::ops::RangeFrom;
 
-use pebble_llvm::Value;
+use pebble_llvm::{Place, Value};
 
 /// The name of `value` after `sigil`, or the next number if it has none.
 pub fn written(sigil: char, value: Value<'_>, unnamed: &mut RangeFrom<u32>) -> String {
@@ -35,5 +35,13 @@ pub fn quoted(name: &[u8]) -> String {
             String::from_utf8_lossy(name).into()
         }
         _ => format!("\"{}\"", name.iter().map(escaped).collect::<String>()),
+    }
+}
+
+pub fn attribute(text: &str, place: Place) -> String {
+    match place {
+        Place::Function => format!("the function attribute `{text}`"),
+        Place::Result => format!("the attribute `{text}` on the result"),
+        Place::Parameter(index) => format!("the attribute `{text}` on parameter {}", index + 1),
     }
 }

@@ -23,19 +23,28 @@ std::string digest(StringRef Text) {
   return utohexstr(Hash.high64) + '.' + utohexstr(Hash.low64);
 }
 
-// Structures are spelled out: two modules may give one name to different ones.
-void printType(raw_ostream &OS, const Type *Ty) {
-  if (const auto *Struct = dyn_cast<StructType>(Ty); Struct && !Struct->isOpaque()) {
-    OS << (Struct->isPacked() ? "<{ " : "{ ");
-    interleaveComma(Struct->elements(), OS, [&](const Type *Field) { printType(OS, Field); });
-    OS << (Struct->isPacked() ? " }>" : " }");
-  } else if (const auto *Array = dyn_cast<ArrayType>(Ty)) {
-    OS << '[' << Array->getNumElements() << " x ";
-    printType(OS, Array->getElementType());
-    OS << ']';
-  } else {
-    OS << *Ty;
+// Structures are spelled out: two modules may give one name to different ones. A long text gives way
+// to its digest, since a type's text can double with each line that defines it.
+thread_local std::map<const Type *, std::string> TypeTexts;
+
+void printType(raw_ostream &Out, const Type *Ty) {
+  if (!Ty->isAggregateType() || (Ty->isStructTy() && cast<StructType>(Ty)->isOpaque()))
+    return void(Out << *Ty);
+  if (!TypeTexts.count(Ty)) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    if (const auto *Struct = dyn_cast<StructType>(Ty)) {
+      OS << (Struct->isPacked() ? "<{ " : "{ ");
+      interleaveComma(Struct->elements(), OS, [&](const Type *Field) { printType(OS, Field); });
+      OS << (Struct->isPacked() ? " }>" : " }");
+    } else {
+      OS << '[' << Ty->getArrayNumElements() << " x ";
+      printType(OS, Ty->getArrayElementType());
+      OS << ']';
+    }
+    TypeTexts[Ty] = Text.size() > 120 ? "%" + digest(Text) : Text;
   }
+  Out << TypeTexts[Ty];
 }
 
 // A label's name or number changes when other code does; its place among those with an address does
@@ -79,11 +88,14 @@ void printConstant(raw_ostream &OS, const Value *V, ModuleSlotTracker *Slots = n
   }
 }
 
-// The metadata of one function. Nodes are numbered differently in each module, so a nested node is
+// The metadata of one module. Nodes are numbered differently in each module, so a nested node is
 // written as a digest of its content, and a distinct one also by its order of appearance.
 struct Describer {
   std::map<const MDNode *, std::string> Digests;
   unsigned DistinctNodes = 0;
+  ModuleSlotTracker Slots;
+
+  explicit Describer(const Module *M) : Slots(M, /*ShouldInitializeAllMetadata=*/false) {}
 
   std::string content(const MDNode *Node) {
     std::string Text = "!{";
@@ -133,25 +145,30 @@ void printAccess(raw_ostream &OS, const Access *I, AtomicOrdering Order) {
 
 extern "C" {
 
-Describer *pebble_describer_new() { return new Describer; }
+Describer *pebble_describer_new(const Module *M) {
+  TypeTexts.clear();
+  return new Describer(M);
+}
 
-void pebble_describer_free(Describer *D) { delete D; }
+void pebble_describer_free(Describer *D) {
+  TypeTexts.clear();
+  delete D;
+}
 
-// One line for each attachment other than the debug location: `!name content`.
-char *pebble_metadata(Describer *D, const Instruction *I) {
-  if (!I->hasMetadataOtherThanDebugLoc())
-    return nullptr;
-  SmallVector<std::pair<unsigned, MDNode *>> Attached;
-  SmallVector<StringRef, 64> Names;
-  I->getAllMetadataOtherThanDebugLoc(Attached);
-  I->getContext().getMDKindNames(Names);
+// Distinct nodes are numbered anew in each function.
+void pebble_describer_enter(Describer *D, const Function *F) {
+  if (std::exchange(D->DistinctNodes, 0))
+    D->Digests.clear();
+  D->Slots.incorporateFunction(*F);
+}
+
+char *pebble_node_text(Describer *D, const MDNode *Node) { return released(D->text(Node)); }
+
+// As LLVM prints it.
+char *pebble_quote(Describer *D, const Value *V) {
   std::string Text;
-  for (auto [Kind, Node] : Attached)
-    if (Kind != LLVMContext::MD_DIAssignID && Names[Kind] != "heapallocsite")
-      Text +=
-          "!" + Names[Kind].str() + " " +
-          (Node->isDistinct() ? D->text(Node, Kind == LLVMContext::MD_loop) : D->content(Node)) +
-          "\n";
+  raw_string_ostream OS(Text);
+  isa<Instruction>(V) ? V->print(OS, D->Slots) : V->printAsOperand(OS, /*PrintType=*/false, D->Slots);
   return released(Text);
 }
 
@@ -161,51 +178,48 @@ char *pebble_operand_text(Describer *D, const Value *V) {
     return released("metadata " + D->text(Wrapped->getMetadata()));
   std::string Text;
   raw_string_ostream OS(Text);
-  printConstant(OS, V);
+  printConstant(OS, V, &D->Slots);
   return released(Text);
 }
 
-char *pebble_type_text(const Type *Ty) {
+char *pebble_type_text(Describer *, const Type *Ty) {
   std::string Text;
   raw_string_ostream OS(Text);
   printType(OS, Ty);
   return released(Text);
 }
 
-// One line for each attribute of a function or a call at one index of its attribute list.
-char *pebble_attributes(const Value *V, unsigned Index) {
-  const auto *Call = dyn_cast<CallBase>(V);
-  const auto *F = dyn_cast<Function>(V);
-  if (!Call && !F)
-    return nullptr;
+char *pebble_attribute_text(Describer *, Attribute A) {
   std::string Text;
   raw_string_ostream OS(Text);
-  for (Attribute Each : (Call ? Call->getAttributes() : F->getAttributes()).getAttributes(Index)) {
-    OS << Each.getAsString();
-    if (Each.isTypeAttribute())
-      printType(OS << ' ', Each.getValueAsType());
-    OS << '\n';
+  if (A.isTypeAttribute()) {
+    printType(OS << Attribute::getNameFromAttrKind(A.getKindAsEnum()) << '(', A.getValueAsType());
+    OS << ')';
+  } else {
+    OS << A.getAsString();
   }
   return released(Text);
 }
 
 // One line for each thing that an instruction holds besides its operands, attributes and metadata.
 // The first is the opcode.
-char *pebble_instruction_key(const Instruction *I) {
+char *pebble_instruction_key(Describer *, const Instruction *I) {
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << I->getOpcodeName();
+  OS << (isa<InvokeInst>(I) ? "call" : I->getOpcodeName());
   if (isa<FPMathOperator>(I) && I->getFastMathFlags().any())
     OS << "\nthe flags" << I->getFastMathFlags();
   else if (I->getRawSubclassOptionalData())
     OS << "\nthe flag bits " << I->getRawSubclassOptionalData();
   printType(OS << "\nthe types ", I->getType());
   for (const Value *Operand : I->operands())
-    printType(OS << ", ", Operand->getType());
+    if (!isa<BasicBlock>(Operand))
+      printType(OS << ", ", Operand->getType());
   if (const auto *Call = dyn_cast<CallBase>(I)) {
-    OS << "\ncalling convention " << Call->getCallingConv() << '\n' << *Call->getFunctionType();
-    if (const auto *Plain = dyn_cast<CallInst>(I); Plain && Plain->getTailCallKind())
-      OS << (Plain->isMustTailCall() ? "\nmusttail" : Plain->isTailCall() ? "\ntail" : "\nnotail");
+    OS << "\ncalling convention " << Call->getCallingConv();
+ if (Call->getFunctionType()->isVarArg())
+ OS << "\nvariable arguments after " << Call->getFunctionType()->getNumParams();
+    OS << (Call->isMustTailCall() ? "\nmusttail" : "");
     for (const auto &Bundle : Call->bundle_op_infos())
       OS << "\nthe bundle " << Bundle.Tag->getKey() << " of " << Bundle.End - Bundle.Begin;
   } else if (const auto *Compare = dyn_cast<CmpInst>(I)) {
@@ -250,41 +264,40 @@ char *pebble_instruction_key(const Instruction *I) {
   return released(Text);
 }
 
-// One line for each global, with tabs between its name, whether it is defined for other modules,
-// its alignment, and a digest of all else about it but a function's code.
-char *pebble_globals(const Module *M) {
-  ModuleSlotTracker Slots(M, /*ShouldInitializeAllMetadata=*/false);
-  std::string Text;
-  raw_string_ostream OS(Text);
-  for (const GlobalValue &Global : M->global_values()) {
-    std::string Content;
-    raw_string_ostream Parts(Content);
-    Parts << Global.getLinkage() << ' ' << Global.getVisibility() << ' '
-          << Global.getThreadLocalMode() << ' ' << int(Global.getUnnamedAddr()) << ' '
-          << Global.getSection() << ' ';
-    printType(Parts, Global.getValueType());
-    uint64_t Align = Global.getPointerAlignment(M->getDataLayout()).value();
-    // Only the definition that the linker is sure to take can raise the alignment.
-    if (!Global.isStrongDefinitionForLinker())
-      Parts << " align " << Align;
-    if (const auto *F = dyn_cast<Function>(&Global)) {
-      Parts << " cc " << F->getCallingConv() << ' ' << (F->hasGC() ? F->getGC() : "");
-      // A definition's attributes are compared along with its code.
-      if (F->isDeclaration() && !F->isIntrinsic())
-        for (unsigned Index : F->getAttributes().indexes())
-          Parts << " | " << F->getAttributes().getAsString(Index);
-    }
-    if (const auto *Variable = dyn_cast<GlobalVariable>(&Global))
-      Parts << ' ' << Variable->isConstant() << Variable->isExternallyInitialized();
-    // An initializer, an aliasee, a resolver, or a function's personality, prefix and prologue.
-    for (const Value *Operand : Global.operands())
-      printConstant(Parts << ' ', Operand, &Slots);
-    Global.printAsOperand(OS, /*PrintType=*/false, Slots);
-    OS << '\t' << !(Global.isDeclaration() || Global.hasLocalLinkage()) << '\t' << Align << '\t'
-       << digest(Content) << '\n';
+// A digest of all about a global but its name, its alignment and a function's code.
+char *pebble_global_digest(Describer *D, const GlobalValue *Global) {
+  std::string Content;
+  raw_string_ostream Parts(Content);
+  Parts << Global->getLinkage() << ' ' << Global->getVisibility() << ' ' << Global->getThreadLocalMode() << ' '
+        << int(Global->getUnnamedAddr()) << ' ' << Global->getDLLStorageClass() << ' ' << Global->isDSOLocal()
+        << ' ' << Global->getAddressSpace() << ' ' << Global->getSection() << ' ' << Global->getPartition() << ' '
+        << Global->isTagged() << ' ';
+  if (const Comdat *Group = Global->getComdat())
+    Parts << Group->getName() << ' ' << Group->getSelectionKind() << ' ';
+  printType(Parts, Global->getValueType());
+  // Only the definition that the linker is sure to take can raise the alignment.
+  if (!Global->isStrongDefinitionForLinker())
+    Parts << " align " << Global->getPointerAlignment(Global->getDataLayout()).value();
+  if (const auto *F = dyn_cast<Function>(Global)) {
+    Parts << " cc " << F->getCallingConv() << ' ' << (F->hasGC() ? F->getGC() : "");
+    // A definition's attributes are compared along with its code.
+    if (F->isDeclaration() && !F->isIntrinsic())
+      for (unsigned Index : F->getAttributes().indexes())
+        Parts << " | " << F->getAttributes().getAsString(Index);
   }
-  if (!M->getModuleInlineAsm().empty())
-    OS << "module asm\t1\t1\t" << digest(M->getModuleInlineAsm()) << '\n';
-  return released(Text);
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Global))
+    Parts << ' ' << Variable->isConstant() << Variable->isExternallyInitialized() << ' '
+          << Variable->getCodeModelRaw() << ' ' << Variable->getAttributes().getAsString();
+  if (const auto *Object = dyn_cast<GlobalObject>(Global)) {
+    SmallVector<std::pair<unsigned, MDNode *>> Attached;
+    Object->getAllMetadata(Attached);
+    for (auto [Kind, Node] : Attached)
+      if (Kind != LLVMContext::MD_dbg && Kind != LLVMContext::MD_prof)
+        Parts << " !" << D->content(Node);
+  }
+  // An initializer, an aliasee, a resolver, or a function's personality, prefix and prologue.
+  for (const Value *Operand : Global->operands())
+    printConstant(Parts << ' ', Operand, &D->Slots);
+  return released(digest(Content));
 }
 }

@@ -3,8 +3,6 @@
 #include "seen.h"
 
 #include <llvm-c/Core.h>
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Module.h>
 
 using namespace pebble;
@@ -96,45 +94,4 @@ unsigned pebble_block_number(const BasicBlock *Block) { return Block->getNumber(
 
 unsigned pebble_block_number_limit(const Function *F) { return F->getMaxBlockNumber(); }
 
-// 0: a function of its operands. 1: may be dropped when unused. 2: anything.
-unsigned pebble_effect(const Instruction *I) {
-  const auto *Call = dyn_cast<CallBase>(I);
-  if (I->mayHaveSideEffects() || I->isTerminator() || I->isEHPad() ||
-      (Call && Call->isConvergent()))
-    return 2;
-  return I->mayReadFromMemory() || isa<FreezeInst>(I) || !isSafeToSpeculativelyExecute(I);
-}
-
-bool pebble_is_simple_access(const Instruction *I) { return !I->isVolatile() && !I->isAtomic(); }
-
-// For each index of a getelementptr, its stride or its field's offset. False if one is scalable.
-bool pebble_address_steps(const GetElementPtrInst *Address, uint64_t *Bytes, bool *IsField) {
-  const DataLayout &Layout = Address->getDataLayout();
-  for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address); ++Step) {
-    StructType *Struct = Step.getStructTypeOrNull();
-    TypeSize Size = Struct
-                        ? Layout.getStructLayout(Struct)->getElementOffset(
-                              cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
-                        : Step.getSequentialElementStride(Layout);
-    if (Size.isScalable())
-      return false;
-    *Bytes++ = Size.getFixedValue();
-    *IsField++ = Struct;
-  }
-  return true;
-}
-
-uint64_t pebble_alloca_bytes(const AllocaInst *Alloca) {
-  std::optional<TypeSize> Size = Alloca->getAllocationSize(Alloca->getDataLayout());
-  bool IsPlain =
-      Size && !Size->isScalable() && !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca();
-  return IsPlain ? Size->getFixedValue() : UINT64_MAX;
-}
-
-bool pebble_is_little_endian(const Module *M) { return M->getDataLayout().isLittleEndian(); }
-
-bool pebble_has_64_bit_pointers(const Module *M) {
-  const DataLayout &Layout = M->getDataLayout();
-  return Layout.getPointerSizeInBits() == 64 && Layout.getIndexSizeInBits(0) == 64;
-}
 }

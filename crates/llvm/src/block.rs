@@ -21,6 +21,8 @@ unsafe extern "C" {
     ) -> Option<Instruction<'m>>;
     fn pebble_successor_count(block: Block<'_>) -> c_uint;
     fn pebble_successor(block: Block<'_>, index: c_uint) -> Block<'_>;
+    fn pebble_function_effects(function: Function<'_>, result: &mut [u8; 3]);
+    fn pebble_is_library_function(function: Function<'_>) -> bool;
     fn pebble_has_ieee_denormals(function: Function<'_>, ty: Type<'_>) -> bool;
 }
 
@@ -95,6 +97,17 @@ impl<'m> Function<'m> {
 
     pub fn calling_convention(self) -> u32 {
         unsafe { LLVMGetFunctionCallConv(self.0.raw()) }
+    }
+
+    pub fn effects(self) -> pebble_ir::Effects {
+        let mut memory = [0; 3];
+        unsafe { pebble_function_effects(self, &mut memory) };
+        crate::instruction::effects(memory)
+    }
+
+    /// Whether LLVM knows it, by its name and type, as a function of the C or C++ library.
+    pub fn is_in_library(self) -> bool {
+        unsafe { pebble_is_library_function(self) }
     }
 
     pub fn is_defined(self) -> bool {

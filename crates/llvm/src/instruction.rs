@@ -4,7 +4,7 @@ use std::ffi::c_uint;
 use std::ops::Deref;
 
 use pebble_analysis::Class;
-use pebble_ir::{Effect, Form, Op};
+use pebble_ir::{Effects, Form, Op, Touches};
 
 use crate::sys::LLVMFastMathNoSignedZeros;
 use crate::sys::LLVMOpcode::*;
@@ -13,7 +13,7 @@ use crate::{Block, Opcode, Value};
 
 unsafe extern "C" {
     fn pebble_block_of(instruction: Instruction<'_>) -> Option<Block<'_>>;
-    fn pebble_effect(instruction: Instruction<'_>) -> c_uint;
+    fn pebble_conduct(instruction: Instruction<'_>, result: &mut Conduct);
     fn pebble_overflow_class(value: Value<'_>) -> Class;
 }
 
@@ -70,9 +70,11 @@ impl<'m> Instruction<'m> {
         unsafe { pebble_overflow_class(*self) }.op()?.overflow_pair()
     }
 
-    pub fn effect(self) -> Effect {
-        let number = self.block().map_or(2, |_| unsafe { pebble_effect(self) });
-        [Effect::None, Effect::Reads, Effect::Any][number as usize]
+    pub fn conduct(self) -> Conduct {
+        assert!(self.block().is_some());
+        let mut conduct = Conduct::default();
+        unsafe { pebble_conduct(self, &mut conduct) };
+        conduct
     }
 
     /// Zero if it cannot have them.
@@ -86,6 +88,29 @@ impl<'m> Instruction<'m> {
     pub fn ignores_sign_of_zero(self) -> bool {
         self.fast_math_flags() & LLVMFastMathNoSignedZeros != 0
     }
+}
+
+/// What LLVM knows of any instruction, whatever it means.
+#[derive(Default)]
+#[repr(C)]
+pub struct Conduct {
+    memory: [u8; 3],
+    pub may_unwind: bool,
+    pub will_return: bool,
+    pub is_speculatable: bool,
+    /// It means something else if it is moved, though it may touch no memory.
+    pub depends_on_place: bool,
+}
+
+impl Conduct {
+    pub fn effects(&self) -> Effects {
+        effects(self.memory)
+    }
+}
+
+pub(crate) fn effects(memory: [u8; 3]) -> Effects {
+    let [arguments, inaccessible, other] = memory.map(Touches::from_u8_truncated);
+    Effects { arguments, inaccessible, other }
 }
 
 /// A set of opcodes.

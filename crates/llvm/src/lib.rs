@@ -5,23 +5,31 @@
 //! it statically.
 #![allow(unsafe_code)]
 
+mod attribute;
 mod block;
 mod code;
 mod describe;
 mod editor;
+mod global;
 mod instruction;
+mod metadata;
 mod module;
 pub mod pass;
 mod ty;
 mod value;
 pub mod views;
 
+pub use attribute::{Attribute, Place};
 pub use block::{Block, Function};
 pub use code::Ir;
-pub use describe::{Attributes, Describer, Global};
+pub use describe::Describer;
 pub use editor::Editor;
-pub use inkwell::llvm_sys::{LLVMOpcode as Opcode, LLVMTypeKind as TypeKind};
-pub use instruction::{Instruction, Opcodes};
+pub use global::{Global, GlobalFacts};
+pub use inkwell::llvm_sys::{
+    LLVMAtomicOrdering as Ordering, LLVMOpcode as Opcode, LLVMTypeKind as TypeKind,
+};
+pub use instruction::{Conduct, Instruction, Opcodes};
+pub use metadata::{Node, Part};
 pub use module::{Module, version};
 pub use ty::Type;
 pub use value::{Constant, Float, Value};
@@ -33,9 +41,26 @@ use inkwell::llvm_sys as sys;
 /// # Safety
 /// `message` must come from one of LLVM's `…ToString` functions, and not be used again.
 unsafe fn take_message(message: *mut std::ffi::c_char) -> String {
+    if message.is_null() {
+        return String::new();
+    }
     unsafe {
         let text = std::ffi::CStr::from_ptr(message).to_string_lossy().into_owned();
         sys::core::LLVMDisposeMessage(message);
         text
+    }
+}
+
+/// A string that LLVM keeps.
+#[repr(C)]
+struct Text(*const u8, usize);
+
+impl Text {
+    /// # Safety
+    /// It must still be there during `'m`.
+    unsafe fn get<'m>(self) -> &'m str {
+        let bytes =
+            if self.1 == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.0, self.1) } };
+        std::str::from_utf8(bytes).unwrap_or("\u{fffd}")
     }
 }

@@ -55,21 +55,16 @@ impl Type<'_> {
         (self.kind() == LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.raw()) })
     }
 
-    /// The two fields of a structure that has two, and is not packed.
-    pub fn pair(self) -> Option<[Self; 2]> {
-        let is_pair = self.kind() == LLVMStructTypeKind
-            && unsafe {
-                LLVMCountStructElementTypes(self.raw()) == 2 && LLVMIsPackedStruct(self.raw()) == 0
-            };
-        is_pair.then(|| {
-            [0, 1]
-                .map(|field| unsafe { Self::from_raw(LLVMStructGetTypeAtIndex(self.raw(), field)) })
+    /// The length of an array, and the type of its elements.
+    pub fn array(self) -> Option<(u64, Self)> {
+        (self.kind() == LLVMArrayTypeKind).then(|| unsafe {
+            (LLVMGetArrayLength2(self.raw()), Self::from_raw(LLVMGetElementType(self.raw())))
         })
     }
 
-    /// Whether this is a pointer into the default address space.
-    pub fn is_plain_pointer(self) -> bool {
-        self.kind() == LLVMPointerTypeKind && unsafe { LLVMGetPointerAddressSpace(self.raw()) } == 0
+    pub fn address_space(self) -> Option<u32> {
+        (self.kind() == LLVMPointerTypeKind)
+            .then(|| unsafe { LLVMGetPointerAddressSpace(self.raw()) })
     }
 
     /// The width of an integer, or of the lanes of a vector of integers.

@@ -13,13 +13,15 @@ use pebble_bits::Bits;
 use crate::sys::LLVMValue;
 use crate::sys::core::*;
 use crate::sys::prelude::LLVMValueRef;
-use crate::{Instruction, Type};
+use crate::{Instruction, Opcode, Type};
 
 unsafe extern "C" {
     fn pebble_see<'m>(value: Value<'m>, result: *mut Seen<Value<'m>>);
     fn pebble_integer_words(value: Value<'_>, width: *mut c_uint) -> *const u64;
     fn pebble_float(value: Value<'_>) -> Option<Float<'_>>;
     fn pebble_float_is(constant: Float<'_>, number: f64) -> bool;
+    fn pebble_float_bits(constant: Float<'_>) -> Value<'_>;
+    fn pebble_has_wrap_flags(value: Value<'_>) -> bool;
     fn pebble_has_one_use(value: Value<'_>) -> bool;
 }
 
@@ -133,6 +135,7 @@ impl<'m> Value<'m> {
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub struct Constant<'m>(Value<'m>);
 
 impl<'m> Deref for Constant<'m> {
@@ -143,7 +146,21 @@ impl<'m> Deref for Constant<'m> {
     }
 }
 
-impl Constant<'_> {
+impl<'m> Constant<'m> {
+    /// The opcode and the operands of a constant expression.
+    pub fn expression(self) -> Option<(Opcode, Vec<Value<'m>>)> {
+        (!unsafe { LLVMIsAConstantExpr(self.raw()) }.is_null()).then(|| unsafe {
+            let operands = (0..LLVMGetNumOperands(self.raw()) as c_uint)
+                .map(|index| Value::from_raw(LLVMGetOperand(self.raw(), index)));
+            (LLVMGetConstOpcode(self.raw()), operands.collect())
+        })
+    }
+
+    /// Whether it is a constant expression with `nuw` or `nsw`.
+    pub fn has_wrap_flags(self) -> bool {
+        unsafe { pebble_has_wrap_flags(*self) }
+    }
+
     pub fn is_poison(self) -> bool {
         unsafe { LLVMIsPoison(self.raw()) != 0 }
     }
@@ -169,6 +186,10 @@ impl Constant<'_> {
 pub struct Float<'m>(Value<'m>);
 
 impl Float<'_> {
+    pub fn bits(self) -> Bits {
+        unsafe { pebble_float_bits(self) }.integer().expect("it is an integer")
+    }
+
     /// The two zeros differ.
     pub fn is(self, number: f64) -> bool {
         unsafe { pebble_float_is(self, number) }

@@ -5,19 +5,18 @@ use std::ops::Deref;
 use std::slice;
 
 use pebble_analysis::Class;
-use pebble_ir::{AddressStep, Flag, Flags, Op, Wrap};
+use pebble_ir::{Flag, Flags, Op};
 
 use crate::sys::LLVMOpcode::*;
 use crate::sys::core::*;
 use crate::sys::prelude::LLVMValueRef;
-use crate::sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUSW, LLVMGEPFlagNUW};
-use crate::{Block, Instruction, Value};
+use crate::{Block, Instruction, Ordering, Type, Value};
 
 unsafe extern "C" {
     fn pebble_predicate(comparison: LLVMValueRef) -> Class;
-    fn pebble_is_simple_access(instruction: LLVMValueRef) -> bool;
-    fn pebble_address_steps(address: LLVMValueRef, bytes: *mut u64, is_field: *mut bool) -> bool;
-    fn pebble_alloca_bytes(alloca: LLVMValueRef) -> u64;
+    fn pebble_is_plain_alloca(alloca: LLVMValueRef) -> bool;
+    fn pebble_has_system_scope(access: LLVMValueRef) -> bool;
+    fn pebble_is_no_builtin(call: LLVMValueRef) -> bool;
 }
 
 macro_rules! views {
@@ -60,7 +59,6 @@ views! {
     Comparison = LLVMICmp,
     Access = LLVMLoad | LLVMStore,
     Alloca = LLVMAlloca,
-    Address = LLVMGetElementPtr,
     Field = LLVMExtractValue | LLVMInsertValue,
     Shuffle = LLVMShuffleVector,
     Phi = LLVMPHI,
@@ -93,9 +91,13 @@ fn alignment(bytes: c_uint) -> u64 {
 }
 
 impl Access<'_> {
-    /// Neither volatile nor atomic.
-    pub fn is_simple(self) -> bool {
-        unsafe { pebble_is_simple_access(self.raw()) }
+    pub fn is_volatile(self) -> bool {
+        unsafe { LLVMGetVolatile(self.raw()) != 0 }
+    }
+
+    /// `None` if it has a scope of its own.
+    pub fn ordering(self) -> Option<Ordering> {
+        unsafe { pebble_has_system_scope(self.raw()).then(|| LLVMGetOrdering(self.raw())) }
     }
 
     pub fn alignment(self) -> u64 {
@@ -103,31 +105,17 @@ impl Access<'_> {
     }
 }
 
-impl Alloca<'_> {
+impl<'m> Alloca<'m> {
     pub fn alignment(self) -> u64 {
         alignment(unsafe { LLVMGetAlignment(self.raw()) })
     }
 
-    /// `None` unless the size is fixed.
-    pub fn bytes(self) -> Option<u64> {
-        Some(unsafe { pebble_alloca_bytes(self.raw()) }).filter(|bytes| *bytes != u64::MAX)
-    }
-}
-
-impl Address<'_> {
-    /// `None` unless each type has a fixed size.
-    pub fn steps(self) -> Option<(Vec<AddressStep>, Wrap)> {
-        let count = self.operands().count() - 1;
-        let (mut bytes, mut is_field) = (vec![0; count], vec![false; count]);
-        unsafe { pebble_address_steps(self.raw(), bytes.as_mut_ptr(), is_field.as_mut_ptr()) }
-            .then_some(())?;
-        let step = |(bytes, is_field)| {
-            if is_field { AddressStep::Field(bytes) } else { AddressStep::Scaled(bytes) }
-        };
-        let flags = unsafe { LLVMGEPGetNoWrapFlags(self.raw()) };
-        let [inbounds, nusw, nuw] =
-            [LLVMGEPFlagInBounds, LLVMGEPFlagNUSW, LLVMGEPFlagNUW].map(|flag| flags & flag != 0);
-        Some((bytes.into_iter().zip(is_field).map(step).collect(), Wrap { inbounds, nusw, nuw }))
+    /// The type of each element, unless it is `swifterror` or `inalloca`.
+    pub fn plain_type(self) -> Option<Type<'m>> {
+        unsafe {
+            pebble_is_plain_alloca(self.raw())
+                .then(|| Type::from_raw(LLVMGetAllocatedType(self.raw())))
+        }
     }
 }
 
@@ -179,20 +167,35 @@ impl<'m> Call<'m> {
         unsafe { LLVMGetNumArgOperands(self.raw()) as usize }
     }
 
-    pub fn has_c_calling_convention(self) -> bool {
-        unsafe { LLVMGetInstructionCallConv(self.raw()) == 0 }
+    pub fn is_tail(self) -> bool {
+        self.opcode() == LLVMCall && unsafe { LLVMIsTailCall(self.raw()) != 0 }
     }
 
-    /// The bundles' operands follow the arguments.
-    pub fn bundle_tags(self) -> Vec<String> {
-        let tag = |index| unsafe {
+    pub fn is_no_builtin(self) -> bool {
+        unsafe { pebble_is_no_builtin(self.raw()) }
+    }
+
+    /// The callee, if it is a function and has the type and the convention that it is called with.
+    pub fn function(self) -> Option<crate::Function<'m>> {
+        self.callee().as_function().filter(|function| unsafe {
+            LLVMGlobalGetValueType(function.value().raw()) == LLVMGetCalledFunctionType(self.raw())
+                && function.calling_convention() == LLVMGetInstructionCallConv(self.raw())
+        })
+    }
+
+    /// Each tag, with its operands.
+    pub fn bundles(self) -> Vec<(String, Vec<Value<'m>>)> {
+        let bundle = |index| unsafe {
             let (bundle, mut length) = (LLVMGetOperandBundleAtIndex(self.raw(), index), 0);
             let start = LLVMGetOperandBundleTag(bundle, &mut length);
             let tag =
                 String::from_utf8_lossy(slice::from_raw_parts(start.cast(), length)).into_owned();
+            let operands = (0..LLVMGetNumOperandBundleArgs(bundle))
+                .map(|index| Value::from_raw(LLVMGetOperandBundleArgAtIndex(bundle, index)))
+                .collect();
             LLVMDisposeOperandBundle(bundle);
-            tag
+            (tag, operands)
         };
-        (0..unsafe { LLVMGetNumOperandBundles(self.raw()) }).map(tag).collect()
+        (0..unsafe { LLVMGetNumOperandBundles(self.raw()) }).map(bundle).collect()
     }
 }

@@ -178,11 +178,11 @@ impl Dag {
                     match (op.form(), op.overflow_pair()) {
                         (Form::OverflowField(field), Some(ops)) => {
                             let pair = emit(
-                                Type::WithOverflow { lanes: None, width: self.width(ids[0]) },
+                                Type::with_overflow(self.width(ids[0])),
                                 Kind::WithOverflow(ops),
                                 taken,
                             );
-                            emit(Type::Int(*width), Kind::ExtractField(field), vec![pair])
+                            emit(Type::Int(*width), Kind::Extract(field as usize), vec![pair])
                         }
                         _ => emit(Type::Int(*width), Kind::Op(*op, *flags), taken),
                     }

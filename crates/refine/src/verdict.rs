@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use pebble_solver::Method;
+use pebble_interp::machine::Halt;
+use pebble_solver::{Exhausted, Method};
 
 /// How a target fails to refine its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,7 @@ pub enum Reason {
     Poison,
     Value,
     Memory,
+    Call,
 }
 
 impl fmt::Display for Reason {
@@ -20,6 +22,7 @@ impl fmt::Display for Reason {
             Self::Poison => "target is more poisonous than source",
             Self::Value => "value mismatch",
             Self::Memory => "memory mismatch",
+            Self::Call => "the calls differ",
         })
     }
 }
@@ -34,14 +37,71 @@ pub enum Verdict {
     Unsupported(String),
 }
 
+/// Why there is no verdict.
+#[derive(Clone, Debug)]
+pub(crate) enum Open {
+    NoModel(String),
+    OutOfBudget,
+    /// With the limit.
+    TooLarge(String),
+    /// The model has a state in which the two differ, but it may not be a real one.
+    Suspicious(String),
+    /// There is no counterexample within this many iterations.
+    Bounded(usize),
+}
+
+impl Open {
+    /// With what a proof by steps did not show, where that says more.
+    pub(crate) fn after(self, step: String) -> String {
+        match self {
+            Self::Bounded(_) => format!("{self}, and no proof by induction: {step}"),
+            Self::OutOfBudget | Self::TooLarge(_) if step != self.to_string() => {
+                format!("{self}; not shown: {step}")
+            }
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl From<Exhausted> for Open {
+    fn from(_: Exhausted) -> Self {
+        Self::OutOfBudget
+    }
+}
+
+impl From<Halt> for Open {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::OutOfBudget => Self::OutOfBudget,
+            Halt::TooLarge(limit) => Self::TooLarge(limit),
+        }
+    }
+}
+
+impl fmt::Display for Open {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoModel(what) => write!(f, "there is no model of {what}"),
+            Self::OutOfBudget => f.write_str("the solver ran out of time or memory"),
+            Self::TooLarge(limit) => write!(f, "it goes beyond {limit}"),
+            Self::Suspicious(what) => write!(f, "a suspicious state was found: {what}"),
+            Self::Bounded(count) => {
+                write!(f, "no counterexample within {count} iterations of each loop")
+            }
+        }
+    }
+}
+
 /// An input on which the interpreter has run both functions and seen the target go wrong.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Counterexample {
     pub reason: Reason,
     /// Each parameter's name and value.
     pub input: Vec<(String, String)>,
-    /// What the pointers point into, what memory held, and where it ends up different.
+    /// What the pointers point into, what memory held, what the callees do, and where things differ.
     pub memory: Vec<String>,
+    /// The inputs that are `undef`. If there are any, the target is right without them.
+    pub undef: Vec<String>,
     pub source: Trace,
     pub target: Trace,
 }
@@ -54,6 +114,17 @@ pub struct Trace {
     pub outcome: String,
     /// Whether a `freeze` met poison, so that the function has other runs on this input.
     pub has_chosen: bool,
+    /// Whether it has others because of `undef`.
+    pub has_drawn: bool,
+}
+
+impl Counterexample {
+    pub fn complaint(&self) -> String {
+        match &self.undef[..] {
+            [] => self.reason.to_string(),
+            names => format!("{}, only because {} may be undef", self.reason, names.join(", ")),
+        }
+    }
 }
 
 impl fmt::Display for Counterexample {
@@ -73,16 +144,13 @@ impl fmt::Display for Counterexample {
             .chain(&self.target.steps)
             .map(|(text, _)| text.chars().count());
         let column = texts.max().unwrap_or(0).min(72);
-        for (trace, side, choice) in [
-            (&self.source, "source", "; no other choice of its freezes helps"),
-            (&self.target, "target", ""),
-        ] {
-            write!(
-                f,
-                "\n  {side}: {}{}",
-                trace.outcome,
-                if trace.has_chosen { choice } else { "" }
-            )?;
+        for (trace, side) in [(&self.source, "source"), (&self.target, "target")] {
+            let choice = match (trace.has_chosen, trace.has_drawn) {
+                (_, true) => "; no other choice for undef helps",
+                (true, _) => "; no other choice of its freezes helps",
+                _ => "",
+            };
+            write!(f, "\n  {side}: {}{choice}", trace.outcome)?;
             trace
                 .steps
                 .iter()

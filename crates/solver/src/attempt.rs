@@ -4,7 +4,8 @@ use pebble_bits::{Assignment, Domain, Graph, Term};
 
 use super::sat::{Precision, Sat};
 use super::{
-    Answer, FIRST_SHARE, INSTANT_ENUMERATION, Simplifier, blast, facts, lemmas, search, split,
+    Answer, FIRST_SHARE, INSTANT_ENUMERATION, Simplifier, blast, facts, lemmas, offset_lemmas,
+    search, split,
 };
 use crate::{Budget, Exhausted, Method};
 
@@ -90,7 +91,8 @@ impl Attempt {
         if matches!(self.abstracted, Slot::Untried) && !lemmas::has_hard_terms(graph, goal) {
             self.abstracted = Slot::Useless;
         }
-        let with_lemmas = || self.terms.and(&goal, &self.terms.all(lemmas(&self.terms, goal)));
+        let helped = || graph.and(&goal, &graph.all(offset_lemmas(graph, goal)));
+        let with_lemmas = || self.terms.and(&helped(), &self.terms.all(lemmas(&self.terms, goal)));
         match self.abstracted.solve(graph, with_lemmas, Precision::Abstract, share / 2, budget) {
             Some(None) => return Ok(Answer::new(None, Method::Sat)),
             Some(Some(model)) if graph.value(goal, &model).is_one() => {
@@ -99,7 +101,7 @@ impl Attempt {
             Some(Some(_)) => self.abstracted = Slot::Useless,
             None => {}
         }
-        if let Some(model) = self.exact.solve(graph, || goal, Precision::Exact, share, budget) {
+        if let Some(model) = self.exact.solve(graph, helped, Precision::Exact, share, budget) {
             return Ok(Answer::new(model, Method::Sat));
         }
         let split = self.split.as_mut().ok_or(Exhausted)?;

@@ -30,6 +30,8 @@ pub fn estimated_gates(graph: &Graph, goal: Term, precision: Precision) -> u64 {
 pub struct Blaster<'b> {
     pub circuit: Circuit,
     pub variables: Vec<(Term, Word)>,
+    /// The wires of the terms of one bit.
+    pub conditions: Vec<Wire>,
     budget: &'b Budget,
     /// The gates that the budget has been charged for.
     charged: usize,
@@ -37,7 +39,13 @@ pub struct Blaster<'b> {
 
 impl<'b> Blaster<'b> {
     pub fn new(budget: &'b Budget) -> Self {
-        Self { circuit: Circuit::new(), variables: Vec::new(), budget, charged: 0 }
+        Self {
+            circuit: Circuit::new(),
+            variables: Vec::new(),
+            conditions: Vec::new(),
+            budget,
+            charged: 0,
+        }
     }
 
     pub fn blast(
@@ -51,7 +59,7 @@ impl<'b> Blaster<'b> {
         for term in graph.cone(&[goal]) {
             let width = graph.width(&term) as usize;
             let word = match graph.node(term) {
-                Node::Variable => {
+                Node::Variable | Node::Apply(..) => {
                     let word = self.inputs(width);
                     self.variables.push((term, word.clone()));
                     word
@@ -71,6 +79,7 @@ impl<'b> Blaster<'b> {
                 Node::Extend { word, signed } => extended(&words[&word], width, signed),
                 Node::Concat { high, low } => [&words[&low][..], &words[&high]].concat(),
             };
+            self.conditions.extend((width == 1).then(|| word[0]));
             wires += width;
             (wires < 32 * MAX_GATES).then_some(()).ok_or(Exhausted)?;
             self.charge()?;

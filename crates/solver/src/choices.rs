@@ -1,24 +1,27 @@
-//! "There are inputs such that for all choices…", which a `freeze` in the source asks.
+//! "There are inputs such that for all choices…", which `undef` or a `freeze` in the source asks.
 //!
 //! The goal is solved for a growing set of instances of the choices. Each model that some choice
 //! defeats adds that choice: as a term of the inputs where one has its value, since that instance
-//! defeats many models at once.
+//! defeats many models at once. Where the choices are single bits, one setting of them often defeats all
+//! models, so that is looked for first.
 
 use itertools::Itertools;
 use pebble_bits::{Assignment, Domain, Graph, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Answer, solve, solve_any};
+use super::{Answer, Tables, solve, solve_any};
 use crate::{Budget, Exhausted, Method};
 
 /// The terms from which differences and the like are formed.
 const MAX_COMBINED: usize = 12;
 
-/// Whether the other variables can make one of `goals` true for every value of `choices`.
+/// Whether the other variables can make one of `goals` true for every value of `choices`. Each of `guesses`
+/// gives terms for some of the choices, to be tried first.
 pub fn solve_for_all(
     graph: &Graph,
     goals: &[Term],
     choices: &[Term],
+    guesses: &[FxHashMap<Term, Term>],
     budget: &Budget,
 ) -> Result<Answer, Exhausted> {
     let goal = graph.any(goals.iter().copied());
@@ -29,16 +32,41 @@ pub fn solve_for_all(
         return solve_any(graph, goals, budget);
     }
     let inputs = used.iter().copied().filter(|variable| !choices.contains(variable)).collect_vec();
-    let stand_ins = stand_ins(graph, goal, &choices);
-    let mut instances =
-        graph.substitute(goal, choices.iter().map(|choice| (*choice, graph.like(choice, 0))));
+    let stand_ins = std::cell::LazyCell::new(|| stand_ins(graph, goal, &choices));
+    let instance = |guess: &FxHashMap<Term, Term>| {
+        let term =
+            |choice: &Term| guess.get(choice).copied().unwrap_or_else(|| graph.like(choice, 0));
+        graph.substitute(goal, choices.iter().map(|choice| (*choice, term(choice))))
+    };
+    let mut instances = graph.all(
+        guesses.iter().chain(guesses.is_empty().then_some(&FxHashMap::default())).map(instance),
+    );
     let mut method = Method::Simplification;
     let mut uses: FxHashMap<(Term, Term), u32> = FxHashMap::default();
+    // The newest instance, and whether a setting defeats all models so far.
+    let mut uniform = choices
+        .iter()
+        .all(|choice| graph.width(choice) == 1)
+        .then(|| (instances, graph.bool(true)));
     loop {
-        let candidate = solve(graph, instances, budget)?;
+        let candidate = solve(graph, uniform.map_or(instances, |(newest, _)| newest), budget)?;
         method = method.max(candidate.method);
         let Some(model) = candidate.model else { return Ok(Answer::new(None, method)) };
-        let on_model = graph.pin(goal, &inputs, &model);
+        let on_model = Tables::of(graph, &model).fill_in(graph, goal, |variable| {
+            match inputs.binary_search(&variable) {
+                Ok(_) => graph.constant(graph.value(variable, &model)),
+                Err(_) => variable,
+            }
+        });
+        if let Some((_, defeats_all)) = uniform.take() {
+            let defeats_all = graph.and_not(&defeats_all, &on_model);
+            if let Some(setting) = solve(graph, defeats_all, budget)?.model {
+                let newest = graph.pin(goal, &choices, &setting);
+                (uniform, instances) =
+                    (Some((newest, defeats_all)), graph.and(&instances, &newest));
+                continue;
+            }
+        }
         let Some(defeat) = solve(graph, graph.not(&on_model), budget)?.model else {
             return Ok(Answer::new(Some(model), method));
         };

@@ -9,8 +9,10 @@ mod budget;
 mod choices;
 mod circuit;
 mod facts;
+mod functions;
 mod lemmas;
 mod method;
+mod offsets;
 mod polynomial;
 mod sample;
 mod sat;
@@ -23,8 +25,10 @@ mod split;
 pub use budget::{Budget, Exhausted};
 pub use choices::solve_for_all;
 pub use facts::asserted;
+pub use functions::{Tables, applications};
 pub use lemmas::lemmas;
 pub use method::Method;
+pub use offsets::offset_lemmas;
 pub use sample::sample_models;
 pub use sat::{Precision, Sat};
 pub use shrink::shrink;
@@ -73,6 +77,10 @@ pub fn refutes(graph: &Graph, goal: Term, budget: &Budget) -> bool {
 /// Decides whether one of `goals` can be true. Apart they are often easier than their disjunction.
 pub fn solve_any(graph: &Graph, goals: &[Term], budget: &Budget) -> Result<Answer, Exhausted> {
     let any = graph.any(goals.iter().copied());
+    let applied = applications(graph, goals);
+    if !applied.is_empty() {
+        return functions::solve(graph, goals, &applied, budget);
+    }
     if let Some(answer) = search::quickly(graph, any, INSTANT_ENUMERATION, budget)? {
         return Ok(answer);
     }

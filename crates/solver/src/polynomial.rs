@@ -1,7 +1,7 @@
 //! Finds equal sums and products by expanding them to polynomials modulo 2^width.
 //!
 //! Terms keep their shape, which the SAT solver needs to relate them to their overflow conditions.
-//! The polynomial only tells that a new term equals an older one.
+//! The polynomial tells that a new term equals an older one, or that a difference cancels.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 /// A larger polynomial counts as one variable.
 const MAX_MONOMIALS: usize = 48;
+const MAX_REBUILT: usize = 4;
 const MAX_DEGREE: usize = 6;
 
 /// Its factors in order; empty for the constant.
@@ -103,9 +104,32 @@ impl Polynomials {
             }
             _ => {
                 self.of_term.insert(term, polynomial.clone());
-                *self.first_with.entry(polynomial).or_insert(term)
+                let simplest = self.after_cancelling(graph, term, &polynomial).unwrap_or(term);
+                self.of_term.insert(simplest, polynomial.clone());
+                *self.first_with.entry(polynomial).or_insert(simplest)
             }
         }
+    }
+
+    /// A difference without what its two sides have in common, as the base is of two addresses.
+    fn after_cancelling(&self, graph: &Graph, term: Term, difference: &Polynomial) -> Option<Term> {
+        let Node::Binary(Binary::Sub, _, b) = graph.node(term) else { return None };
+        let is_gone =
+            |monomial: &Monomial| monomial.is_empty() || !difference.0.contains_key(monomial);
+        (graph.known(&b).is_none()
+            && difference.0.len() <= MAX_REBUILT
+            && self.get(graph, b).0.keys().all(is_gone))
+        .then_some(())?;
+        difference.0.iter().rev().try_fold(graph.like(&term, 0), |sum, (monomial, coefficient)| {
+            let part = match monomial[..] {
+                [] => graph.constant(coefficient.clone()),
+                [factor] => {
+                    graph.shl(&factor, &graph.like(&factor, coefficient.exact_log2()?.into()))
+                }
+                _ => return None,
+            };
+            Some(graph.add(&sum, &part))
+        })
     }
 
     /// Whether `a` equals `b`, if their difference is a constant.

@@ -12,6 +12,7 @@ use super::blast::Blaster;
 use super::circuit::{Gate, Wire};
 use crate::{Budget, Exhausted};
 
+const CONFLICTS_BEFORE_PREPROCESSING: u64 = 400;
 const SETUP_WORK: u64 = 100;
 const PROPAGATIONS_PER_WORK: u64 = 12;
 const WORK_PER_CONFLICT: u64 = 8;
@@ -45,7 +46,7 @@ impl Sat {
             let mut sat = Self {
                 solver: None,
                 variables: blaster.variables,
-                numbers: numbered(gates, output),
+                numbers: numbered(gates, output, &blaster.conditions),
             };
             if output != Wire::FALSE {
                 sat.solver = Some(sat.load(gates, output, budget)?);
@@ -66,6 +67,8 @@ impl Sat {
     ) -> Result<CaDiCaL<'static, 'static>, Exhausted> {
         budget.spend(SETUP_WORK)?;
         let mut solver = CaDiCaL::default();
+        // It preprocesses only before its first search, and most goals are decided sooner without that.
+        solver.solve().map_err(|_| Exhausted)?;
         let mut add =
             |clause: &[Lit]| solver.add_clause_ref(Cl::new(clause)).map_err(|_| Exhausted);
         let lit = |wire: Wire| self.literal(wire).expect("the inputs of a needed gate are needed");
@@ -143,8 +146,9 @@ fn search(solver: &mut CaDiCaL<'_, '_>, budget: &Budget) -> Result<bool, Exhaust
     };
     loop {
         let before = work_done(solver);
+        let is_first = solver.conflicts() == 0;
         let conflicts = match solver.conflicts() as u64 {
-            0 => 200,
+            0 => CONFLICTS_BEFORE_PREPROCESSING,
             so_far => (budget.work_left() / (before / so_far)).clamp(100, 8 * so_far.max(100)),
         };
         solver.set_limit(Limit::Conflicts(conflicts.min(1 << 30) as i32)).map_err(|_| Exhausted)?;
@@ -153,13 +157,20 @@ fn search(solver: &mut CaDiCaL<'_, '_>, budget: &Budget) -> Result<bool, Exhaust
         match result {
             SolverResult::Sat => return Ok(true),
             SolverResult::Unsat => return Ok(false),
+            SolverResult::Interrupted if is_first => {
+                match solver.simplify(0).map_err(|_| Exhausted)? {
+                    SolverResult::Interrupted => spent?,
+                    result => return Ok(result == SolverResult::Sat),
+                }
+            }
             SolverResult::Interrupted => spent?,
         }
     }
 }
 
-/// Consecutive numbers for the gates that `output` depends on.
-fn numbered(gates: &[Gate], output: Wire) -> Vec<Option<u32>> {
+/// Consecutive numbers for the gates that `output` depends on. The solver decides the highest first, and many
+/// goals fail on their `conditions` alone.
+fn numbered(gates: &[Gate], output: Wire, conditions: &[Wire]) -> Vec<Option<u32>> {
     let mut is_needed = vec![false; gates.len()];
     is_needed[output.gate()] = output.gate() != 0;
     for index in (0..gates.len()).rev() {
@@ -172,5 +183,13 @@ fn numbered(gates: &[Gate], output: Wire) -> Vec<Option<u32>> {
         inputs.iter().for_each(|wire| is_needed[wire.gate()] = true);
     }
     let mut numbers = 0..;
-    is_needed.into_iter().map(|is_needed| is_needed.then(|| numbers.next())?).collect()
+    let mut is_late = vec![false; gates.len()];
+    conditions.iter().for_each(|wire| is_late[wire.gate()] = true);
+    let mut numbered = vec![None; gates.len()];
+    for late in [false, true] {
+        (0..gates.len())
+            .filter(|gate| is_needed[*gate] && is_late[*gate] == late)
+            .for_each(|gate| numbered[gate] = numbers.next());
+    }
+    numbered
 }

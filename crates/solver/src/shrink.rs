@@ -20,6 +20,10 @@ pub fn shrink(
         .into_iter()
         .filter(|variable| !choices.contains(variable))
         .collect_vec();
+    // A function's values would have to move along with its arguments.
+    if !crate::applications(graph, &[goal]).is_empty() {
+        return model;
+    }
     model.retain(|variable, _| variables.contains(variable));
     let size = graph.cone(&[goal]).len() as u64;
     budget.share(MAX_WORK, |budget| {

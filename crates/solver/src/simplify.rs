@@ -13,12 +13,22 @@ use super::polynomial::Polynomials;
 pub struct Simplifier {
     pub graph: Graph,
     polynomials: RefCell<Polynomials>,
+    is_idle: bool,
 }
 
 impl Simplifier {
     /// After `deadline` it leaves out the costly rules.
     pub fn new(deadline: Option<Instant>) -> Self {
-        Self { graph: Graph::default(), polynomials: RefCell::new(Polynomials::until(deadline)) }
+        Self {
+            graph: Graph::default(),
+            polynomials: RefCell::new(Polynomials::until(deadline)),
+            is_idle: false,
+        }
+    }
+
+    /// It builds the terms as [`Graph`] does.
+    pub fn idle() -> Self {
+        Self { is_idle: true, ..Self::default() }
     }
 
     /// `x` and `c`, if `term` is `x op c`.
@@ -73,6 +83,22 @@ impl Simplifier {
         let constant = |value: Bits| self.constant(value);
         let is_long = c.to_u64().is_none_or(|amount| amount >= width.into());
         Some(match (op, c.exact_log2(), self.with_constant(op, a)) {
+            (Eq, ..) if self.zero_extended(a).is_some() => {
+                let narrow = self.zero_extended(a)?;
+                let low = c.extract(0, self.width(&narrow));
+                self.and(
+                    &self.bool(low.extend(width, false) == *c),
+                    &self.eq(&narrow, &constant(low)),
+                )
+            }
+            (Eq, ..)
+                if self.as_choice(&a).is_some_and(|[_, arms @ ..]| {
+                    arms.iter().all(|arm| self.known(arm).is_some())
+                }) =>
+            {
+                let ([condition, then, other], c) = (self.as_choice(&a)?, constant(c.clone()));
+                self.choose(&condition, &self.eq(&then, &c), &self.eq(&other, &c))
+            }
             (Sub, ..) => self.add(&a, &constant(c.neg())),
             (Add | Mul | And | Or | Xor, _, Some((x, inner))) => {
                 self.binary(op, &x, &constant(inner.binary(op, c)))
@@ -169,12 +195,25 @@ impl Domain for Simplifier {
         self.graph.constant(value)
     }
 
+    fn unknown(&self, width: u32) -> Option<Term> {
+        self.graph.unknown(width)
+    }
+
+    fn apply(&self, function: u32, a: &Term, b: &Term, width: u32) -> Option<Term> {
+        self.graph.apply(function, a, b, width)
+    }
+
+    fn as_choice(&self, word: &Term) -> Option<[Term; 3]> {
+        self.graph.as_choice(word)
+    }
+
     fn known(&self, word: &Term) -> Option<Bits> {
         self.graph.known(word)
     }
 
     fn binary(&self, op: Binary, a: &Term, b: &Term) -> Term {
         match (self.known(a), self.known(b)) {
+            _ if self.is_idle => self.graph.binary(op, a, b),
             (Some(_), Some(_)) => self.graph.binary(op, a, b),
             (Some(_), None) if op.commutes() => self.binary(op, b, a),
             _ => self.rewrite(op, *a, *b).unwrap_or_else(|| {
@@ -189,6 +228,9 @@ impl Domain for Simplifier {
     }
 
     fn choose(&self, condition: &Term, then: &Term, other: &Term) -> Term {
+        if self.is_idle {
+            return self.graph.choose(condition, then, other);
+        }
         if let Some(opposite) = self.complemented(*condition) {
             return self.choose(&opposite, other, then);
         }
@@ -216,6 +258,7 @@ impl Domain for Simplifier {
 
     fn extract(&self, word: &Term, low: u32, width: u32) -> Term {
         match self.graph.node(*word) {
+            _ if self.is_idle => self.graph.extract(word, low, width),
             Node::Extract { word, low: inner } => self.extract(&word, inner + low, width),
             Node::Extend { word, signed } => match self.width(&word) {
                 inner if low + width <= inner => self.extract(&word, low, width),
@@ -231,13 +274,26 @@ impl Domain for Simplifier {
             Node::Concat { high, low: lower } if low >= self.width(&lower) => {
                 self.extract(&high, low - self.width(&lower), width)
             }
+            // So an aligned address is seen to be one, and to stay one after a step.
+            Node::Binary(op @ (Add | And), x, c)
+                if low == 0
+                    && width <= 12
+                    && self.known(&c).is_some_and(|c| c.extract(0, width).is_zero())
+                    && width < self.width(word) =>
+            {
+                if op == Add {
+                    self.extract(&x, 0, width)
+                } else {
+                    self.constant(Bits::zero(width))
+                }
+            }
             _ => self.graph.extract(word, low, width),
         }
     }
 
     fn extend(&self, word: &Term, width: u32, signed: bool) -> Term {
         match self.graph.node(*word) {
-            Node::Extend { word, signed: inner } if signed || !inner => {
+            Node::Extend { word, signed: inner } if (signed || !inner) && !self.is_idle => {
                 self.extend(&word, width, inner)
             }
             _ => self.graph.extend(word, width, signed),
@@ -247,7 +303,7 @@ impl Domain for Simplifier {
     fn concat(&self, high: &Term, low: &Term) -> Term {
         match (self.graph.node(*high), self.graph.node(*low)) {
             (Node::Extract { word, low: upper }, Node::Extract { word: same, low: lower })
-                if word == same && upper == lower + self.width(low) =>
+                if !self.is_idle && word == same && upper == lower + self.width(low) =>
             {
                 self.extract(&word, lower, self.width(high) + self.width(low))
             }

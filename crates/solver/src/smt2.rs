@@ -12,7 +12,17 @@ pub fn script(
     universal: &[Term],
     describe: impl Fn(Term) -> Option<String>,
 ) -> String {
-    let mut text = format!("(set-logic {})\n", if universal.is_empty() { "QF_BV" } else { "BV" });
+    let declare = |term: Term| {
+        let Node::Apply(function, a, b) = graph.node(term) else { return None };
+        let [a, b, result] = [a, b, term].map(|term| format!("(_ BitVec {})", graph.width(&term)));
+        Some(format!("(declare-fun f{function} ({a} {b}) {result})\n"))
+    };
+    let functions = graph.cone(&[goal]).into_iter().filter_map(declare).unique().join("");
+    let logic = [
+        if universal.is_empty() { "QF_" } else { "" },
+        if functions.is_empty() { "" } else { "UF" },
+    ];
+    let mut text = format!("(set-logic {}BV)\n{functions}", logic.concat());
     let sorted = |term: &Term| format!("{} (_ BitVec {})", name(*term), graph.width(term));
     for variable in
         graph.variables(&[goal]).into_iter().filter(|variable| !universal.contains(variable))
@@ -51,6 +61,7 @@ fn formula(graph: &Graph, term: Term) -> Option<String> {
     let width = graph.width(&term);
     Some(match graph.node(term) {
         Node::Variable => return None,
+        Node::Apply(function, a, b) => format!("(f{function} {} {})", name(a), name(b)),
         Node::Constant(value) => constant(&value),
         Node::Binary(op, a, b) => binary(op, &name(a), &name(b), graph.width(&a)),
         Node::Count(what, word) => count(what, &name(word), width),

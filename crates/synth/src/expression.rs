@@ -48,10 +48,10 @@ impl Reader<'_> {
     fn instruction(&mut self, instruction: &Instruction) -> Option<Id> {
         let (op, flags, operands) = match instruction.kind {
             Kind::Op(op, flags) => (op, flags, &instruction.operands),
-            Kind::ExtractField(field) => {
+            Kind::Extract(field) => {
                 let call = &self.function.instructions[instruction.operands[0].as_instruction()?];
                 let Kind::WithOverflow(ops) = call.kind else { return None };
-                (ops[field as usize], Flags::new(), &call.operands)
+                (*ops.get(field)?, Flags::new(), &call.operands)
             }
             _ => return None,
         };

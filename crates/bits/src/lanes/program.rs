@@ -46,6 +46,9 @@ impl Program {
                 continue;
             }
             let node = graph.node(term);
+            if let Node::Apply(..) = node {
+                return None;
+            }
             let Some(work) = work(graph, &node) else {
                 program.constants.push((
                     program.slot_count,
@@ -103,7 +106,7 @@ impl Program {
 
 fn work(graph: &Graph, node: &Node) -> Option<Work> {
     Some(match *node {
-        Node::Variable | Node::Constant(_) => return None,
+        Node::Variable | Node::Constant(_) | Node::Apply(..) => return None,
         Node::Binary(op, _, amount) => {
             match (op, graph.known(&amount).map(|known| known.low_word())) {
                 (Binary::Shl, Some(bits)) if bits < graph.width(&amount).into() => {

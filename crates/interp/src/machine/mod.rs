@@ -1,263 +1,234 @@
-//! Executes functions, over any [`Domain`].
+//! Executes a function.
 //!
-//! A [`Frame`] executes one instruction at a time. [`Frame::run_loop_free`] executes every block
-//! under the condition that it is reached, which suits terms; [`run`] follows one path, loops and all.
+//! [`Machine::execute`] takes all paths at once, each under its condition, which suits terms. [`run`] takes
+//! the one path of some numbers, into the functions that it calls. Both take the same steps.
 
-mod constraints;
+mod access;
+mod allocation;
+mod behavior;
+mod call;
+mod entry;
+mod evaluation;
 mod flow;
-mod memory;
 mod path;
-mod value;
-mod vector;
-mod x86;
+mod promises;
+mod step;
 
-pub use constraints::constrain;
-pub use flow::Edge;
-pub use memory::{Bytes, is_misaligned, object};
-pub use path::{Ending, Run, run};
-pub use value::{Value, unknown, value_text};
+pub use behavior::{
+    Action, Behavior, Cause, Contract, Danger, Doubt, Event, Hazard, Moment, Sight, Touch,
+};
+pub(crate) use call::Computations;
+pub use entry::{grain, refusal};
+pub use evaluation::{Evaluation, evaluate};
+pub use flow::{Edge, Unrolling};
+pub use path::{Ending, Run, Runner, run};
+use pebble_bits::Domain;
+use pebble_ir::nest::Loop;
+use pebble_ir::{BlockId, Function, Operand};
+use rustc_hash::FxHashMap;
 
-use pebble_bits::{Bits, Domain};
-use pebble_ir::{Flags, Function, Kind, Lane, Op, Operand, pointer};
-use smallvec::{SmallVec, smallvec};
+use crate::memory::Memory;
+use crate::world::{Guard, Name, Part, Side, Site, Subject};
+use crate::{Lane, Lanes, Provenance, Value, World};
 
-use crate::{PoisonDividend, Scalar, semantics};
+/// Why an execution was given up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    OutOfBudget,
+    /// With the limit that it is over.
+    TooLarge(String),
+}
 
-/// An instruction's index, and a lane of its result.
-pub type Site = (usize, usize);
-
-/// What a function's behavior depends on besides its arguments. Only `choice` is needed for a
-/// function without memory accesses.
-pub trait World<D: Domain> {
-    /// Some value, in place of poison that a `freeze` takes.
-    fn choice(&mut self, site: Site, width: u32) -> D::Word;
-
-    /// Ends [`Frame::run_loop_free`] early, with a result that means nothing.
-    fn is_cancelled(&self) -> bool {
-        false
+/// Watches an execution, and decides what the machine leaves open.
+pub trait Guide<D: Domain>: Sized {
+    /// Before an instruction, an exit or a block. It may replace operands, and parts of the state, by what
+    /// allows at least as much.
+    fn before(
+        &mut self,
+        _: &mut Machine<'_, '_, D>,
+        _operands: &mut [Value<D::Word>],
+    ) -> Result<(), Halt> {
+        Ok(())
     }
 
-    fn load(&mut self, _address: &D::Word) -> Scalar<D::Word> {
-        unreachable!("this world has no memory")
+    /// After an instruction.
+    fn after(&mut self, _: &mut Machine<'_, '_, D>) {}
+
+    /// What a `freeze` makes of `value`.
+    fn frozen(
+        &mut self,
+        machine: &mut Machine<'_, '_, D>,
+        value: &Value<D::Word>,
+    ) -> Result<Lanes<D::Word>, Halt> {
+        Ok(machine.frozen(value, machine.site()))
     }
 
-    /// Stores one byte, if `condition` holds.
-    fn store(&mut self, _condition: &D::Word, _address: &D::Word, _byte: &Scalar<D::Word>) {
-        unreachable!("this world has no memory")
-    }
-
-    /// The address of a new object.
-    fn allocate(&mut self, _bytes: u64, _align: u64) -> D::Word {
-        unreachable!("this world has no stack")
+    fn repeat(&mut self, machine: &mut Machine<'_, '_, D>, body: &Loop) -> Result<(), Halt> {
+        machine.unroll(body, Unrolling::ONCE, self)
     }
 }
 
-impl<D: Domain, F: FnMut(u32) -> D::Word> World<D> for F {
-    fn choice(&mut self, _: Site, width: u32) -> D::Word {
-        self(width)
-    }
+impl<D: Domain> Guide<D> for () {}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State<W> {
+    pub guard: Guard,
+    /// No call has ended the run. It is kept apart, so that it does not take part in telling paths apart.
+    pub running: Guard,
+    /// The number of the last event.
+    pub count: W,
+    pub memory: Memory<W>,
 }
 
-/// One call of a function. The function must have nothing that [`Function::first_unmodelled`]
-/// names, unless the caller supplies those values itself.
-pub struct Frame<'a, D: Domain> {
-    pub domain: &'a D,
-    pub function: &'a Function,
-    pub poison_dividend: PoisonDividend,
-    pub arguments: Vec<Value<D::Word>>,
+/// One call of a function.
+pub struct Frame<'f, W> {
+    pub function: &'f Function,
+    pub arguments: Vec<Value<W>>,
     /// By instruction; empty until it is executed.
-    pub values: Vec<Value<D::Word>>,
-    /// When the call has had undefined behavior so far.
-    pub undefined: D::Word,
+    pub values: Vec<Value<W>>,
+    /// As in a [`Site`].
+    pub index: usize,
+    pub trip: u32,
+    /// By block, the edges into it that have not been taken up yet.
+    pub pending: Vec<Vec<Edge<W>>>,
+    /// The last call was an `invoke`, and unwinds.
+    unwinds: W,
+    /// For each parameter whose pointers are tagged: its tag, and its index.
+    tags: Vec<(W, usize)>,
+    /// The stack objects, for a run to release.
+    stack: Vec<u32>,
+    /// The objects whose addresses have been taken.
+    exposed: Vec<Lane<W>>,
 }
 
-impl<'a, D: Domain> Frame<'a, D> {
-    pub fn new(domain: &'a D, function: &'a Function, arguments: &[Value<D::Word>]) -> Self {
-        let mut frame = Self {
-            domain,
-            function,
-            poison_dividend: PoisonDividend::default(),
-            arguments: Vec::with_capacity(arguments.len()),
-            values: vec![Value::new(); function.instructions.len()],
-            undefined: domain.bool(false),
-        };
-        for (parameter, argument) in function.parameters.iter().zip(arguments) {
-            let (value, undefined) = constrain(domain, argument.clone(), &parameter.constraints);
-            frame.undefined_if(&domain.bool(true), undefined);
-            frame.arguments.push(value);
+/// An allocation that both functions have.
+#[derive(Clone, Copy, Debug)]
+pub struct Twin {
+    /// The index of the source's.
+    pub source: usize,
+    pub align: u64,
+}
+
+pub struct Machine<'m, 'd, D: Domain> {
+    pub d: &'d D,
+    pub world: &'m mut World<'d, D>,
+    pub side: Side,
+    pub frame: Frame<'m, D::Word>,
+    pub state: State<D::Word>,
+    pub behavior: Behavior<D::Word>,
+    /// By instruction.
+    pub twins: FxHashMap<usize, Twin>,
+    steps: u64,
+    /// In a loop with several entries, a value may be used in a later iteration than it was computed in.
+    keeps_values: bool,
+}
+
+impl<'f, W> Frame<'f, W> {
+    pub fn exit_index(&self, block: BlockId) -> usize {
+        self.function.instructions.len() + block
+    }
+
+    pub fn entry_index(&self, block: BlockId) -> usize {
+        self.exit_index(self.function.blocks.len() + block)
+    }
+}
+
+/// What stands at the index of a [`Site`], for a message.
+pub fn site_text(function: &Function, index: usize) -> String {
+    let (instructions, blocks) = (&function.instructions, &function.blocks);
+    match index.checked_sub(instructions.len()) {
+        None => function.instruction_text(&instructions[index]),
+        Some(block) if block < blocks.len() => function.exit_text(&blocks[block].exit),
+        Some(block) if block < 2 * blocks.len() => {
+            format!("the start of {}", blocks[block - blocks.len()].name)
         }
-        frame
-    }
-
-    #[inline]
-    pub fn undefined_if(&mut self, reached: &D::Word, condition: Option<D::Word>) {
-        if let Some(condition) = condition {
-            self.undefined = self.domain.or(&self.undefined, &self.domain.and(reached, &condition));
-        }
-    }
-
-    #[inline]
-    pub fn read(&self, operand: &Operand) -> Value<D::Word> {
-        let constant = match operand {
-            Operand::Parameter(index) => return self.arguments[*index].clone(),
-            Operand::Instruction(index) => return self.values[*index].clone(),
-            Operand::Constant(constant) => constant,
-        };
-        let scalar = |(lane, width): (&Lane, u32)| match lane {
-            Lane::Bits(value) => Scalar::defined(self.domain, self.domain.constant(value.clone())),
-            Lane::Poison => Scalar::poison(self.domain, width),
-            Lane::Undef | Lane::Opaque(_) => unreachable!("`{lane}` is not modelled"),
-        };
-        constant.lanes.iter().zip(constant.ty.scalar_widths()).map(scalar).collect()
-    }
-
-    /// Executes the instruction at `index`, which is not a phi, where `reached` holds.
-    #[inline]
-    pub fn step(&mut self, index: usize, reached: &D::Word, world: &mut impl World<D>) {
-        let instruction = &self.function.instructions[index];
-        let mut operands: SmallVec<[_; 3]> =
-            instruction.operands.iter().map(|operand| self.read(operand)).collect();
-        self.constrain_operands(index, reached, &mut operands);
-        let value = self.compute(index, &operands, reached, world);
-        self.define(index, reached, value);
-    }
-
-    pub fn constrain_operands(
-        &mut self,
-        index: usize,
-        reached: &D::Word,
-        operands: &mut [Value<D::Word>],
-    ) {
-        for (operand, constraints) in
-            operands.iter_mut().zip(&self.function.instructions[index].operand_constraints)
-        {
-            let (value, undefined) = constrain(self.domain, std::mem::take(operand), constraints);
-            self.undefined_if(reached, undefined);
-            *operand = value;
+        Some(beyond) => {
+            format!("an attribute of {}", function.parameters[beyond - 2 * blocks.len()].name)
         }
     }
+}
 
-    /// Gives the instruction at `index` its result, subject to its attributes.
-    #[inline]
-    pub fn define(&mut self, index: usize, reached: &D::Word, value: Value<D::Word>) {
-        let (value, undefined) =
-            constrain(self.domain, value, &self.function.instructions[index].constraints);
-        self.undefined_if(reached, undefined);
-        self.values[index] = value;
+impl<D: Domain> Machine<'_, '_, D> {
+    pub fn site(&self) -> Site {
+        Site { side: self.side, index: self.frame.index, trip: self.frame.trip }
     }
 
-    /// The result of an instruction that is neither a phi nor opaque.
-    pub fn compute(
-        &mut self,
-        index: usize,
-        operands: &[Value<D::Word>],
-        reached: &D::Word,
-        world: &mut impl World<D>,
-    ) -> Value<D::Word> {
-        let instruction = &self.function.instructions[index];
-        let (d, ty) = (self.domain, &instruction.ty);
-        let width = ty.width().unwrap_or_default();
-        let field = |field: u32| {
-            field as usize * operands[0].len() / 2..(field as usize + 1) * operands[0].len() / 2
-        };
-        let (value, undefined) = match instruction.kind {
-            Kind::Op(Op::Freeze, _) => {
-                let freeze = |(lane, scalar): (usize, &Scalar<D::Word>)| {
-                    scalar.frozen(d, &world.choice((index, lane), d.width(&scalar.bits)))
-                };
-                return operands[0].iter().enumerate().map(freeze).collect();
+    pub fn reached(&self) -> D::Word {
+        self.d.and(&self.world.holds(self.state.guard), &self.world.holds(self.state.running))
+    }
+
+    pub fn moment(&self) -> Moment<D::Word> {
+        Moment { site: self.site(), guard: self.state.guard, reached: self.reached() }
+    }
+
+    fn moment_if(&self, condition: &D::Word) -> Option<Moment<D::Word>> {
+        let reached = self.d.and(&self.reached(), condition);
+        (!self.d.is(&reached, false)).then(|| Moment { reached, ..self.moment() })
+    }
+
+    #[inline]
+    pub fn read(&mut self, operand: &Operand) -> Value<D::Word> {
+        match operand {
+            Operand::Parameter(index) => self.frame.arguments[*index].clone(),
+            Operand::Instruction(index) => self.frame.values[*index].clone(),
+            Operand::Constant(constant) => self.world.constant(constant),
+        }
+    }
+
+    #[inline]
+    pub fn undefined_if(&mut self, condition: D::Word) {
+        self.undefined_if_any(crate::Scalar::defined(self.d, condition).into());
+    }
+
+    #[inline]
+    fn undefined_if_any(&mut self, bit: Value<D::Word>) {
+        if bit.origin.is_some() || !self.d.is(&bit[0].bits, false) {
+            self.behavior.hazards.push(Hazard { at: self.moment(), danger: Danger::If(bit) });
+        }
+    }
+
+    /// Where `when` holds, anything but one proper value is undefined behavior.
+    fn demand_if(&mut self, value: &Value<D::Word>, when: &D::Word) {
+        let d = self.d;
+        match value.origin {
+            None => {
+                self.undefined_if(d.and(when, &d.any(value.iter().map(|lane| lane.poison.clone()))))
             }
-            // A comparison of pointers sees their first scalar, the address.
-            Kind::Op(op, flags) => {
-                return self.lanewise(op, flags, operands, &ty.scalar_widths(), reached);
-            }
-            Kind::WithOverflow(ops) => {
-                let widths = ty.scalar_widths();
-                let fields = ops.into_iter().zip(widths.chunks(operands[0].len()));
-                return fields
-                    .flat_map(|(op, widths)| {
-                        self.lanewise(op, Flags::new(), operands, widths, reached)
-                    })
-                    .collect();
-            }
-            Kind::ExtractField(index) => (operands[0][field(index)].into(), None),
-            Kind::InsertField(index) => {
-                let mut pair = operands[0].clone();
-                pair[field(index)].clone_from_slice(&operands[1]);
-                (pair, None)
-            }
-            Kind::ExtractElement => {
-                (smallvec![vector::extract(d, &operands[0], &operands[1][0])], None)
-            }
-            Kind::InsertElement => {
-                (vector::insert(d, &operands[0], &operands[1][0], &operands[2][0]), None)
-            }
-            Kind::Shuffle(ref mask) => (vector::shuffle(d, &operands[0], &operands[1], mask), None),
-            Kind::Bitcast => (vector::regroup(d, &operands[0], width), None),
-            Kind::Reduce(op) => (smallvec![vector::reduce(d, op, &operands[0])], None),
-            Kind::X86(which) => (x86::apply(d, which, operands), None),
-            Kind::Assume => {
-                (Value::new(), Some(d.or(&operands[0][0].poison, &d.not(&operands[0][0].bits))))
-            }
-            Kind::AssumeAligned { align, offset } => {
-                let address = &operands[0][pointer::ADDRESS];
-                let moved = d.sub(&address.bits, &d.constant(Bits::new(64, offset)));
-                (
-                    Value::new(),
-                    Some(is_misaligned(
-                        d,
-                        &Scalar { bits: moved, poison: address.poison.clone() },
-                        align,
-                    )),
-                )
-            }
-            Kind::Address(ref steps, wrap) => {
-                (memory::address(d, &operands[0], &operands[1..], steps, wrap), None)
-            }
-            Kind::PointerToInt => {
-                let address = &operands[0][pointer::ADDRESS];
-                (
-                    smallvec![Scalar {
-                        bits: d.resize(&address.bits, width, false),
-                        poison: address.poison.clone()
-                    }],
-                    None,
-                )
-            }
-            Kind::Alloca { bytes, align } => {
-                (memory::object(d, &world.allocate(bytes, align), bytes), None)
-            }
-            Kind::Load { align } => memory::load(d, world, &operands[0], ty, align),
-            Kind::Store { align } => (
-                Value::new(),
-                Some(memory::store(d, world, reached, &operands[1], &operands[0], align)),
+            Some(_) => self.behavior.hazards.extend(
+                self.moment_if(when)
+                    .map(|at| Hazard { at, danger: Danger::IllDefined(value.clone()) }),
             ),
-            Kind::Phi(_) | Kind::Opaque(_) => unreachable!("the caller supplies the value"),
-        };
-        self.undefined_if(reached, undefined);
-        value
+        }
     }
 
-    /// An operand with one scalar, the condition of a `select`, serves every lane.
-    #[inline]
-    fn lanewise(
-        &mut self,
-        op: Op,
-        flags: Flags,
-        operands: &[Value<D::Word>],
-        widths: &[u32],
-        reached: &D::Word,
-    ) -> Value<D::Word> {
-        let d = self.domain;
-        let lane = |(lane, width): (usize, &u32)| {
-            let scalars: SmallVec<[_; 3]> =
-                operands.iter().map(|operand| &operand[lane.min(operand.len() - 1)]).collect();
-            self.undefined_if(
-                reached,
-                semantics::undefined_behavior(d, op, &scalars, self.poison_dividend),
+    fn demand(&mut self, value: &Value<D::Word>) {
+        self.demand_if(value, &self.d.bool(true));
+    }
+
+    fn doubt_if(&mut self, condition: &D::Word, cause: impl FnOnce() -> Cause) {
+        if self.world.settings.is_exact && self.world.flat.is_none() {
+            self.behavior.doubts.extend(
+                self.moment_if(condition).map(|at| Doubt { reached: at.reached, cause: cause() }),
             );
-            semantics::apply(d, op, flags.iter().map(|flag| (flag, d.bool(true))), &scalars, *width)
+        }
+    }
+
+    /// The lanes, with the choices of the `freeze` at `site` in place of poison.
+    pub fn frozen(&mut self, lanes: &[Lane<D::Word>], site: Site) -> Lanes<D::Word> {
+        let d = self.d;
+        let frozen = |(index, lane): (u32, &Lane<D::Word>)| {
+            let name = Name {
+                subject: Subject::Freeze(site),
+                lane: index,
+                part: Part::Bits,
+                width: d.width(&lane.bits),
+            };
+            let provenance = lane
+                .provenance
+                .as_ref()
+                .map(|own| Provenance::choose(d, &lane.poison, &Provenance::of(d, 0), own));
+            Lane { scalar: lane.frozen(d, &self.world.oracle.variable(d, name)), provenance }
         };
-        widths.iter().enumerate().map(lane).collect()
+        (0..).zip(lanes).map(frozen).collect()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use itertools::Itertools;
 use pebble_bits::lanes::{Odometer, Program};
 use pebble_bits::{Bits, Domain, Graph, Term};
-use pebble_interp::machine::{Frame, Value};
+use pebble_interp::machine::evaluate;
 use pebble_interp::{PoisonDividend, Scalar};
 use pebble_ir::Function;
 use rustc_hash::FxHashMap;
@@ -45,20 +45,17 @@ pub struct Behavior {
 
 impl Behavior {
     pub fn of(graph: &Graph, function: &Function, arguments: &[Scalar<Term>]) -> Self {
-        let arguments = arguments.iter().map(|argument| Value::from([*argument])).collect_vec();
-        let mut frame = Frame::new(graph, function, &arguments);
-        frame.poison_dividend = PoisonDividend::Propagates;
-        let mut choices = Vec::new();
-        let result = frame.run_loop_free(&mut |width| {
-            choices.push(graph.variable(width));
-            choices[choices.len() - 1]
-        });
-        let freezes = function.instructions.iter().filter(|instruction| instruction.is_freeze());
-        let freezes = freezes.zip(choices).map(|(freeze, choice)| Freeze {
-            choice,
-            meets_poison: frame.read(&freeze.operands[0])[0].poison,
-        });
-        Self { freezes: freezes.collect(), result: result[0], undefined: frame.undefined }
+        let choose = |width: u32| graph.variable(width);
+        let run = evaluate(
+            graph,
+            function,
+            arguments.iter().copied(),
+            PoisonDividend::Propagates,
+            choose,
+        );
+        let freezes =
+            run.freezes.into_iter().map(|[choice, meets_poison]| Freeze { choice, meets_poison });
+        Self { freezes: freezes.collect(), result: run.result, undefined: run.undefined }
     }
 
     pub fn programs(&self, graph: Graph, arguments: Vec<Term>) -> Programs {

@@ -1,6 +1,6 @@
 //! The part of LLVM IR that the lab's tools take.
 
-use pebble_ir::{Exit, Function, Kind, Type};
+use pebble_ir::{Bearing, Content, Exit, Function, Instruction, Kind, Operand, Type};
 
 const MAX_WIDTH: u32 = 64;
 
@@ -18,6 +18,52 @@ pub enum Refusal {
     Freezes { function: String, bits: u32, limit: u32 },
 }
 
+/// What has no meaning in the lab's specification.
+fn beyond_integers(function: &Function) -> Option<String> {
+    let of_type = |ty: &Type| {
+        matches!(ty.lane(), Type::Float(_) | Type::Opaque(_)).then(|| format!("the type `{ty}`"))
+    };
+    let of_operand = |operand: &Operand| match operand.content()? {
+        Content::Undef => Some("`undef`".to_owned()),
+        Content::Expression(_) | Content::Opaque(_) | Content::Global(_) => {
+            Some(format!("the constant `{}`", function.operand_text(operand)))
+        }
+        _ => None,
+    };
+    let of_instruction = |instruction: &Instruction| match &instruction.kind {
+        Kind::Call(call) => {
+            let mut types = instruction
+                .operands
+                .iter()
+                .map(|operand| function.type_of(operand))
+                .chain([&instruction.ty]);
+            Some(
+                types
+                    .find_map(of_type)
+                    .map_or(call.name.clone(), |ty| format!("{} with {ty}", call.name)),
+            )
+        }
+        _ => instruction.operands.iter().find_map(of_operand),
+    };
+    let returned = function.parameters.iter().position(|parameter| parameter.constraints.returned);
+    (function.instructions.iter().find_map(of_instruction))
+        .or_else(|| function.types().find_map(of_type))
+        .or_else(|| function.operands().find_map(of_operand))
+        .or_else(|| {
+            function.promises.no_return.then(|| "the function attribute `noreturn`".to_owned())
+        })
+        .or_else(|| {
+            returned.map(|index| format!("the attribute `returned` on parameter {}", index + 1))
+        })
+        .or_else(|| {
+            function
+                .unmodelled
+                .iter()
+                .find(|attribute| attribute.bearing == Bearing::Unknown)
+                .map(|attribute| attribute.text.to_string())
+        })
+}
+
 /// One block of scalar integer instructions, at most 64 bits wide, without calls.
 pub fn require_subset(function: &Function) -> Result<(), Refusal> {
     let instruction = function.instructions.iter().find(|instruction| match instruction.kind {
@@ -27,7 +73,7 @@ pub fn require_subset(function: &Function) -> Result<(), Refusal> {
     let ty = function.types().find(|ty| !matches!(ty, Type::Int(..=MAX_WIDTH)));
     let what = match function.blocks.as_slice() {
         _ if function.has_unreachable_blocks => Some("more than one block".to_owned()),
-        [block] if matches!(block.exit, Exit::Return(_)) => (function.first_unmodelled())
+        [block] if matches!(block.exit, Exit::Return(_)) => beyond_integers(function)
             .or_else(|| {
                 instruction.map(|instruction| {
                     format!("the instruction `{}`", function.instruction_text(instruction))

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use pebble_bits::lanes::{Odometer, Program};
 use pebble_bits::{Bits, Domain, Graph, Term};
-use pebble_interp::machine::{Frame, Value};
+use pebble_interp::machine::evaluate;
 use pebble_interp::{PoisonDividend, Scalar, semantics};
 use pebble_ir::{Flags, Function, Instruction, Kind, Op, Operand, Parameter, Type};
 
@@ -186,13 +186,13 @@ fn tabulate(
 fn examples(source: &Function, width: u32, poisoned: Option<usize>) -> Vec<Example> {
     let run = |graph: &Graph, arguments: Vec<Scalar<_>>| {
         let argument = |(index, scalar): (usize, &Scalar<_>)| {
-            Value::from([scalar.poisoned_if(graph, &graph.bool(poisoned == Some(index)))])
+            scalar.poisoned_if(graph, &graph.bool(poisoned == Some(index)))
         };
-        let mut frame =
-            Frame::new(graph, source, &arguments.iter().enumerate().map(argument).collect_vec());
-        frame.poison_dividend = PoisonDividend::Propagates;
-        let result = frame.run_loop_free(&mut |width| graph.variable(width));
-        result[0].poisoned_if(graph, &frame.undefined)
+        let arguments = arguments.iter().enumerate().map(argument);
+        let run = evaluate(graph, source, arguments, PoisonDividend::Propagates, |width| {
+            graph.variable(width)
+        });
+        run.result.poisoned_if(graph, &run.undefined)
     };
     let mut examples = Vec::new();
     tabulate(width, source.parameters.len(), run, |example| examples.push(example));

@@ -131,5 +131,5 @@ pub fn example(rule: &Rule, widths: &Widths) -> Option<[Function; 2]> {
         1,
         &Budget::of_work(WORK),
     );
-    Some(refutation::functions(&encoding, models.first()?).0)
+    Some(refutation::functions(&encoding, models.first()?).pair)
 }

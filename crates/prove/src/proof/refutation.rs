@@ -2,11 +2,9 @@
 
 use itertools::Itertools;
 use pebble_bits::{Assignment, Binary, Bits};
-use pebble_interp::machine::{Bytes, Value};
+use pebble_interp::Scalar;
 use pebble_ir::Function;
-use pebble_refine::Counterexample;
-use pebble_refine::pair::replay;
-use pebble_refine::pair::replay::Inputs;
+use pebble_refine::{Counterexample, replay};
 use pebble_rules::Diagnostic;
 use pebble_rules::rule::{Instruction, Kind, NodeId};
 
@@ -70,8 +68,8 @@ impl Refutation {
                 witness: None,
             });
         }
-        let (pair, inputs) = functions(encoding, model);
-        let found = replay::counterexample(&pair[0], &pair[1], &inputs, u64::MAX)?;
+        let Instance { pair, arguments, choices } = functions(encoding, model);
+        let found = replay(pair.each_ref(), &arguments, choices)?;
         let mut message = with_settings(
             Diagnostic::new(format!("rule {rule} is wrong at {at}: {}", found.reason))
                 .at(rule.origin.place(), ""),
@@ -112,8 +110,15 @@ pub(crate) fn instantiate(
     ids
 }
 
-/// The rule's two sides for the constants and flags of `model`, and its inputs for the interpreter.
-pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> ([Function; 2], Inputs) {
+/// A rule's two sides, and their inputs for the interpreter.
+pub(super) struct Instance {
+    pub pair: [Function; 2],
+    arguments: Vec<Scalar<Bits>>,
+    choices: [Vec<(usize, Bits)>; 2],
+}
+
+/// For the constants and flags of `model`.
+pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> Instance {
     let (rule, values, mut dag) = (encoding.rule, encoding.evaluate(model), Dag::unshared());
     let ids = instantiate(encoding, &values, &mut dag, true);
     let side = |name: &str, root: NodeId| {
@@ -129,14 +134,12 @@ pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> ([Functi
         let choices = encoding
             .choices
             .iter()
-            .filter_map(|(freeze, choice)| Some(((index_of(freeze)?, 0), values[choice].clone())));
+            .filter_map(|(freeze, choice)| Some((index_of(freeze)?, values[choice].clone())));
         (function, choices.collect())
     };
     let ((source, source_choices), (target, target_choices)) =
         (side("@src", rule.root), side("@tgt", rule.result));
     let inputs = rule.variables().map(|id| encoding.values[id.index()]);
-    let arguments = inputs.map(|input| Value::from([input.map(|term| values[term].clone())]));
-    let mut memory = Bytes::default();
-    memory.choices = source_choices;
-    ([source, target], Inputs { arguments: arguments.collect(), memory, target_choices })
+    let arguments = inputs.map(|input| input.map(|term| values[term].clone())).collect();
+    Instance { pair: [source, target], arguments, choices: [source_choices, target_choices] }
 }

@@ -8,7 +8,7 @@ use pebble_bits::Bits;
 use pebble_ir::{Function, Kind};
 use pebble_prove::dag::{Dag, Expression, Id};
 use pebble_prove::proof::Widths;
-use pebble_refine::pair;
+use pebble_refine::{Inputs, refines};
 use pebble_rules::rule::{MAX_PATTERN_INSTRUCTIONS, MAX_RESULT_NODES, Rule};
 use pebble_solver::Budget;
 use rustc_hash::FxHashMap;
@@ -104,7 +104,9 @@ fn with_fewest_flags(source: &Function, target: &Function) -> Function {
         let Some((op, mut kept)) = instruction.op() else { continue };
         for flag in kept {
             bare.instructions[index].kind = Kind::Op(op, kept - flag);
-            if pair::refines(&bare, target, &Budget::of_work(WORK_PER_FLAG)) == Ok(true) {
+            if refines(&bare, target, Inputs::NeverUndef, &Budget::of_work(WORK_PER_FLAG))
+                == Ok(true)
+            {
                 kept.remove(flag);
             }
             bare.instructions[index].kind = Kind::Op(op, kept);

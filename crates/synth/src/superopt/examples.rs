@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use pebble_bits::{Assignment, Bits, Count, Domain, Graph, Term};
-use pebble_interp::Scalar;
-use pebble_interp::machine::{Frame, Value};
+use pebble_interp::machine::evaluate;
+use pebble_interp::{PoisonDividend, Scalar};
 use pebble_ir::Function;
 use pebble_solver as solver;
 use pebble_solver::Budget;
@@ -37,24 +37,20 @@ pub fn of(source: &Function) -> Vec<Example> {
         .iter()
         .map(|parameter| g.variable(parameter.ty.width().unwrap_or(1)))
         .collect_vec();
-    let mut frame = Frame::new(
-        g,
-        source,
-        &variables.iter().map(|bits| Value::from([Scalar::defined(g, *bits)])).collect_vec(),
-    );
-    let result = frame.run_loop_free(&mut |width| g.constant(Bits::zero(width)))[0];
+    let arguments = variables.iter().map(|bits| Scalar::defined(g, *bits));
+    let run = evaluate(g, source, arguments, PoisonDividend::default(), |width| {
+        g.constant(Bits::zero(width))
+    });
     // Where a `freeze` meets poison, other results would do too.
-    let freezes = source.instructions.iter().filter(|instruction| instruction.is_freeze());
-    let chooses = g.any(
-        freezes.flat_map(|freeze| frame.read(&freeze.operands[0])).map(|scalar| scalar.poison),
-    );
-    let is_proper = g.not(&g.any([frame.undefined, result.poison, chooses]));
+    let (result, chooses) =
+        (run.result, g.any(run.freezes.iter().map(|[_, meets_poison]| *meets_poison)));
+    let is_proper = g.not(&g.any([run.undefined, result.poison, chooses]));
 
     let mut models = solver::sample_models(g, is_proper, &variables, RANDOM_EXAMPLES, budget);
-    let conditions = frame
+    let conditions = run
         .values
         .iter()
-        .flatten()
+        .flat_map(|value| value.iter())
         .map(|scalar| scalar.bits)
         .filter(|bits| g.width(bits) == 1)
         .unique()

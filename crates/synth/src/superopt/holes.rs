@@ -4,12 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use itertools::{Itertools, iproduct};
 use pebble_bits::{Bits, Concrete, Domain, Graph, Term};
-use pebble_interp::Scalar;
-use pebble_interp::machine::{Frame, Value};
+use pebble_interp::machine::evaluate;
+use pebble_interp::{PoisonDividend, Scalar};
 use pebble_ir::{Function, Operand, Parameter, Type};
 use pebble_lab::search_space::answer_parameters;
 use pebble_meter::Progress;
-use pebble_refine::pair;
+use pebble_refine::refuting_arguments;
 use pebble_solver as solver;
 use pebble_solver::{Budget, Exhausted};
 use rayon::prelude::*;
@@ -41,11 +41,8 @@ pub fn fill(
     open.parameters.extend(holes.iter().map(|hole| Parameter::new("", Type::Int(g.width(hole)))));
     let result_on = |function: &Function, arguments: &[Scalar<Bits>]| {
         let given = arguments.iter().map(|argument| argument.map(|bits| g.constant(bits.clone())));
-        let all = given
-            .chain(holes.iter().map(|hole| Scalar::defined(g, *hole)))
-            .map(|scalar| Value::from([scalar]))
-            .collect_vec();
-        Frame::new(g, function, &all).run_loop_free(&mut |width| g.variable(width))[0]
+        let all = given.chain(holes.iter().map(|hole| Scalar::defined(g, *hole)));
+        evaluate(g, function, all, PoisonDividend::default(), |width| g.variable(width)).result
     };
     let is_right_on = |arguments: &[Scalar<Bits>]| -> Term {
         result_on(source, arguments).allows(g, &result_on(&open, arguments))
@@ -60,10 +57,10 @@ pub fn fill(
         constants_of(&mut filled)
             .zip(&holes)
             .for_each(|(operand, hole)| *operand = Operand::integer(g.value(*hole, &model)));
-        let Some(arguments) = pair::refuting_arguments(source, &filled, budget)? else {
+        let Some(arguments) = refuting_arguments(source, &filled, budget)? else {
             return Ok(Some(filled));
         };
-        demands = g.and(&demands, &is_right_on(&arguments.concat()));
+        demands = g.and(&demands, &is_right_on(&arguments));
     }
     Ok(None)
 }

@@ -18,10 +18,9 @@ pub use program::{OPERATIONS, quick_value};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use pebble_ir::{Function, Op, Type};
+use pebble_ir::{Function, Instruction, Kind, Op, Type};
 use pebble_meter::Progress;
-use pebble_refine::pair;
-use pebble_refine::pair::width;
+use pebble_refine::{Inputs, advice, refines, width};
 use pebble_solver::Budget;
 use problem::Problem;
 
@@ -41,7 +40,7 @@ pub struct Options<'a> {
 }
 
 pub struct Search {
-    /// Named `@opt`, without flags, and proved to refine the source.
+    /// Named `@opt`, without flags, and proved to refine the source on inputs that are not `undef`.
     pub best: Option<Function>,
     /// Whether every shorter program of the space is ruled out; without an answer, every one within the bound.
     pub is_exhaustive: bool,
@@ -56,7 +55,25 @@ pub fn refusal(source: &Function) -> Option<String> {
         (source.parameters.len() > MAX_ARGUMENTS)
             .then(|| format!("more than {MAX_ARGUMENTS} arguments"))
     });
-    pair::refusal(source).or_else(|| Some(format!("{}: {}", source.name, what?)))
+    let is_foreign = |instruction: &&Instruction| {
+        let mut types = instruction
+            .operands
+            .iter()
+            .map(|operand| source.type_of(operand))
+            .chain([&instruction.ty]);
+        matches!(instruction.kind, Kind::Call(_))
+            || types.any(|ty| ty.scalars().iter().any(|ty| ty.width().is_none()))
+    };
+    let what = what
+        .or_else(|| {
+            source
+                .instructions
+                .iter()
+                .find(is_foreign)
+                .map(|foreign| format!("`{}`", source.instruction_text(foreign)))
+        })
+        .or_else(|| source.first_loop().map(|head| format!("the loop at {}", head.name)));
+    pebble_refine::refusal([source; 2]).or_else(|| Some(format!("{}: {}", source.name, what?)))
 }
 
 /// Tries each length in turn, on a source that [`refusal`] lets through.
@@ -71,7 +88,7 @@ pub fn superoptimize(source: &Function, options: &Options<'_>, progress: &dyn Pr
     let widened = hint.as_ref().and_then(|(found, narrow)| {
         let [_, answer] = width::at_width([narrow, found.best.as_ref()?], wide).ok()?;
         let budget = options.budget(problem::PROOF_WORK);
-        if pair::refines(source, &answer, &budget) == Ok(true) {
+        if refines(source, &answer, Inputs::NeverUndef, &budget) == Ok(true) {
             Some(answer)
         } else {
             holes::fill(source, &answer, &[], &options.budget(problem::PROOF_WORK)).ok()?
@@ -84,6 +101,46 @@ pub fn superoptimize(source: &Function, options: &Options<'_>, progress: &dyn Pr
             candidates: found.candidates,
         },
         _ => search(source, options, false, progress),
+    }
+}
+
+/// Like [`superoptimize`], but the answer refines the source on `undef` too. It starts with a `freeze` if no
+/// program of its length does without.
+pub fn right_for_undef(
+    source: &Function,
+    options: &Options<'_>,
+    progress: &dyn Progress,
+) -> Search {
+    let first = superoptimize(source, options, progress);
+    let Some(answer) = &first.best else { return first };
+    let (length, frozen) = (
+        answer.instructions.len(),
+        advice::with_freezes(source, answer, &Budget::of_work(5 * problem::PROOF_WORK)),
+    );
+    if frozen.as_ref().is_some_and(|frozen| frozen.instructions.len() == length) {
+        return first;
+    }
+    let accepts = |candidate: &Function| {
+        (options.accepts)(candidate)
+            && refines(source, candidate, Inputs::Any, &options.budget(problem::PROOF_WORK / 10))
+                == Ok(true)
+    };
+    let second = superoptimize(
+        source,
+        &Options {
+            max_length: length,
+            solves_inner_constants: false,
+            accepts: &accepts,
+            ..*options
+        },
+        progress,
+    );
+    // A longer program without `freeze` may be as short.
+    let is_exhaustive = first.is_exhaustive && second.best.is_some();
+    Search {
+        best: second.best.or(frozen),
+        is_exhaustive,
+        candidates: first.candidates + second.candidates,
     }
 }
 

@@ -6,11 +6,11 @@ use std::sync::{PoisonError, RwLock};
 
 use itertools::Itertools;
 use pebble_bits::Bits;
-use pebble_interp::machine;
-use pebble_interp::machine::{Bytes, Ending, Value};
+use pebble_interp::machine::{self, Ending};
+use pebble_interp::{Scalar, Value};
 use pebble_ir::{Function, Op, Type};
 use pebble_lab::search_space::{with_neighbors, written_constants};
-use pebble_refine::pair;
+use pebble_refine::refuting_arguments;
 use pebble_solver::{Budget, Exhausted};
 
 use super::examples::{self, Example, Words};
@@ -95,7 +95,7 @@ impl<'a> Problem<'a> {
         drop(words);
         let candidate = program::function(self.source, steps);
         self.is_plausible(&candidate).then_some(())?;
-        match pair::refuting_arguments(self.source, &candidate, &self.options.budget(PROOF_WORK)) {
+        match refuting_arguments(self.source, &candidate, &self.options.budget(PROOF_WORK)) {
             Ok(None) => return Some(candidate),
             Ok(Some(arguments)) => self.learn(arguments),
             Err(Exhausted) => self.note_undecided(steps.len()),
@@ -123,7 +123,7 @@ impl<'a> Problem<'a> {
     /// Whether the candidate is acceptable, and keeps poison out wherever an earlier one failed to.
     pub fn is_plausible(&self, candidate: &Function) -> bool {
         let is_proper = |arguments: &Vec<Value<Bits>>| {
-            let run = machine::run(candidate, arguments, &mut Bytes::default(), u64::MAX);
+            let run = machine::run(candidate, arguments, u64::MAX);
             matches!(run.ending, Ending::Returned(result) if result[0].value().is_some())
         };
         // With a `select`, whether poison gets through depends on constants that may still change.
@@ -143,8 +143,9 @@ impl<'a> Problem<'a> {
                     .all(is_proper))
     }
 
-    fn learn(&self, arguments: Vec<Value<Bits>>) {
-        let run = machine::run(self.source, &arguments, &mut Bytes::default(), u64::MAX);
+    fn learn(&self, arguments: Vec<Scalar<Bits>>) {
+        let arguments = arguments.into_iter().map(Value::from).collect_vec();
+        let run = machine::run(self.source, &arguments, u64::MAX);
         let words = arguments
             .iter()
             .map(|argument| argument[0].value().map(Bits::low_word))

@@ -6,8 +6,7 @@ use std::time::Instant;
 use anyhow::bail;
 use itertools::Itertools;
 use pebble_ir::{Function, Type};
-use pebble_refine::pair::{advice, width};
-use pebble_refine::{Assumptions, Verdict, pair};
+use pebble_refine::{Verdict, advice, check, refusal, smt2, width};
 use pebble_solver::Budget;
 use pebble_tools::{error_text, print};
 use serde_json::json;
@@ -22,8 +21,8 @@ const FALLBACK_SHARE: f64 = 0.05;
 
 /// Prove that @tgt refines @src, or find a counterexample
 ///
-/// A file may hold several pairs, as @src_x and @tgt_x or @src1 and @tgt1. Inputs may be poison but
-/// not undef. Exits with 0 for valid, 1 for invalid, 2 for an error or unsupported, 3 for unknown.
+/// A file may hold several pairs, as @src_x and @tgt_x or @src1 and @tgt1. Inputs may be poison or
+/// undef. Exits with 0 for valid, 1 for invalid, 2 for an error or unsupported, 3 for unknown.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// .ll or .bc files, folders to search for them, or - for standard input
@@ -65,10 +64,8 @@ fn at_chosen_width(
     pair: [Function; 2],
 ) -> anyhow::Result<[Function; 2]> {
     match arguments.width {
-        Some(to) if pair.iter().all(|function| pair::refusal(function).is_none()) => {
-            width::at_width(pair.each_ref(), to)
-                .or_else(|cause| bail!("{file}: cannot restate the pair at width {to}: {cause}"))
-        }
+        Some(to) if refusal(pair.each_ref()).is_none() => width::at_width(pair.each_ref(), to)
+            .or_else(|cause| bail!("{file}: cannot restate the pair at width {to}: {cause}")),
         _ => Ok(pair),
     }
 }
@@ -79,13 +76,13 @@ fn emit_smt2(arguments: &Arguments, files: Vec<(PathBuf, Option<String>)>) -> an
         let name = file.display().to_string();
         for pair in fault.map_or_else(|| read_pairs(&file), |fault| bail!(fault))? {
             let [source, target] = at_chosen_width(arguments, &name, pair?)?;
-            if let Some(refusal) = pair::pair_refusal(&source, &target) {
-                bail!("{name}: unsupported: {refusal}");
-            }
-            let script = pair::smt2(&source, &target, &Budget::of_time(arguments.options.timeout));
-            scripts.push(
-                script.or_else(|_| bail!("{name}: the time ran out while the query was built"))?,
+            let script = smt2(
+                &source,
+                &target,
+                arguments.options.inputs(),
+                &Budget::of_time(arguments.options.timeout),
             );
+            scripts.push(script.or_else(|cause| bail!("{name}: unsupported: {cause}"))?);
         }
     }
     print(scripts.join("(reset)\n").trim_end());
@@ -107,18 +104,13 @@ fn failure(file: &str, error: &anyhow::Error) -> Finding {
 fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Result<Finding> {
     let (start, timeout) = (Instant::now(), arguments.options.timeout);
     let [source, target] = &at_chosen_width(arguments, file, pair)?;
-    let budget = &Budget::of_time(timeout);
+    let (budget, inputs) = (&Budget::of_time(timeout), arguments.options.inputs());
     let verdict =
-        pair::check(source, target, &Budget::of_time(timeout.mul_f64(1.0 - FALLBACK_SHARE)));
+        check(source, target, inputs, &Budget::of_time(timeout.mul_f64(1.0 - FALLBACK_SHARE)));
     let heading =
         if source.name == "@src" { file.to_owned() } else { format!("{file}: {}", source.name) };
-    let assumed = if matches!(verdict, Verdict::Valid(_)) {
-        pair::assumptions(source, target)
-    } else {
-        Assumptions::default()
-    };
     let mut finding =
-        describe(&heading, json!({ "file": file, "function": source.name }), &verdict, &assumed);
+        describe(&heading, json!({ "file": file, "function": source.name }), &verdict);
     let mut add = |key: &str, value: serde_json::Value, line: String| {
         finding.json[key] = value;
         finding.text += &format!("\n  {line}");
@@ -129,8 +121,8 @@ fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Re
                 "the source is poison or undefined behavior on every input, so anything refines it";
             add("warning", warning.into(), format!("warning: {warning}"));
         }
-        Verdict::Invalid(_, found) => {
-            if let Some(drop) = advice::mending_drop(source, target, found.reason, budget) {
+        Verdict::Invalid(_, found) if found.undef.is_empty() => {
+            if let Some(drop) = advice::mending_drop(source, target, inputs, found.reason, budget) {
                 add(
                     "hint",
                     format!("drop {drop}").into(),
@@ -138,31 +130,33 @@ fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Re
                 );
             }
         }
-        Verdict::Unknown(_) => match width::smaller_widths([source, target], budget) {
-            Ok((valid, invalid)) => {
-                let holds = if valid.is_empty() {
-                    "no smaller width".to_owned()
-                } else {
-                    valid.iter().map(|width| format!("i{width}")).join(", ")
-                };
-                let fails =
-                    invalid.map(|width| format!(", and fails at i{width}")).unwrap_or_default();
-                add(
+        Verdict::Unknown(_) if start.elapsed() > timeout / 2 => {
+            match width::smaller_widths([source, target], inputs, budget) {
+                Ok((valid, invalid)) => {
+                    let holds = if valid.is_empty() {
+                        "no smaller width".to_owned()
+                    } else {
+                        valid.iter().map(|width| format!("i{width}")).join(", ")
+                    };
+                    let fails =
+                        invalid.map(|width| format!(", and fails at i{width}")).unwrap_or_default();
+                    add(
+                        "valid_at_widths",
+                        valid.into(),
+                        format!("it is shown to hold at {holds}{fails}"),
+                    );
+                }
+                Err(cause) => add(
                     "valid_at_widths",
-                    valid.into(),
-                    format!("it is shown to hold at {holds}{fails}"),
-                );
+                    json!([]),
+                    format!("it cannot be tried at a smaller width: {cause}"),
+                ),
             }
-            Err(cause) => add(
-                "valid_at_widths",
-                json!([]),
-                format!("it cannot be tried at a smaller width: {cause}"),
-            ),
-        },
-        Verdict::Valid(_) | Verdict::Unsupported(_) => {}
+        }
+        _ => {}
     }
     if arguments.infer_flags && matches!(verdict, Verdict::Valid(_) | Verdict::Invalid(..)) {
-        match advice::with_most_flags(source, target, &Budget::of_time(timeout))
+        match advice::with_most_flags(source, target, inputs, &Budget::of_time(timeout))
             .map(|flagged| flagged.to_string())
         {
             Some(flagged) => add(

@@ -1,7 +1,7 @@
 //! What a command has found about one item, as text and as JSON.
 
 use itertools::Itertools;
-use pebble_refine::{Assumptions, Counterexample, Trace, Verdict};
+use pebble_refine::{Counterexample, Trace, Verdict, advice};
 use pebble_tools::ERROR;
 use serde_json::{Value, json};
 
@@ -39,25 +39,16 @@ pub struct Finding {
 }
 
 /// A verdict under `heading`, and added to `json`.
-pub fn describe(
-    heading: &str,
-    mut json: Value,
-    verdict: &Verdict,
-    assumed: &Assumptions,
-) -> Finding {
+pub fn describe(heading: &str, mut json: Value, verdict: &Verdict) -> Finding {
     let (status, method, reason, counterexample) = match verdict {
         Verdict::Valid(method) => (Status::Valid, Some(method), None, None),
         Verdict::Invalid(method, found) => {
-            (Status::Invalid, Some(method), Some(found.reason.to_string()), Some(found))
+            (Status::Invalid, Some(method), Some(found.complaint()), Some(found))
         }
         Verdict::Unknown(reason) => (Status::Unknown, None, Some(reason.clone()), None),
         Verdict::Unsupported(reason) => (Status::Unsupported, None, Some(reason.clone()), None),
     };
     let mut text = format!("{heading}: {}", status.name());
-    if !assumed.is_empty() {
-        text += &format!(", {assumed}");
-        json["assumption"] = "no undef input".into();
-    }
     text.extend(
         reason
             .iter()
@@ -67,8 +58,11 @@ pub fn describe(
     json["verdict"] = status.name().into();
     json["method"] = method.map(|method| method.name()).into();
     json["reason"] = reason.into();
-    json["assumes_not_undef"] = assumed.names().into();
     json["counterexample"] = counterexample.map(|found| counterexample_json(found)).into();
+    if let Some(hint) = counterexample.and_then(|found| advice::mending_freeze(found)) {
+        text += &format!("\n  hint: {hint}");
+        json["hint"] = hint.into();
+    }
     Finding { status, text, json }
 }
 
@@ -83,6 +77,7 @@ pub fn counterexample_json(counterexample: &Counterexample) -> Value {
     json!({
         "input": Value::from_iter(counterexample.input.clone()),
         "memory": counterexample.memory,
+        "undef": counterexample.undef,
         "source": trace(&counterexample.source),
         "target": trace(&counterexample.target),
     })

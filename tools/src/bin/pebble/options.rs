@@ -3,6 +3,7 @@
 use std::num::NonZero;
 use std::time::Duration;
 
+use pebble_refine::Inputs;
 use pebble_tools::STACK_BYTES;
 
 #[derive(clap::Args)]
@@ -10,6 +11,9 @@ pub struct Options {
     /// Give up on a proof after this long
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub timeout: Duration,
+    /// Take the arguments, the memory and the results of calls never to be undef
+    #[arg(long)]
+    disable_undef_input: bool,
     #[command(flatten)]
     pub output: Output,
 }
@@ -37,6 +41,12 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .filter(|time| !time.is_zero());
     positive.ok_or_else(|| "expected a positive number of seconds".to_owned())
+}
+
+impl Options {
+    pub fn inputs(&self) -> Inputs {
+        if self.disable_undef_input { Inputs::NeverUndef } else { Inputs::Any }
+    }
 }
 
 impl Jobs {

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use pebble_refine::pair;
-use pebble_refine::pair::advice;
+use pebble_refine::{Inputs, advice};
 use pebble_solver::Budget;
 use pebble_synth::superopt;
 use pebble_synth::superopt::{MAX_LENGTH, Options};
-use pebble_tools::{Bar, print, print_search};
+use pebble_tools::{Bar, print_search};
 
 use crate::inputs::read_function;
 use crate::options;
@@ -52,7 +51,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     };
     let search = arguments
         .jobs
-        .install(usize::MAX, || superopt::superoptimize(source, &options, &Bar::default()))?;
+        .install(usize::MAX, || superopt::right_for_undef(source, &options, &Bar::default()))?;
     let is_longer = search
         .best
         .as_ref()
@@ -71,19 +70,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         };
     let flagged = search.best.map(|mut answer| {
         answer.adopt_abi(source);
-        advice::with_most_flags(source, &answer, &Budget::of_time(FLAG_TIME)).unwrap_or(answer)
+        advice::with_most_flags(source, &answer, Inputs::Any, &Budget::of_time(FLAG_TIME))
+            .unwrap_or(answer)
     });
-    let status = print_search(
+    Ok(print_search(
         "pebble superopt",
         source,
         flagged.as_ref().ok_or(max_length),
         search.candidates,
         start,
         remark,
-    );
-    let assumed = flagged.map(|answer| pair::assumptions(source, &answer)).unwrap_or_default();
-    if !assumed.is_empty() {
-        print(format!("; {assumed}"));
-    }
-    Ok(status)
+    ))
 }

@@ -7,10 +7,9 @@ use std::time::Instant;
 use anyhow::ensure;
 use itertools::Itertools;
 use pebble_ir::Function;
-use pebble_lift::{Global, Lifted};
+use pebble_lift::Lifted;
 use pebble_meter::phases::Phase;
-use pebble_refine::validate::validate;
-use pebble_refine::{Assumptions, Verdict};
+use pebble_refine::{Inputs, Verdict, check};
 use pebble_solver::Budget;
 use serde_json::json;
 
@@ -62,7 +61,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let items = functions.into_iter().chain(globals).collect_vec();
     batch::run(&arguments.options.output, noun, &items, |item| {
         let start = Instant::now();
-        let mut finding = item.examine(&Budget::of_time(arguments.options.timeout));
+        let mut finding =
+            item.examine(arguments.options.inputs(), &Budget::of_time(arguments.options.timeout));
         finding.json["seconds"] = start.elapsed().as_secs_f64().into();
         vec![finding]
     })
@@ -87,18 +87,16 @@ fn functions<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
 
 /// A pass may raise an alignment, and add or remove a declaration or what no other module can see.
 fn changed_globals<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
-    let by_name = [before, after].map(|module| -> HashMap<&str, &Global> {
-        module.globals.iter().map(|global| (global.name.as_str(), global)).collect()
-    });
+    let by_name = [before, after].map(|module| &module.module.globals);
     let functions: HashSet<&str> = before
         .functions
         .iter()
         .chain(&after.functions)
         .map(|function| function.name.as_str())
         .collect();
-    let item = |name| {
+    let item = |name: &'m str| {
         let reason = match by_name.each_ref().map(|side| side.get(name)) {
-            [Some(old), Some(new)] if old.content != new.content => {
+            [Some(old), Some(new)] if old.digest != new.digest => {
                 "its linkage, type, attributes or content have changed"
             }
             [Some(old), Some(new)] if old.align > new.align => "it is less aligned than before",
@@ -109,22 +107,22 @@ fn changed_globals<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
         };
         Some(Item::Global { name, reason })
     };
-    let names = before.globals.iter().chain(&after.globals).map(|global| global.name.as_str());
-    names.unique().filter_map(item).collect()
+    let names = by_name
+        .into_iter()
+        .flat_map(|globals| globals.iter().sorted_by_key(|(_, global)| global.position))
+        .map(|(name, _)| &**name);
+    let assembly = (before.assembly != after.assembly)
+        .then_some(Item::Global { name: "module asm", reason: "it has changed" });
+    names.unique().filter_map(item).chain(assembly).collect()
 }
 
 impl Item<'_> {
-    fn examine(&self, budget: &Budget) -> Finding {
+    fn examine(&self, inputs: Inputs, budget: &Budget) -> Finding {
         let (name, sides) = match *self {
             Self::Function(name, sides) => (name, sides),
             Self::Global { name, reason } => {
                 let json = json!({ "function": null, "global": name.trim_start_matches('@') });
-                return describe(
-                    name,
-                    json,
-                    &Verdict::Unknown(reason.to_owned()),
-                    &Assumptions::default(),
-                );
+                return describe(name, json, &Verdict::Unknown(reason.to_owned()));
             }
         };
         let mut json = json!({ "function": name.trim_start_matches('@') });
@@ -134,8 +132,7 @@ impl Item<'_> {
                 Finding { status: Status::Unchanged, text: format!("{name}: unchanged"), json }
             }
             [Some(source), Some(target)] => {
-                let validation = validate(source, target, budget);
-                describe(name, json, &validation.verdict, &validation.assumptions)
+                describe(name, json, &check(source, target, inputs, budget))
             }
             [source, _] => {
                 let side = if source.is_some() { "after" } else { "before" };
@@ -143,7 +140,6 @@ impl Item<'_> {
                     name,
                     json,
                     &Verdict::Unsupported(format!("it is not defined {side} the run")),
-                    &Assumptions::default(),
                 )
             }
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pebble_refine::{Assumptions, Verdict, pair};
+use pebble_refine::{Inputs, Verdict, check};
 use pebble_solver::Budget;
 use pebble_synth::generalize::generalize;
 use pebble_tools::print;
@@ -27,9 +27,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let stem = arguments.file.file_stem().unwrap_or_default().to_string_lossy();
     for pair in read_pairs(&arguments.file)? {
         let [source, target] = pair?;
-        let verdict = pair::check(&source, &target, &Budget::of_time(CHECK_TIME));
+        // A rule that uses a value more often fires only where that is not `undef`.
+        let verdict = check(&source, &target, Inputs::NeverUndef, &Budget::of_time(CHECK_TIME));
         if !matches!(verdict, Verdict::Valid(_)) {
-            let finding = describe(&file, json!({}), &verdict, &Assumptions::default());
+            let finding = describe(&file, json!({}), &verdict);
             pebble_tools::print_error(finding.text);
             return Ok(finding.status.exit_code());
         }

@@ -6,12 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
-use pebble_interp::machine;
-use pebble_interp::machine::{Bytes, Ending, value_text};
-use pebble_ir::{Parameter, Type, pointer};
+use pebble_interp::machine::{Ending, Runner, refusal};
+use pebble_ir::Parameter;
 use pebble_tools::print;
-
-use crate::inputs::read_function;
 
 /// Execute a function on the interpreter, and report poison and undefined behavior where they arise
 ///
@@ -34,33 +31,32 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    let mut function = read_function(&arguments.file, &arguments.function)?;
-    let (name, has_undef) = (function.name.clone(), function.choose_zero_for_undef());
-    if let Some(what) = function.unmodelled.first() {
-        bail!("{name}: {what} is not supported");
+    let name = pebble_lift::global_name(&arguments.function);
+    let module = pebble_lift::read(&arguments.file, |_| true)?;
+    let function = module.require(&name)?;
+    if let Some(what) = refusal(function) {
+        bail!("{what}, is not supported");
     }
     let (wanted, given) = (function.parameters.len(), arguments.values.len());
     ensure!(wanted == given, "{name} takes {wanted} argument(s), not {given}");
-    let mut memory = Bytes::default();
+    let mut runner = Runner::new(function);
     let value = |(parameter, text): (&Parameter, &String)| {
-        values::argument(&parameter.ty, text, &mut memory)
+        values::argument(parameter, text, &mut runner)
             .with_context(|| format!("{} {}", parameter.ty, parameter.name))
     };
-    let values: Vec<_> =
-        function.parameters.iter().zip(&arguments.values).map(value).try_collect()?;
+    let (values, objects): (Vec<_>, Vec<_>) = function
+        .parameters
+        .iter()
+        .zip(&arguments.values)
+        .map(value)
+        .process_results(|both| both.unzip())?;
 
-    let before = memory.clone();
-    let run = machine::run(&function, &values, &mut memory, arguments.max_steps);
-    for index in &run.poison_sources {
-        print(format!(
-            "poison arises at {}",
-            function.instruction_text(&function.instructions[*index])
-        ));
-    }
+    let run = runner.run(&module.functions, &values, arguments.max_steps);
+    run.poison_sources.iter().for_each(|source| print(format!("poison arises at {source}")));
     let choices = [
-        (has_undef, "the function has an `undef`"),
+        (run.has_met_undef, "the function has an `undef`"),
         (run.has_chosen, "a `freeze` met poison"),
-        (memory.has_read_uninitialized, "stack memory was read before it was written"),
+        (run.has_read_unwritten, "memory was read before it was written"),
     ];
     choices
         .iter()
@@ -81,23 +77,16 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
             return Ok(3);
         }
     };
-    for (parameter, value) in function
-        .parameters
-        .iter()
-        .zip(&values)
-        .filter(|(parameter, _)| parameter.ty == Type::Pointer)
+    for (parameter, pointer, before) in itertools::izip!(&function.parameters, &values, objects)
+        .filter(|(.., bytes)| !bytes.is_empty())
     {
-        let object = value[pointer::START].bits.low_word()..value[pointer::END].bits.low_word();
-        if object.clone().any(|address| memory.byte(address) != before.byte(address)) {
-            let digits = object.map(|address| {
-                memory
-                    .byte(address)
-                    .value()
-                    .map_or("??".to_owned(), |byte| format!("{:02x}", byte.low_word()))
-            });
+        let after = runner.bytes_at(pointer, before.len() as u64);
+        if after.iter().zip(before).any(|(now, then)| *now != Some(then)) {
+            let digits =
+                after.iter().map(|byte| byte.map_or("??".to_owned(), |byte| format!("{byte:02x}")));
             print(format!("{} = hex:{}", parameter.name, digits.format("")));
         }
     }
-    print(value_text(&function.result, &result));
+    print(result.text(&function.result, &|pointer| format!("{:#x}", pointer.bits.low_word())));
     Ok(result.iter().any(|scalar| scalar.value().is_none()).into())
 }

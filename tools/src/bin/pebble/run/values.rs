@@ -7,21 +7,26 @@ use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use pebble_bits::{Bits, Concrete};
-use pebble_interp::Scalar;
-use pebble_interp::machine::{Bytes, Value};
-use pebble_ir::{Type, pointer};
+use pebble_interp::machine::Runner;
+use pebble_interp::{Lane, Lanes, Scalar, Value};
+use pebble_ir::{Parameter, Type};
 
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 
-pub fn argument(ty: &Type, text: &str, memory: &mut Bytes) -> anyhow::Result<Value<Bits>> {
-    if *ty == Type::Pointer {
-        return Ok(match text {
-            "null" => pointer::WIDTHS
-                .into_iter()
-                .map(|width| Scalar::defined(&Concrete, Bits::zero(width)))
-                .collect(),
-            _ => memory.add_object(&object(text)?),
-        });
+/// For a pointer, also what its object holds.
+pub fn argument(
+    parameter: &Parameter,
+    text: &str,
+    runner: &mut Runner<'_>,
+) -> anyhow::Result<(Value<Bits>, Vec<u8>)> {
+    let ty = &parameter.ty;
+    if let Type::Pointer(space) = ty {
+        let bytes = (text != "null").then(|| object(text)).transpose()?;
+        let pointer = bytes.as_ref().map(|bytes| runner.add_object(&parameter.name, bytes, *space));
+        return Ok((
+            pointer.unwrap_or_else(|| Lane::blank(&Concrete, ty, false).into()),
+            bytes.unwrap_or_default(),
+        ));
     }
     let (width, count) = (
         ty.width().context("arguments of this type are not supported")?,
@@ -37,7 +42,10 @@ pub fn argument(ty: &Type, text: &str, memory: &mut Bytes) -> anyhow::Result<Val
         "expected {count} value(s), not {}",
         lanes.len()
     );
-    Ok(lanes.into_iter().cycle().take(count).collect())
+    Ok((
+        lanes.into_iter().cycle().take(count).map(Lane::from).collect::<Lanes<_>>().into(),
+        Vec::new(),
+    ))
 }
 
 fn scalar(text: &str, width: u32) -> anyhow::Result<Scalar<Bits>> {

@@ -1,0 +1,148 @@
+//! What attributes and metadata say: of a value, of how a pointer is used, and of a function or a call.
+
+use std::sync::Arc;
+
+use enumset::{EnumSet, EnumSetType};
+use pebble_bits::Bits;
+
+#[derive(EnumSetType, Debug, Hash)]
+pub enum Touch {
+    Read,
+    Write,
+}
+
+pub type Touches = EnumSet<Touch>;
+
+/// Of a parameter, an argument or a result. The default says nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Constraints {
+    /// `undef` and poison are undefined behavior.
+    pub noundef: bool,
+    /// For each list, the value is poison unless it is in one of its wrapping half-open intervals.
+    pub ranges: Vec<Vec<[Bits; 2]>>,
+    /// A null pointer is poison.
+    pub nonnull: bool,
+    /// A pointer that is not a multiple of this is poison.
+    pub align: Option<u64>,
+    /// It is undefined behavior unless this many bytes are inside the pointer's live object.
+    pub dereferenceable: u64,
+    pub dereferenceable_or_null: u64,
+    /// What the callee does not do through this pointer.
+    pub denied: Touches,
+    /// The callee keeps no copy of the pointer that could be used for an access.
+    pub hides_provenance: bool,
+    /// Nothing that the callee leaves behind depends on the address.
+    pub hides_address: bool,
+    pub noalias: bool,
+    /// The callee gets a copy of this many bytes.
+    pub byval: Option<u64>,
+    /// The callee returns this argument.
+    pub returned: bool,
+    /// How the value is passed, such as `zeroext`. No value depends on it.
+    pub abi: Vec<String>,
+}
+
+/// The memory that a function may touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Effects {
+    /// Through pointers that are based on its arguments.
+    pub arguments: Touches,
+    /// What the module cannot reach.
+    pub inaccessible: Touches,
+    pub other: Touches,
+}
+
+/// Of a function or a call. To break one is undefined behavior.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Promises {
+    pub effects: Effects,
+    pub no_unwind: bool,
+    pub no_return: bool,
+    pub will_return: bool,
+    pub must_progress: bool,
+    pub no_free: bool,
+}
+
+/// An attribute or metadata without a model, which is only compared.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Unmodelled {
+    /// Such as "the attribute `sret` on parameter 1".
+    pub text: Arc<str>,
+    pub bearing: Bearing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bearing {
+    /// It says something of the calls that are made, and may be dropped.
+    OnCalls,
+    /// It steers the generated code, and no result.
+    OnCode,
+    /// It may allow more than the model does, so no counterexample is certain.
+    Unknown,
+}
+
+impl Constraints {
+    /// Whether `undef` is undefined behavior, as poison is.
+    pub fn demands_one_value(&self) -> bool {
+        self.noundef || self.dereferenceable > 0 || self.dereferenceable_or_null > 0
+    }
+
+    pub fn may_poison(&self) -> bool {
+        !self.ranges.is_empty() || self.nonnull || self.align.is_some()
+    }
+
+    /// Whether it matters which pointers are based on this one.
+    pub fn restricts_use(&self) -> bool {
+        !self.denied.is_empty() || self.hides_provenance || self.hides_address
+    }
+}
+
+impl Effects {
+    pub const NONE: Self = Self {
+        arguments: Touches::empty(),
+        inaccessible: Touches::empty(),
+        other: Touches::empty(),
+    };
+
+    pub fn anywhere(touches: Touches) -> Self {
+        Self { arguments: touches, inaccessible: touches, other: touches }
+    }
+
+    pub fn any(self) -> Touches {
+        self.arguments | self.inaccessible | self.other
+    }
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self::anywhere(Touches::all())
+    }
+}
+
+/// A `!tbaa` tag. Types go by a digest of their node.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TypeTag {
+    /// From the base type down to the accessed one, and on to the root; each with the offset in it.
+    pub path: Vec<(Arc<str>, u64)>,
+    pub accessed: Arc<str>,
+}
+
+impl TypeTag {
+    /// Whether it is undefined behavior for two such accesses to overlap, if one of them writes.
+    pub fn excludes(&self, other: &Self) -> bool {
+        let may_contain = |outer: &Self, inner: &Self| {
+            let (base, offset) = &inner.path[0];
+            let (_, at) = outer.path.iter().find(|(ty, _)| ty == base)?;
+            Some(at == offset || *base == outer.accessed || *base == inner.accessed)
+        };
+        self.path.last().map(|root| &root.0) == other.path.last().map(|root| &root.0)
+            && !may_contain(self, other).or_else(|| may_contain(other, self)).unwrap_or(false)
+    }
+
+    /// Whether `other` excludes nothing that this one does not.
+    pub fn implies(&self, other: &Self) -> bool {
+        self == other
+            || (other.path[0].0 == other.accessed
+                && self.path.iter().any(|(ty, _)| *ty == other.accessed))
+    }
+}

@@ -1,0 +1,239 @@
+//! Calls: of intrinsics and library functions that have a meaning here, and of all others.
+
+use pebble_ir::{
+    Access, Allocation, Bearing, Call, Callee, Constraints, Flag, Instruction, Kind, Library, Op,
+    Promises, Touch, Unmodelled, X86,
+};
+use pebble_llvm::{Opcode, Place, Value, views};
+
+use crate::function::Body;
+use crate::instruction::{Modelled, access_of};
+use crate::metadata::Attachments;
+use crate::names;
+
+const SIGNALS: [&str; 4] = ["llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect"];
+/// A longer `memcmp` is a call like any other.
+const MAX_COMPARED_BYTES: u64 = 64;
+
+impl<'m> Body<'_, 'm> {
+    /// Also fills in the constraints of `lifted`.
+    pub fn call(
+        &mut self,
+        source: views::Call<'m>,
+        lifted: &mut Instruction,
+        attached: Attachments,
+    ) -> (Kind, Vec<Value<'m>>) {
+        let (function, callee) = (source.function(), source.callee());
+        let mut arguments: Vec<_> = source.operands().take(source.argument_count()).collect();
+        let mut promises = Promises::default();
+        // What the callee declares is the same at each of its calls, so only the call's own is compared.
+        let (mut own, mut declared) = (Vec::new(), Vec::new());
+        own.extend(self.lifter.promise(&mut promises, source.attributes(Place::Function)));
+        declared.extend(
+            function
+                .map(|function| {
+                    self.lifter.promise(&mut promises, function.attributes(Place::Function))
+                })
+                .into_iter()
+                .flatten(),
+        );
+        lifted.operand_constraints = vec![Constraints::default(); arguments.len()];
+        let parameters =
+            (0..).map(Place::Parameter).zip(&arguments).zip(&mut lifted.operand_constraints);
+        for ((place, value), constraints) in
+            parameters.chain([((Place::Result, &**source), &mut lifted.constraints)])
+        {
+            let (ty, name) =
+                (self.lifter.ty(value.ty()), |text: &str| names::attribute(text, place));
+            own.extend(self.lifter.constrain(constraints, source.attributes(place), &ty, &name));
+            let of_callee = function.map(|function| function.attributes(place)).unwrap_or_default();
+            declared.extend(self.lifter.constrain(constraints, of_callee, &ty, &name));
+        }
+        own.retain(|attribute| !declared.contains(attribute));
+
+        let is_in_library = function.is_some_and(|function| {
+            let known = self.lifter.is_in_library.entry(callee);
+            !callee.is_intrinsic() && *known.or_insert_with(|| function.is_in_library())
+        });
+        let has_model = callee.is_intrinsic()
+            || (is_in_library
+                && !source.is_no_builtin()
+                && function.is_some_and(|function| !function.is_defined()));
+        let is_plain = |attribute: &Unmodelled| {
+            attribute.text.contains("`allocsize(") || attribute.text.contains("`strictfp`")
+        };
+        if has_model
+            && function.is_some()
+            && source.opcode() == Opcode::LLVMCall
+            && own.iter().all(is_plain)
+            && !promises.no_return
+        {
+            let name = String::from_utf8_lossy(&callee.name()).into_owned();
+            if let Some(modelled) = self.modelled_call(source, &name, &arguments, lifted, &attached)
+            {
+                return modelled;
+            }
+        }
+
+        let bundles = source.bundles();
+        let mut signature = self.lifter.describer.key(*source);
+        let is_signal = SIGNALS.iter().any(|name| *callee.name() == *name.as_bytes());
+        let is_opaque = callee.name().starts_with(b"llvm.")
+            || callee.is_inline_assembly()
+            || source.opcode() == Opcode::LLVMCallBr;
+        let is_known = is_in_library
+            || function.is_some_and(|function| function.is_defined())
+            || (function.is_none() && callee.as_constant().is_some())
+            || !(bundles.is_empty() && attached.others.is_empty() && attached.tag.is_none())
+            || own.iter().chain(&declared).any(|attribute| attribute.bearing == Bearing::Unknown);
+        signature.extend(own.iter().map(|attribute| attribute.text.to_string()));
+        signature.extend(self.metadata_texts(attached));
+        for (index, constraints) in
+            lifted.operand_constraints.iter().chain([&lifted.constraints]).enumerate()
+        {
+            let Constraints { abi, byval, align, .. } = constraints;
+            signature.extend(abi.iter().map(|word| format!("`{word}` on value {}", index + 1)));
+            signature.extend(byval.map(|bytes| {
+                format!("`byval` of {bytes} bytes at {align:?} on value {}", index + 1)
+            }));
+            // An intrinsic may read an attribute as more than a promise, as `llvm.vp.load` does `align`.
+            signature.extend(
+                (is_opaque && *constraints != Constraints::default())
+                    .then(|| format!("{constraints:?} on value {}", index + 1)),
+            );
+        }
+        arguments.extend(bundles.into_iter().flat_map(|(_, operands)| operands));
+        let name = match callee.as_global() {
+            _ if callee.is_inline_assembly() => "inline assembly".to_owned(),
+            Some(_) => format!("a call of {}", self.lifter.global_names[&callee]),
+            None => "an indirect call".to_owned(),
+        };
+        match is_opaque {
+            true => signature.push(self.lifter.describer.operand(callee)),
+            false => arguments.push(callee),
+        }
+        let mut call: Call = self.opaque(*source, name, signature, promises);
+        call.is_tail = source.is_tail();
+        call.callee = match (is_opaque, is_known) {
+            _ if is_signal => Callee::Signal,
+            (true, _) => Callee::Opaque,
+            (_, true) => Callee::Known,
+            _ => Callee::Unknown,
+        };
+        (Kind::Call(call.into()), arguments)
+    }
+
+    fn modelled_call(
+        &mut self,
+        source: views::Call<'m>,
+        name: &str,
+        arguments: &[Value<'m>],
+        lifted: &mut Instruction,
+        attached: &Attachments,
+    ) -> Modelled<'m> {
+        let (seen, bundles, mut operands) = (source.seen(), source.bundles(), arguments.to_vec());
+        let stem = |stem: &str| {
+            name.strip_prefix(stem).is_some_and(|rest| {
+                rest.is_empty()
+                    || rest.starts_with(".p")
+                    || rest.starts_with(".i")
+                    || rest.starts_with(".v")
+            })
+        };
+        let is_transfer = ["memcpy", "memcpy.inline", "memmove", "memset", "memset.inline"]
+            .iter()
+            .any(|which| stem(&format!("llvm.{which}")));
+        (is_transfer || (attached.others.is_empty() && attached.tag.is_none())).then_some(())?;
+        (bundles.is_empty() || name == "llvm.assume").then_some(())?;
+        let on_heap = |is_zeroed| Allocation {
+            bytes: 1,
+            align: 1,
+            is_on_heap: true,
+            is_zeroed,
+            starts_dead: false,
+        };
+        let kind = match name {
+            _ if is_transfer => {
+                let access = Access {
+                    is_volatile: operands.pop()?.integer()?.is_one(),
+                    is_tail: source.is_tail(),
+                    ..access_of(attached)
+                };
+                match name.starts_with("llvm.memset") {
+                    true => Kind::Fill(access),
+                    false => Kind::Copy { may_overlap: name.starts_with("llvm.memmove"), access },
+                }
+            }
+            "llvm.assume" => {
+                let assumed: Option<Vec<_>> =
+                    bundles.iter().map(|(tag, operands)| assumption(tag, operands)).collect();
+                let (values, constraints): (Vec<_>, Vec<_>) =
+                    assumed?.into_iter().flatten().unzip();
+                operands.extend(values);
+                lifted.operand_constraints.extend(constraints);
+                Kind::Assume
+            }
+            "malloc" => Kind::Allocate(on_heap(false)),
+            "calloc" => Kind::Allocate(on_heap(true)),
+            "free" if source.conduct().effects().arguments.contains(Touch::Write) => Kind::Free,
+            "memset" => Kind::Fill(access_of(attached)),
+            "memcpy" | "memmove" => {
+                Kind::Copy { may_overlap: name == "memmove", access: access_of(attached) }
+            }
+            "abs" | "labs" | "llabs" => Kind::Op(Op::Abs, Flag::MinPoison.into()),
+            "ffs" | "ffsl" | "ffsll" => Kind::Library(Library::FirstSet),
+            "fls" | "flsl" | "flsll" => Kind::Library(Library::LastSet),
+            "isascii" => Kind::Library(Library::IsAscii),
+            "toascii" => Kind::Library(Library::ToAscii),
+            "memcmp" | "bcmp" => {
+                let bytes = operands
+                    .pop()?
+                    .integer()?
+                    .to_u64()
+                    .filter(|bytes| *bytes <= MAX_COMPARED_BYTES)?;
+                Kind::CompareBytes { bytes, orders: name == "memcmp" }
+            }
+            _ if stem("llvm.lifetime.start") => Kind::LifetimeStart,
+            _ if stem("llvm.lifetime.end") => Kind::LifetimeEnd,
+            _ if stem("llvm.ptrmask") => Kind::MaskPointer,
+            _ if stem("llvm.expect") || stem("llvm.expect.with.probability") => Kind::Same,
+            _ if stem("llvm.threadlocal.address") && !self.is_coroutine => Kind::Same,
+            "llvm.donothing" => Kind::Assume,
+            _ => match (seen.class.op(), name.strip_prefix("llvm.vector.reduce.")) {
+                (Some(op), _) => {
+                    operands.truncate(op.arity());
+                    Kind::Op(op, seen.flags())
+                }
+                (_, Some(rest)) => Kind::Reduce(Op::from_name(rest.split('.').next()?)?),
+                _ => X86::from_name(name)
+                    .map(Kind::X86)
+                    .or_else(|| source.overflow_pair().map(Kind::WithOverflow))?,
+            },
+        };
+        // The MMX forms have one lane of 64 bits, whatever they compute on.
+        let is_mmx = matches!(kind, Kind::X86(_)) && lifted.ty.lanes() == Some(1);
+        self.if_types_are_modelled(*source, kind, operands).filter(|_| !is_mmx)
+    }
+}
+
+/// What a bundle of `llvm.assume` says of a value; `None` if it is not modelled.
+fn assumption<'m>(tag: &str, operands: &[Value<'m>]) -> Option<Option<(Value<'m>, Constraints)>> {
+    let number = |value: &Value<'_>| value.integer()?.to_u64();
+    let mut constraints = Constraints { noundef: true, ..Constraints::default() };
+    match (tag, operands) {
+        ("ignore" | "cold", _) => return Some(None),
+        ("noundef", [_]) => {}
+        ("nonnull", [_]) => constraints.nonnull = true,
+        ("dereferenceable", [_, bytes]) => constraints.dereferenceable = number(bytes)?,
+        ("align", [_, align, offset @ ..]) => {
+            let align = number(align).filter(|align| align.is_power_of_two())?;
+            offset
+                .iter()
+                .all(|offset| number(offset).is_some_and(|offset| offset.is_multiple_of(align)))
+                .then_some(())?;
+            constraints.align = Some(align);
+        }
+        _ => return None,
+    }
+    Some(Some((operands[0], constraints)))
+}

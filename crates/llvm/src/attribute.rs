@@ -1,0 +1,111 @@
+//! The attributes of functions and calls.
+
+use std::ffi::c_uint;
+use std::marker::PhantomData;
+
+use pebble_bits::Bits;
+
+use crate::sys::core::*;
+use crate::sys::prelude::{LLVMAttributeRef, LLVMContextRef, LLVMValueRef};
+use crate::views::Call;
+use crate::{Function, Text, Type, Value};
+
+unsafe extern "C" {
+    fn pebble_attribute_name(attribute: LLVMAttributeRef) -> Text;
+    fn pebble_attribute_range(
+        context: LLVMContextRef,
+        attribute: LLVMAttributeRef,
+        ends: &mut [LLVMValueRef; 2],
+    ) -> bool;
+    fn pebble_attribute_captures(attribute: LLVMAttributeRef) -> c_uint;
+}
+
+/// Where on a function or a call attributes stand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Function,
+    Result,
+    Parameter(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Attribute<'m>(LLVMAttributeRef, LLVMContextRef, PhantomData<&'m ()>);
+
+impl<'m> Attribute<'m> {
+    pub(crate) fn raw(self) -> LLVMAttributeRef {
+        self.0
+    }
+
+    /// The name of its kind; empty for a string attribute.
+    pub fn kind(self) -> &'static str {
+        unsafe { pebble_attribute_name(self.0).get() }
+    }
+
+    /// Zero if it holds no number.
+    pub fn number(self) -> u64 {
+        if unsafe { LLVMIsEnumAttribute(self.0) } != 0 {
+            unsafe { LLVMGetEnumAttributeValue(self.0) }
+        } else {
+            0
+        }
+    }
+
+    pub fn ty(self) -> Option<Type<'m>> {
+        unsafe {
+            (LLVMIsTypeAttribute(self.0) != 0)
+                .then(|| Type::from_raw(LLVMGetTypeAttributeValue(self.0)))
+        }
+    }
+
+    pub fn range(self) -> Option<[Bits; 2]> {
+        let mut ends = [std::ptr::null_mut(); 2];
+        unsafe { pebble_attribute_range(self.1, self.0, &mut ends) }.then_some(())?;
+        let [low, high] = ends.map(|end| unsafe { Value::from_raw(end) }.integer());
+        Some([low?, high?])
+    }
+
+    /// Whether it leaves open that the address is captured, and the provenance.
+    pub fn captures(self) -> [bool; 2] {
+        [1, 2].map(|bit| unsafe { pebble_attribute_captures(self.0) } & bit != 0)
+    }
+}
+
+type Count = unsafe extern "C" fn(LLVMValueRef, c_uint) -> c_uint;
+type Fill = unsafe extern "C" fn(LLVMValueRef, c_uint, *mut LLVMAttributeRef);
+
+unsafe fn attributes(
+    holder: Value<'_>,
+    place: Place,
+    count: Count,
+    fill: Fill,
+) -> Vec<Attribute<'_>> {
+    let index = match place {
+        Place::Function => c_uint::MAX,
+        Place::Result => 0,
+        Place::Parameter(index) => index as c_uint + 1,
+    };
+    unsafe {
+        let mut raw = vec![std::ptr::null_mut(); count(holder.raw(), index) as usize];
+        fill(holder.raw(), index, raw.as_mut_ptr());
+        raw.into_iter()
+            .map(|raw| Attribute(raw, LLVMGetValueContext(holder.raw()), PhantomData))
+            .collect()
+    }
+}
+
+impl<'m> Function<'m> {
+    pub fn attributes(self, place: Place) -> Vec<Attribute<'m>> {
+        unsafe {
+            attributes(self.value(), place, LLVMGetAttributeCountAtIndex, LLVMGetAttributesAtIndex)
+        }
+    }
+}
+
+impl<'m> Call<'m> {
+    /// Those of the call itself, without its callee's.
+    pub fn attributes(self, place: Place) -> Vec<Attribute<'m>> {
+        unsafe {
+            attributes(**self, place, LLVMGetCallSiteAttributeCount, LLVMGetCallSiteAttributes)
+        }
+    }
+}

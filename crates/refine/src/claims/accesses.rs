@@ -1,0 +1,181 @@
+//! What an access says besides its effect, on which other threads and later passes rely.
+
+use itertools::Itertools;
+use pebble_bits::{Domain, Term};
+use pebble_interp::machine::{Behavior, Touch};
+use pebble_interp::memory::Place;
+use rustc_hash::FxHashMap;
+
+use super::{Claim, Fault, Judge, Kind};
+
+fn is_atomic(touch: &Touch<Term>) -> bool {
+    touch.access.is_unordered && touch.is_shared
+}
+
+/// Whether the target's access says nothing of its place that the source's does not.
+fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
+    let (own, other) = (&new.access, &old.access);
+    let is_typed = own
+        .tag
+        .as_ref()
+        .is_none_or(|own| other.tag.as_ref().is_some_and(|other| other.implies(own)));
+    is_typed
+        && own.claims.iter().all(|claim| other.claims.contains(claim))
+        && (old.is_write || !new.is_write)
+}
+
+/// What the target's access says, in words. To be plain says that there is no race.
+fn said(touch: &Touch<Term>, has_atomics: bool) -> Option<String> {
+    let claim = touch.access.claims.first().and_then(|claim| claim.split(' ').next()).or(touch
+        .access
+        .tag
+        .as_ref()
+        .map(|_| "!tbaa"));
+    let is_plain = has_atomics && touch.is_shared && !touch.access.is_unordered;
+    claim
+        .map(|claim| format!("the metadata `{claim}` on an access"))
+        .or_else(|| is_plain.then(|| "an access that is not atomic".to_owned()))
+}
+
+pub fn claims<'b>(source: &'b Behavior<Term>, target: &'b Behavior<Term>) -> Vec<Claim<'b>> {
+    let by_place = |behavior: &'b Behavior<Term>| {
+        let mut found: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        behavior.touches.iter().for_each(|touch| {
+            found.entry((touch.at.reached, &touch.place, touch.bytes)).or_default().push(touch)
+        });
+        move |touch: &Touch<Term>, fits: &dyn Fn(&Touch<Term>) -> bool| {
+            found
+                .get(&(touch.at.reached, &touch.place, touch.bytes))
+                .is_some_and(|twins| twins.iter().any(|twin| fits(twin)))
+        }
+    };
+    let (has_atomics, source_has) = (source.touches.iter().any(is_atomic), by_place(source));
+    let is_open = |new: &&Touch<Term>| {
+        ((new.is_write && new.is_shared) || said(new, has_atomics).is_some())
+            && !source_has(new, &|old| {
+                says_no_more(new, old) && (new.access.is_unordered || !old.access.is_unordered)
+            })
+    };
+    let mut claims = target.touches.iter().filter(is_open).map(Claim::Founded).collect_vec();
+    if has_atomics {
+        let target_has = by_place(target);
+        claims.extend(
+            source
+                .touches
+                .iter()
+                .filter(|old| {
+                    is_atomic(old)
+                        && !target_has(old, &|new| {
+                            new.access.is_unordered && new.is_write >= old.is_write
+                        })
+                })
+                .map(Claim::Kept),
+        );
+    }
+    claims
+}
+
+impl Judge<'_, '_> {
+    /// Whether some byte of `touch`, which it gives, is in none of `others`.
+    fn is_uncovered<'b>(
+        &mut self,
+        touch: &Touch<Term>,
+        others: impl Iterator<Item = &'b Touch<Term>>,
+    ) -> (Term, Place<Term>) {
+        let d = self.world.d;
+        let offset = match d.known(&touch.bytes).and_then(|bytes| bytes.to_u64()) {
+            Some(bytes) if bytes <= self.world.settings.grain => d.number(64, 0),
+            Some(bytes @ ..0x1_0000) => {
+                d.extend(&self.probe(bytes.next_power_of_two().ilog2()), 64, false)
+            }
+            _ => self.probe(64),
+        };
+        let place = Place {
+            address: d.add(
+                &touch.place.address,
+                &d.resize(&offset, d.width(&touch.place.address), false),
+            ),
+            ..touch.place
+        };
+        let mut is_covered = d.bool(false);
+        for other in others {
+            let size = d.known(&touch.bytes).and_then(|bytes| bytes.to_u64()).unwrap_or(u64::MAX);
+            let is_inside = match self.world.overlap(
+                &touch.place,
+                size,
+                &other.place,
+                d.known(&other.bytes).map(|bytes| bytes.low_word()),
+            ) {
+                pebble_interp::memory::Overlap::Apart => continue,
+                _ if (&touch.place, touch.bytes) == (&other.place, other.bytes) => d.bool(true),
+                _ => self.world.is_among(&place, &other.place, &other.bytes),
+            };
+            is_covered = d.or(&is_covered, &d.and(&other.at.reached, &is_inside));
+        }
+        (d.and_not(&d.ult(&offset, &touch.bytes), &is_covered), place)
+    }
+
+    fn with_any_byte(&self, happens: Term, kind: Kind) -> Fault {
+        Fault { happens, kind, is_one_of_many: self.world.d.bool(self.counts_members) }
+    }
+
+    pub(super) fn access_faults(
+        &mut self,
+        touch: &Touch<Term>,
+        source: &Behavior<Term>,
+    ) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        // What is freed is compared with the memory.
+        if touch.is_write
+            && touch.is_shared
+            && !self.world.d.known(&touch.bytes).is_some_and(|bytes| bytes.is_all_ones())
+        {
+            // Even a store of what was there may undo that of another thread.
+            let (is_new, place) =
+                self.is_uncovered(touch, source.touches.iter().filter(|old| old.is_write));
+            faults.push(self.with_any_byte(is_new, Kind::NewStore(place)));
+        }
+        if let Some(what) = said(touch, source.touches.iter().any(is_atomic)) {
+            let fitting = source.touches.iter().filter(|old| {
+                says_no_more(touch, old) && (touch.access.is_unordered || !old.access.is_unordered)
+            });
+            let (is_new, _) = self.is_uncovered(touch, fitting);
+            faults.push(self.with_any_byte(is_new, Kind::Unfounded(what)));
+        }
+        faults
+    }
+
+    pub(super) fn loss_of_atomicity(
+        &mut self,
+        touch: &Touch<Term>,
+        target: &Behavior<Term>,
+    ) -> Fault {
+        let (is_lost, _) =
+            self.is_uncovered(touch, target.touches.iter().filter(|new| new.access.is_unordered));
+        self.with_any_byte(is_lost, Kind::Unfounded("the removal of an atomic access".to_owned()))
+    }
+
+    /// Whether two accesses overlap whose `!tbaa` tags say that they do not.
+    pub fn breaks_types(
+        &mut self,
+        behavior: &Behavior<Term>,
+    ) -> Result<Term, pebble_solver::Exhausted> {
+        let (d, mut clashes) = (self.world.d, Vec::new());
+        let typed = behavior
+            .touches
+            .iter()
+            .filter_map(|touch| Some((touch, touch.access.tag.as_ref()?)))
+            .collect_vec();
+        for ((a, first), (b, second)) in typed.into_iter().tuple_combinations() {
+            self.draws.step()?;
+            if (a.is_write || b.is_write) && first.excludes(second) {
+                let overlap = d.or(
+                    &self.world.is_among(&a.place, &b.place, &b.bytes),
+                    &self.world.is_among(&b.place, &a.place, &a.bytes),
+                );
+                clashes.push(d.all([a.at.reached, b.at.reached, overlap]));
+            }
+        }
+        Ok(d.any(clashes))
+    }
+}

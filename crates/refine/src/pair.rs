@@ -1,0 +1,252 @@
+//! Two functions, and what can be said of them without executing them.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use pebble_interp::machine;
+use pebble_ir::nest::Item;
+use pebble_ir::{Bearing, Function, Instruction, Kind, Space, Touches};
+
+use crate::align::Alignment;
+use crate::verdict::Open;
+
+/// What the arguments, the memory and the results of calls may be. They may always be poison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inputs {
+    Any,
+    NeverUndef,
+}
+
+pub struct Pair<'f> {
+    source: &'f Function,
+    target: Cow<'f, Function>,
+    pub inputs: Inputs,
+    pub nests: [Vec<Item>; 2],
+    /// A difference that the model does not see.
+    pub bar_to_proof: Option<Open>,
+    /// Why no counterexample would be certain.
+    pub bar_to_refutation: Option<Open>,
+    alignment: OnceCell<Alignment>,
+}
+
+/// Why the two cannot be compared at all.
+pub fn refusal(pair @ [source, target]: [&Function; 2]) -> Option<String> {
+    let change = match source.has_same_signature(target) {
+        true => source.abi_difference(target),
+        false => Some("a change of the signature".to_owned()),
+    };
+    change
+        .map(|change| format!("{}: {change}", target.name))
+        .or_else(|| pair.into_iter().find_map(machine::refusal))
+}
+
+impl<'f> Pair<'f> {
+    pub fn new(source: &'f Function, target: &'f Function, inputs: Inputs) -> Self {
+        Self {
+            source,
+            target: with_promises_of(source, target),
+            inputs,
+            nests: [source.nest(), target.nest()],
+            bar_to_proof: unseen_change(source, target).map(Open::NoModel),
+            bar_to_refutation: hidden_knowledge(source)
+                .or_else(|| unrelated_calls([source, target])),
+            alignment: OnceCell::new(),
+        }
+    }
+
+    pub fn functions(&self) -> [&Function; 2] {
+        [self.source, &self.target]
+    }
+
+    pub fn alignment(&self) -> &Alignment {
+        self.alignment.get_or_init(|| Alignment::new(self.functions()))
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.source.instructions.iter().chain(&self.target.instructions)
+    }
+
+    pub fn size(&self) -> usize {
+        self.source.instructions.len() + self.target.instructions.len()
+    }
+
+    pub fn has_loops(&self) -> bool {
+        self.nests.iter().flatten().any(|item| matches!(item, Item::Loop(_)))
+    }
+
+    /// The address space of the first pointer.
+    pub fn space(&self) -> Option<Space> {
+        self.functions()
+            .into_iter()
+            .flat_map(Function::types)
+            .flat_map(|ty| ty.scalars())
+            .find_map(|ty| ty.space())
+    }
+
+    /// Without pointers, calls and loops.
+    pub fn is_arithmetic(&self) -> bool {
+        !self.has_loops()
+            && self.space().is_none()
+            && !self.instructions().any(|instruction| matches!(instruction.kind, Kind::Call(_)))
+    }
+}
+
+fn unseen_change(source: &Function, target: &Function) -> Option<String> {
+    if let Some(added) =
+        target.unmodelled.iter().find(|attribute| !source.unmodelled.contains(attribute))
+    {
+        return Some(format!("{}, which the target adds", added.text));
+    }
+    let is_dropped = |attribute: &&pebble_ir::Unmodelled| {
+        attribute.bearing != Bearing::OnCalls && !target.unmodelled.contains(attribute)
+    };
+    if let Some(dropped) = source.unmodelled.iter().find(is_dropped) {
+        return Some(format!("{}, which the target drops", dropped.text));
+    }
+    let compares_pointers = || {
+        let is_comparison =
+            |instruction: &&Instruction| instruction.op().is_some_and(|(op, _)| op.is_comparison());
+        target
+            .instructions
+            .iter()
+            .filter(is_comparison)
+            .any(|comparison| target.type_of(&comparison.operands[0]).space().is_some())
+    };
+    let parameters = source
+        .parameters
+        .iter()
+        .zip(&target.parameters)
+        .map(|(old, new)| (new.name.as_str(), &old.constraints, &new.constraints));
+    let in_values = parameters
+        .chain([("the result", &source.result_constraints, &target.result_constraints)])
+        .find_map(|(name, old, new)| {
+            let changes = [
+                ("a new `noalias`", new.noalias && !old.noalias),
+                (
+                    "a change of `byval`",
+                    old.byval != new.byval || (old.byval.is_some() && old.align != new.align),
+                ),
+                (
+                    "a new `captures(none)`, where pointers are compared,",
+                    new.hides_address && !old.hides_address && compares_pointers(),
+                ),
+            ];
+            changes
+                .into_iter()
+                .find(|(_, is_so)| *is_so)
+                .map(|(what, _)| format!("{what} on {name}"))
+        });
+    in_values.or_else(|| {
+        (source.is_null_valid != target.is_null_valid)
+            .then(|| "a change of `null_pointer_is_valid`".to_owned())
+    })
+}
+
+fn hidden_knowledge(source: &Function) -> Option<Open> {
+    if source
+        .module
+        .0
+        .globals
+        .get(source.name.as_str())
+        .is_some_and(|global| global.has_only_known_callers)
+    {
+        return Some(Open::Suspicious(format!(
+            "they differ on some input, but all callers of {} are known and may never pass it",
+            source.name
+        )));
+    }
+    let unknown = source
+        .unmodelled
+        .iter()
+        .find(|attribute| attribute.bearing == Bearing::Unknown)
+        .map(|attribute| attribute.text.to_string());
+    unknown
+        .or_else(|| source.result_constraints.noalias.then(|| "`noalias` on the result".to_owned()))
+        .map(Open::NoModel)
+}
+
+/// The model cannot tell that these are calls of the same function.
+fn unrelated_calls(pair: [&Function; 2]) -> Option<Open> {
+    let [old, new] = pair.map(|function| {
+        let calls =
+            function.instructions.iter().filter_map(|instruction| match &instruction.kind {
+                Kind::Call(call) if call.callee.is_operand() => {
+                    Some((instruction.operands.last()?.as_global(), call))
+                }
+                _ => None,
+            });
+        calls.collect_vec()
+    });
+    let named = |calls: &[(Option<&Arc<str>>, _)]| {
+        calls.iter().map(|(name, _)| name.cloned()).collect::<rustc_hash::FxHashSet<_>>()
+    };
+    let is_resolved = named(&old).contains(&None) && !named(&new).is_subset(&named(&old));
+    let readers = old
+        .iter()
+        .chain(&new)
+        .filter(|(_, call)| !call.promises.effects.any().contains(pebble_ir::Touch::Write));
+    let is_mixed = !readers
+        .map(|(name, call)| (name, &call.signature))
+        .unique()
+        .map(|(name, _)| name)
+        .all_unique();
+    (is_resolved || is_mixed).then(|| {
+        Open::Suspicious(
+            "they differ in calls that are written otherwise, but may be the same".to_owned(),
+        )
+    })
+}
+
+/// A call of the target has to be one of the source, so its callee keeps what all those promise.
+fn with_promises_of<'f>(source: &Function, target: &'f Function) -> Cow<'f, Function> {
+    let key = |instruction: &Instruction| match &instruction.kind {
+        Kind::Call(call) if call.callee.is_operand() && !call.is_speculatable => Some((
+            call.signature.clone(),
+            instruction.operands.len(),
+            instruction.operands.last()?.as_global().cloned(),
+        )),
+        _ => None,
+    };
+    let calls = source
+        .instructions
+        .iter()
+        .filter_map(|instruction| Some((key(instruction)?, instruction)))
+        .into_group_map();
+    let weakest = calls.into_iter().map(|(key, calls)| {
+        (key, calls[1..].iter().fold(calls[0].clone(), |all, next| combined(all, next, false)))
+    });
+    let (weakest, mut promised): (rustc_hash::FxHashMap<_, _>, _) =
+        (weakest.collect(), Cow::Borrowed(target));
+    for (index, instruction) in target.instructions.iter().enumerate() {
+        let stronger = key(instruction)
+            .and_then(|key| weakest.get(&key))
+            .map(|all| combined(instruction.clone(), all, true));
+        if let Some(stronger) = stronger.filter(|stronger| stronger != instruction) {
+            promised.to_mut().instructions[index] = stronger;
+        }
+    }
+    promised
+}
+
+/// The call, with the promises about memory that either of the two makes, or that both do.
+fn combined(mut own: Instruction, other: &Instruction, takes_either: bool) -> Instruction {
+    let promise = |a: bool, b: bool| if takes_either { a || b } else { a && b };
+    let denied = |a: Touches, b: Touches| if takes_either { a | b } else { a & b };
+    if let (Kind::Call(call), Kind::Call(other)) = (&mut own.kind, &other.kind) {
+        let (promises, other) = (&mut Arc::make_mut(call).promises, other.promises);
+        promises.no_free = promise(promises.no_free, other.no_free);
+        promises.effects.arguments = !denied(!promises.effects.arguments, !other.effects.arguments);
+        promises.effects.inaccessible =
+            !denied(!promises.effects.inaccessible, !other.effects.inaccessible);
+        promises.effects.other = !denied(!promises.effects.other, !other.effects.other);
+    }
+    for (own, other) in own.operand_constraints.iter_mut().zip(&other.operand_constraints) {
+        own.denied = denied(own.denied, other.denied);
+        own.hides_address = promise(own.hides_address, other.hides_address);
+        own.hides_provenance = promise(own.hides_provenance, other.hides_provenance);
+        own.returned = promise(own.returned, other.returned);
+    }
+    own
+}

@@ -1,0 +1,244 @@
+//! Proves refinement piece by piece. The source is executed first; then the target, which [`adopt`]s the
+//! source's values wherever it can. What claims are left are proved one by one.
+
+mod adopt;
+mod induction;
+mod loops;
+mod prover;
+
+use adopt::Snapshot;
+use induction::Head;
+use loops::{Daring, Plan};
+use pebble_bits::Term;
+use pebble_interp::machine::{Behavior, Guide, Halt, Machine, Unrolling, site_text};
+use pebble_interp::world::{Numbered, Settings, Side};
+use pebble_interp::{Lanes, Value};
+use pebble_ir::Kind;
+use pebble_ir::nest::Loop;
+use pebble_solver::{Budget, Simplifier};
+use prover::{Effort, Prover};
+use rustc_hash::FxHashMap;
+
+use crate::claims::{Behaviors, Claim, Cut, Occasion, World};
+use crate::pair::{Inputs, Pair};
+
+/// For a loop that only one function has.
+const UNROLLING: Unrolling = Unrolling { iterations: 70, forks: 4 };
+const MAX_READ_STEPS: u64 = 20_000_000;
+/// Each run that fails teaches the plan something, or is the last.
+const MAX_RUNS: usize = 24;
+/// With loops, a smaller pair is tried once more with exact memory.
+const MAX_EXACT_SIZE: usize = 300;
+
+/// Guides one function.
+struct Stepper<'s, 'a> {
+    pair: &'a Pair<'a>,
+    plan: &'s mut Plan<'a>,
+    prover: &'s mut Prover<'a>,
+    /// By the source's site.
+    snapshots: &'s mut FxHashMap<usize, Vec<Snapshot>>,
+    /// By the number of the source's loop.
+    heads: &'s mut FxHashMap<usize, Head>,
+    /// This is a look ahead into a loop, for its undefined behavior alone.
+    is_probing: bool,
+    /// The trip of the innermost loop that is cut. Any other is of a loop that is unrolled.
+    trip: u32,
+}
+
+impl Guide<Simplifier> for Stepper<'_, '_> {
+    fn before(
+        &mut self,
+        machine: &mut Machine<'_, '_, Simplifier>,
+        operands: &mut [Value<Term>],
+    ) -> Result<(), Halt> {
+        self.prover.budget.spend(1).or(Err(Halt::OutOfBudget))?;
+        let (index, guard) = (machine.frame.index, machine.state.guard);
+        if machine.side == Side::Target {
+            let twin = self.pair.alignment().source_of(index);
+            if let Some((twin, snapshots)) =
+                twin.and_then(|twin| Some((twin, self.snapshots.get(&twin)?)))
+            {
+                let snapshot = snapshots
+                    .iter()
+                    .find(|snapshot| snapshot.guard == guard)
+                    .unwrap_or(&snapshots[snapshots.len() - 1]);
+                self.prover.adopt(machine, self.pair.functions()[0], twin, snapshot, operands);
+                // With the same flow, an effect that differs is more likely to need invariants than to be harmless.
+                let is_doomed = snapshot.state.is_some()
+                    && self.prover.diverged.contains(&index)
+                    && !self.pair.alignment().has_other_flow;
+                if is_doomed
+                    && self.plan.daring == Daring::None
+                    && self.plan.has_bounds
+                    && self.trip != 0
+                {
+                    self.plan.dare(Daring::Bounds);
+                    self.plan.has_learned = true;
+                    return Err(Halt::OutOfBudget);
+                }
+            }
+        } else if !self.is_probing {
+            let has_effect = |kind: &Kind| {
+                kind.access().is_some()
+                    || matches!(kind, Kind::Call(_) | Kind::Free | Kind::CompareBytes { .. })
+            };
+            let is_of_state = machine
+                .frame
+                .function
+                .instructions
+                .get(index)
+                .is_none_or(|instruction| has_effect(&instruction.kind));
+            let state = is_of_state.then(|| machine.state.clone());
+            self.snapshots.entry(index).or_default().push(Snapshot {
+                guard,
+                operands: operands.to_vec(),
+                state,
+            });
+        }
+        Ok(())
+    }
+
+    /// A `freeze` of the source takes what its twin takes, and without one, anything.
+    fn frozen(
+        &mut self,
+        machine: &mut Machine<'_, '_, Simplifier>,
+        value: &Value<Term>,
+    ) -> Result<Lanes<Term>, Halt> {
+        let (site, draws) =
+            (self.pair.alignment().shared_site(machine.site()), &mut self.prover.draws);
+        let depth = if self.pair.size() <= MAX_EXACT_SIZE { 24 } else { 2 };
+        draws.restart(Some(Cut { common: machine.world.next_origin(), depth }));
+        let tag = draws.tag(Occasion::Freeze(site));
+        let drawn = draws.any(machine.world, value, tag).or(Err(Halt::OutOfBudget))?;
+        Ok(machine.frozen(&drawn.lanes, site))
+    }
+
+    fn repeat(
+        &mut self,
+        machine: &mut Machine<'_, '_, Simplifier>,
+        body: &Loop,
+    ) -> Result<(), Halt> {
+        match (self.plan.number_of(machine.side, body), machine.side) {
+            _ if self.is_probing => machine.unroll(body, Unrolling::ONCE, self),
+            (Some(number), side)
+                if machine.frame.trip == self.trip
+                    && (side == Side::Source || self.heads.contains_key(&number)) =>
+            {
+                // What the target chooses or allocates in each iteration, the source cannot do once for all.
+                let outer = std::mem::replace(
+                    &mut self.trip,
+                    machine.world.oracle.number(Numbered::Induction(number)),
+                );
+                machine.frame.trip = self.trip;
+                let result = if side == Side::Source {
+                    self.cut_source(machine, body, number)
+                } else {
+                    self.cut_target(machine, body, number)
+                };
+                (machine.frame.trip, self.trip) = (outer, outer);
+                result
+            }
+            _ => machine.unroll(body, UNROLLING, self),
+        }
+    }
+}
+
+impl Stepper<'_, '_> {
+    fn execute(&mut self, world: &mut World<'_>, side: Side) -> Result<Behavior<Term>, String> {
+        let functions = self.pair.functions();
+        let mut machine = Machine::new(world, functions[side as usize], side);
+        machine.twins = self.pair.alignment().twins[side as usize].clone();
+        machine.pass_unknowns(functions);
+        machine
+            .execute(&self.pair.nests[side as usize], self)
+            .map_err(|halt| crate::verdict::Open::from(halt).to_string())
+    }
+
+    /// The plan may learn something, and then the result means nothing.
+    fn attempt(&mut self, world: &mut World<'_>) -> Result<(), String> {
+        let source = self.execute(world, Side::Source)?;
+        if self.plan.has_learned {
+            return Ok(());
+        }
+        self.prover.hazards = source.hazards.clone();
+        self.check_guesses(world);
+        self.prover.common = world.next_origin();
+        if self.plan.has_learned {
+            return Ok(());
+        }
+        let target = self.execute(world, Side::Target)?;
+        if self.plan.has_learned {
+            return Ok(());
+        }
+        let behaviors = Behaviors::new(&source, &target);
+        let is_open = |claim: &Claim<'_>| {
+            !self.prover.rules_out(world, claim.moment().reached, Effort::Full, |judge| {
+                judge.faults(*claim, &behaviors)
+            })
+        };
+        let Some(claim) = behaviors.claims().into_iter().find(is_open) else { return Ok(()) };
+        let site = claim.moment().site;
+        let place = site_text(self.pair.functions()[site.side as usize], site.index);
+        Err(match claim {
+            Claim::Safe(_) => format!("`{place}` may be undefined behavior in the target"),
+            Claim::Matched(_) => format!("at `{place}` the target may differ from the source"),
+            Claim::Founded(_) | Claim::Kept(_) => {
+                format!("`{place}` may have no like access in the other function")
+            }
+            Claim::Finished(_) => format!("the loop at {place} corresponds to none of the source"),
+        })
+    }
+}
+
+/// An error says what was not shown, perhaps of a state that cannot be reached.
+pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
+    let (mut plan, mut failure) = (Plan::new(pair), None);
+    let mut settings = Settings {
+        is_exact: false,
+        has_undef_inputs: pair.inputs == Inputs::Any,
+        ..Settings::default()
+    };
+    for _ in 0..MAX_RUNS {
+        let terms = Simplifier::new(budget.deadline());
+        let (mut world, mut prover) = (
+            World::new(&terms, pair.functions(), settings.clone()),
+            Prover::new(pair.space(), budget),
+        );
+        world.history.step_limit = MAX_READ_STEPS;
+        let (snapshots, heads) = (&mut FxHashMap::default(), &mut FxHashMap::default());
+        let result = Stepper {
+            pair,
+            plan: &mut plan,
+            prover: &mut prover,
+            snapshots,
+            heads,
+            is_probing: false,
+            trip: 0,
+        }
+        .attempt(&mut world);
+        match result {
+            _ if std::mem::take(&mut plan.has_learned) && !budget.is_exhausted() => continue,
+            Ok(()) if !budget.is_exhausted() => return Ok(()),
+            result => failure = failure.or(result.err()),
+        }
+        if budget.is_exhausted() || !plan.has_cuts() {
+            break;
+        } else if plan.daring < Daring::All {
+            plan.dare(if plan.daring == Daring::None && plan.has_bounds {
+                Daring::Bounds
+            } else {
+                Daring::All
+            });
+        } else if !settings.is_exact
+            && world.history.has_forgotten()
+            && pair.size() <= MAX_EXACT_SIZE
+        {
+            (settings.is_exact, settings.grain) =
+                (true, pebble_interp::machine::grain(pair.functions()));
+            plan.dare(Daring::All);
+        } else {
+            break;
+        }
+    }
+    Err(failure.unwrap_or_else(|| "no relation between the loops was found".to_owned()))
+}

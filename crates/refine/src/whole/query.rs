@@ -1,0 +1,429 @@
+//! Both functions, executed exactly, and all that could be wrong as one question.
+
+use itertools::Itertools;
+use pebble_bits::{Domain, Term};
+use pebble_interp::machine::{
+    self, Action, Behavior, Cause, Guide, Halt, Machine, Moment, Unrolling,
+};
+use pebble_interp::world::{Oracle, Settings, Side, Site, Subject};
+use pebble_interp::{Lanes, Value};
+use pebble_ir::nest::Loop;
+use pebble_ir::{Effects, Function, Parameter, Touch};
+use pebble_solver::{Answer, Budget, Exhausted, Simplifier, solve_for_all};
+use rustc_hash::FxHashMap;
+
+use crate::claims::{Behaviors, Draws, Fault, Judge, Kind, Occasion, Picking, Tag, World};
+use crate::pair::Pair;
+use crate::verdict::Open;
+
+/// After this many steps through memory's history, the answer is not exact any more.
+const MAX_READ_STEPS: u64 = 2_000_000;
+/// Under a larger premise, the faults are not each a goal of their own.
+const SMALL_PREMISE: usize = 64;
+const MAX_GOALS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub has_undef_inputs: bool,
+    pub picking: Picking,
+    /// Each `freeze` of the source chooses as its twin does, and is not left to the solver.
+    pub ties_freezes: bool,
+    pub unrolling: Unrolling,
+}
+
+/// An instruction that ran.
+pub struct Step {
+    pub at: Moment<Term>,
+    pub value: Value<Term>,
+}
+
+/// A fault, and where in the target it is.
+pub struct Located {
+    pub site: Site,
+    pub fault: Fault,
+}
+
+pub struct Query<'d> {
+    pub world: World<'d>,
+    pub behaviors: [Behavior<Term>; 2],
+    pub steps: [Vec<Step>; 2],
+    pub faults: Vec<Located>,
+    /// The facts hold, and the source has no undefined behavior.
+    pub premise: Term,
+    /// A weaker one, without the draws.
+    pub plain_premise: Term,
+    /// The source's.
+    pub choices: Vec<Term>,
+    /// The source makes some choices once, and then has to match all members of a value, or all places. The
+    /// solver would let it choose for each anew, so these must not come about in a proof.
+    pub varieties: Vec<Term>,
+    /// Where a counterexample is not certain.
+    pub doubts: Vec<(Term, Open)>,
+    guess: FxHashMap<Term, Term>,
+}
+
+struct Conductor<'a> {
+    pair: &'a Pair<'a>,
+    plan: Plan,
+    budget: &'a Budget,
+    draws: &'a mut Draws,
+    steps: Option<Vec<Step>>,
+}
+
+impl Guide<Simplifier> for Conductor<'_> {
+    fn before(
+        &mut self,
+        _: &mut Machine<'_, '_, Simplifier>,
+        operands: &mut [Value<Term>],
+    ) -> Result<(), Halt> {
+        self.budget
+            .spend(1 + operands.first().map_or(0, |operand| operand.len() as u64 / 2))
+            .or(Err(Halt::OutOfBudget))
+    }
+
+    fn after(&mut self, machine: &mut Machine<'_, '_, Simplifier>) {
+        if let Some(steps) = &mut self.steps {
+            steps.push(Step {
+                at: machine.moment(),
+                value: machine.frame.values[machine.frame.index].clone(),
+            });
+        }
+    }
+
+    fn frozen(
+        &mut self,
+        machine: &mut Machine<'_, '_, Simplifier>,
+        value: &Value<Term>,
+    ) -> Result<Lanes<Term>, Halt> {
+        let (own, is_tied) = (machine.site(), self.plan.ties_freezes);
+        let twin = self.pair.alignment().shared_site(own);
+        let tag = self.draws.tag(Occasion::Freeze(twin));
+        let drawn = match own.side == Side::Source && self.plan.picking == Picking::Any && !is_tied
+        {
+            true => self.draws.some(machine.world, value, &Default::default()),
+            false => self.draws.any(machine.world, value, tag).map(|drawn| drawn.lanes),
+        };
+        Ok(machine.frozen(&drawn.or(Err(Halt::OutOfBudget))?, if is_tied { twin } else { own }))
+    }
+
+    fn repeat(
+        &mut self,
+        machine: &mut Machine<'_, '_, Simplifier>,
+        body: &Loop,
+    ) -> Result<(), Halt> {
+        machine.unroll(body, self.plan.unrolling, self)
+    }
+}
+
+impl<'d> Query<'d> {
+    /// With answers in the `oracle`, the steps are recorded.
+    pub fn new(
+        d: &'d Simplifier,
+        pair: &Pair<'_>,
+        plan: Plan,
+        oracle: Oracle<Term>,
+        budget: &Budget,
+    ) -> Result<Self, Open> {
+        let (functions, is_replay) = (pair.functions(), oracle.answers.is_some());
+        let settings = Settings {
+            grain: machine::grain(functions),
+            has_undef_inputs: plan.has_undef_inputs,
+            limits_callees: limits_callees(functions[0]),
+            ..Settings::default()
+        };
+        let (mut world, mut draws) =
+            (World::new(d, functions, settings), Draws::new(plan.picking, None));
+        (world.oracle, world.history.step_limit) = (oracle, MAX_READ_STEPS);
+        let allocates = pair
+            .instructions()
+            .any(|instruction| matches!(instruction.kind, pebble_ir::Kind::Allocate(_)));
+        let mut execute = |side: Side| {
+            let mut conductor = Conductor {
+                pair,
+                plan,
+                budget,
+                draws: &mut draws,
+                steps: is_replay.then(Vec::new),
+            };
+            let mut machine = Machine::new(&mut world, functions[side as usize], side);
+            if allocates {
+                machine.twins = pair.alignment().twins[side as usize].clone();
+            }
+            machine.pass_unknowns(functions);
+            Ok::<_, Halt>((
+                machine.execute(&pair.nests[side as usize], &mut conductor)?,
+                conductor.steps.unwrap_or_default(),
+            ))
+        };
+        let ((source, source_steps), (target, target_steps)) =
+            (execute(Side::Source)?, execute(Side::Target)?);
+
+        let (mut once, mut guess) = (draws.picks.clone(), FxHashMap::default());
+        for (name, variable) in &world.oracle.variables {
+            let (Subject::Freeze(site), false) = (&name.subject, plan.ties_freezes) else {
+                continue;
+            };
+            let twin = pebble_interp::world::Name {
+                subject: Subject::Freeze(pair.alignment().shared_site(*site)),
+                ..name.clone()
+            };
+            match site.side {
+                Side::Source => once.push(*variable),
+                Side::Target => guess.extend(
+                    world
+                        .oracle
+                        .variables
+                        .get(&twin)
+                        .filter(|twin| *twin != variable)
+                        .map(|twin| (*twin, *variable)),
+                ),
+            }
+        }
+        once.sort_unstable();
+        let behaviors = Behaviors::new(&source, &target);
+        let mut judge = Judge::new(&mut world, &mut draws, pair.space());
+        judge.counts_members = !once.is_empty();
+        let is_chosen = |term: Term| {
+            d.graph.variables(&[term]).iter().any(|variable| once.binary_search(variable).is_ok())
+        };
+        let (mut faults, mut varieties) = (Vec::new(), Vec::new());
+        for claim in behaviors.claims() {
+            budget.spend(10)?;
+            let (at, mut is_varied) = (claim.moment(), false);
+            for fault in judge
+                .faults(claim, &behaviors)?
+                .into_iter()
+                .map(|fault| fault.only_if(d, at.reached))
+            {
+                if !d.is(&fault.is_one_of_many, false) && is_chosen(fault.happens) {
+                    varieties.push(fault.is_one_of_many);
+                    is_varied = true;
+                }
+                faults.push(Located { site: at.site, fault });
+            }
+            // Two members that no one choice matches make a counterexample.
+            if is_varied && plan.picking == Picking::Any {
+                judge.tag = judge.draws.tag(Occasion::Again);
+                faults.extend(
+                    judge.faults(claim, &behaviors)?.into_iter().map(|fault| Located {
+                        site: at.site,
+                        fault: fault.only_if(d, at.reached),
+                    }),
+                );
+                judge.tag = Tag::FIRST;
+            }
+        }
+        faults.retain(|located| !d.is(&located.fault.happens, false));
+        let (mut plain, mut drawn) = (judge.breaks_types(&source)?, d.bool(false));
+        for hazard in &source.hazards {
+            let (always, happens) = (
+                hazard.danger.in_lanes(d, hazard.danger.value()),
+                judge.surely_happens(&hazard.danger)?,
+            );
+            plain = d.or(&plain, &d.and(&hazard.at.reached, &always));
+            drawn = d.or(
+                &drawn,
+                &d.and(
+                    &hazard.at.reached,
+                    &if happens == always { d.bool(false) } else { happens },
+                ),
+            );
+        }
+        let mut doubts = doubts(d, [&source, &target], std::mem::take(&mut judge.swaps));
+        doubts.extend(world.doubts.iter().map(|(holds, what)| {
+            (*holds, Open::Suspicious(format!("whether they differ depends on {what}")))
+        }));
+        doubts.push((
+            may_be_reordered(d, [&source, &target], &faults),
+            Open::Suspicious("their calls differ, but the attributes may allow that".to_owned()),
+        ));
+        let in_general = [
+            world.opaque_constants.first().cloned().map(Open::NoModel),
+            world
+                .history
+                .has_forgotten()
+                .then(|| Open::NoModel("so much memory, or so large a constant table".to_owned())),
+        ];
+        doubts.extend(
+            in_general
+                .into_iter()
+                .flatten()
+                .chain(pair.bar_to_refutation.clone())
+                .map(|open| (d.bool(true), open)),
+        );
+        let plain_premise = d.and_not(&d.all(world.facts.iter().copied()), &plain);
+        guess.extend(draws.guess);
+        Ok(Self {
+            choices: once.into_iter().chain(draws.picks).unique().collect(),
+            premise: d.and_not(&plain_premise, &drawn),
+            behaviors: [source, target],
+            steps: [source_steps, target_steps],
+            varieties: varieties.into_iter().unique().collect(),
+            world,
+            faults,
+            plain_premise,
+            doubts,
+            guess,
+        })
+    }
+
+    pub fn all_faults(&self) -> impl Iterator<Item = Term> {
+        self.faults.iter().map(|located| located.fault.happens).unique()
+    }
+
+    /// Whether one of `faults` can come about under `premise`, whatever the source chooses.
+    pub fn solve(
+        &self,
+        premise: Term,
+        faults: Vec<Term>,
+        budget: &Budget,
+    ) -> Result<Answer, Exhausted> {
+        let d = self.world.d;
+        let is_small = faults.len() <= MAX_GOALS
+            || crate::claims::nearest(&d.graph, &[premise], |_| false).nth(SMALL_PREMISE).is_none();
+        let groups = faults.chunks(if is_small { 1 } else { faults.len().div_ceil(MAX_GOALS) });
+        let goals =
+            groups.map(|group| d.and(&premise, &d.any(group.iter().copied()))).collect_vec();
+        solve_for_all(&d.graph, &goals, &self.choices, std::slice::from_ref(&self.guess), budget)
+    }
+
+    /// The faults that are certain to be such, and what a counterexample has to meet besides.
+    pub fn certainties(&mut self) -> (Vec<Term>, Term) {
+        let d = self.world.d;
+        let is_real = |located: &&Located| {
+            !matches!(located.fault.kind, Kind::Unfounded(_) | Kind::Unfinished)
+        };
+        let faults = self
+            .faults
+            .iter()
+            .filter(is_real)
+            .map(|located| located.fault.happens)
+            .unique()
+            .collect();
+        let open = self
+            .doubts
+            .iter()
+            .map(|(reached, _)| *reached)
+            .chain(self.behaviors[0].unfinished.iter().map(|at| at.reached));
+        let conditions = [self.premise, d.not(&d.any(open))];
+        let extents = self.extents();
+        let apart = extents.iter().tuple_combinations().map(
+            |((a, [a_start, a_end]), (b, [b_start, b_end]))| {
+                d.any([d.eq(a, b), d.ule(a_end, b_start), d.ule(b_end, a_start)])
+            },
+        );
+        (faults, d.all(conditions.into_iter().chain(apart)))
+    }
+
+    /// Each object whose bounds matter, with its start and its end at 64 bits.
+    pub fn extents(&self) -> Vec<(Term, [Term; 2])> {
+        let (d, world) = (self.world.d, &self.world);
+        let known = world.objects().filter_map(|(id, object)| {
+            object
+                .extent
+                .map(|[start, size]| (world.object_word(id), [start, d.add(&start, &size)]))
+        });
+        let all = known
+            .chain(world.unknown_objects().map(|(object, extent)| (*object, *extent)))
+            .sorted()
+            .collect_vec();
+        all.into_iter()
+            .map(|(object, extent)| (object, extent.map(|end| d.extend(&end, 64, false))))
+            .collect()
+    }
+}
+
+/// `swaps` are the conditions under which the two pass different objects of their own.
+fn doubts(
+    d: &Simplifier,
+    behaviors: [&Behavior<Term>; 2],
+    mut swaps: Vec<Term>,
+) -> Vec<(Term, Open)> {
+    let shown = behaviors.map(|behavior| {
+        let sights = behavior
+            .events
+            .iter()
+            .filter(|event| !matches!(event.action, Action::Return | Action::Unwind));
+        sights
+            .map(|event| {
+                (event, event.sight.iter().flat_map(|sight| sight.memory.leaked()).collect_vec())
+            })
+            .collect_vec()
+    });
+    let is_any_shown = shown.iter().flatten().any(|(_, leaked)| !leaked.is_empty());
+    for ((old, before), (new, after)) in
+        shown[0].iter().filter(|_| is_any_shown).cartesian_product(&shown[1])
+    {
+        let is_same_moment = d.eq(&old.number, &new.number);
+        if before != after && new.action.follows_from(&old.action) && !d.is(&is_same_moment, false)
+        {
+            swaps.push(d.all([old.at.reached, new.at.reached, is_same_moment]));
+        }
+    }
+    let in_words = |cause: &Cause| match cause {
+        Cause::NoModel(what) => Open::NoModel(what.clone()),
+        Cause::DependsOn(what) => {
+            Open::Suspicious(format!("whether they differ depends on {what}"))
+        }
+    };
+    let own = behaviors
+        .into_iter()
+        .flat_map(|behavior| &behavior.doubts)
+        .map(|doubt| (doubt.reached, in_words(&doubt.cause)));
+    own.chain([(
+        d.any(swaps),
+        Open::Suspicious(
+            "they let out different objects of their own, which may or may not be alike".to_owned(),
+        ),
+    )])
+    .collect()
+}
+
+fn limits_callees(source: &Function) -> bool {
+    let (effects, is_denied) = (source.promises.effects, |parameter: &Parameter| {
+        parameter.constraints.denied.contains(Touch::Write)
+    });
+    source.promises.no_free
+        || !(effects.other & effects.arguments).contains(Touch::Write)
+        || source.parameters.iter().any(is_denied)
+}
+
+/// Calls that touch only some memory may change places, and one whose writes are not needed may go.
+fn may_be_reordered(d: &Simplifier, behaviors: [&Behavior<Term>; 2], faults: &[Located]) -> Term {
+    let calls = behaviors.map(|behavior| {
+        let effects = behavior.events.iter().filter_map(|event| {
+            if let Action::Call(contract) = &event.action {
+                Some((event, contract.effects))
+            } else {
+                None
+            }
+        });
+        effects.collect_vec()
+    });
+    let (has_several, has_other_count) = (calls[0].len() > 1, calls[0].len() != calls[1].len());
+    let is_loose = |effects: &Effects| {
+        *effects != Effects::default()
+            && (has_several || (has_other_count && !effects.inaccessible.contains(Touch::Write)))
+    };
+    let loose = calls
+        .iter()
+        .flatten()
+        .filter(|(_, effects)| is_loose(effects))
+        .map(|(event, _)| event)
+        .collect_vec();
+    let is_of_order = |located: &&Located| match located.fault.kind {
+        Kind::Unmatched => true,
+        Kind::Input(..) | Kind::Content(..) => {
+            loose
+                .iter()
+                .filter(|event| event.at.site.side == Side::Target)
+                .any(|event| event.at.site == located.site)
+                && loose.len() > 2
+        }
+        _ => false,
+    };
+    d.and(
+        &d.any(loose.iter().map(|event| event.at.reached)),
+        &d.any(faults.iter().filter(is_of_order).map(|located| located.fault.happens)),
+    )
+}

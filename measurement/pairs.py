@@ -54,7 +54,7 @@ def by_alive(alive_tv: Path, file: Path) -> Result:
 
 
 def recorded(folder: Path) -> dict[Path, str]:
-    """The verdicts in the folder's table, if it has one. A line starts with a file and a verdict."""
+    """The verdicts in the folder's table, if any. A line starts with a file and a verdict."""
     tables = [folder / "alive2.tsv", folder / "verdicts.tsv"]
     lines = [line for t in tables if t.exists() for line in t.read_text("utf-8-sig").splitlines()]
     return {folder / line.split("\t")[0]: line.split("\t")[1] for line in lines if "\t" in line}

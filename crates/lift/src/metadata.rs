@@ -114,13 +114,13 @@ impl<'m> Lifter<'m> {
             (path.len() < MAX_TYPE_PATH && matches!(parts.first(), Some(Part::Text(_))))
                 .then_some(())?;
             path.push((self.describer.node(ty).into(), offset));
-            let fields = parts[1..].chunks(2).filter_map(|field| match field[0] {
+            let mut fields = parts[1..].chunks(2).filter_map(|field| match field[0] {
                 Part::Node(inner) => {
                     Some((inner, offset.checked_sub(number(field.get(1)).unwrap_or(0))?))
                 }
                 _ => None,
             });
-            next = fields.last();
+            next = fields.next_back();
         }
         Some(TypeTag { path, accessed: self.describer.node(accessed).into() })
     }

@@ -31,9 +31,12 @@ struct Computation<W> {
     memory: Option<[NodeId; 2]>,
 }
 
+/// With the function that has made it, and its number.
+type Earlier<W> = (Computation<W>, Side, W);
+
 pub struct Computations<W> {
     numbers: FxHashMap<Computation<W>, W>,
-    by_signature: FxHashMap<Arc<[String]>, Vec<(Computation<W>, Side, W)>>,
+    by_signature: FxHashMap<Arc<[String]>, Vec<Earlier<W>>>,
 }
 
 impl<W> Default for Computations<W> {

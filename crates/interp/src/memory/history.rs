@@ -141,11 +141,12 @@ impl<W> Node<W> {
 }
 
 pub(super) type Read<W> = (NodeId, Place<W>, Shape);
+type TaggedRead<W> = (Read<W>, Option<Arc<TypeTag>>);
 
 pub struct History<W> {
     nodes: Vec<Rc<Node<W>>>,
     ids: FxHashMap<Rc<Node<W>>, NodeId>,
-    pub(super) reads: FxHashMap<(Read<W>, Option<Arc<TypeTag>>), Value<W>>,
+    pub(super) reads: FxHashMap<TaggedRead<W>, Value<W>>,
     pub(super) forgotten: FxHashMap<Read<W>, u32>,
     pub(super) freed: FxHashMap<(NodeId, W), W>,
     /// How many nodes the reads have looked at.

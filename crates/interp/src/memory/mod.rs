@@ -6,6 +6,7 @@
 mod cells;
 mod flat;
 mod history;
+mod lifetimes;
 mod read;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -337,109 +338,5 @@ impl<D: Domain> World<'_, D> {
             let after = written(self, previous, place.clone());
             memory.shared = self.choose_node(&is_private, previous, after);
         }
-    }
-
-    /// Starts or ends the lifetime of a stack object.
-    pub(crate) fn set_alive(&mut self, memory: &mut Memory<D::Word>, id: u32, is_alive: bool) {
-        if let Some(flat) = &mut self.flat {
-            return flat.reset(id, false, is_alive);
-        }
-        let contents =
-            self.history.add(Node::Blank(if is_alive { Blank::Undef } else { Blank::Poison }));
-        let local = memory.local_mut(id);
-        local.is_alive = self.d.bool(is_alive);
-        match &mut local.contents {
-            Some(own) => (*own, local.holds) = (contents, BTreeSet::new()),
-            None => {
-                memory.shared = self.history.add(Node::Replace {
-                    previous: memory.shared,
-                    object: id,
-                    contents,
-                    is_leak: false,
-                })
-            }
-        }
-    }
-
-    pub(crate) fn free(&mut self, memory: &mut Memory<D::Word>, object: &D::Word, when: &D::Word) {
-        let (d, route) = (self.d, self.route(memory, object));
-        if self.flat.is_some() {
-            return d
-                .known(object)
-                .filter(|_| d.is(when, true))
-                .into_iter()
-                .for_each(|id| self.release(id.low_word() as u32));
-        }
-        for (id, _) in route
-            .own
-            .iter()
-            .filter(|(id, _)| memory.locals.contains_key(id))
-            .copied()
-            .collect::<Vec<_>>()
-        {
-            let is_it = d.and(when, &d.eq(object, &self.object_word(id)));
-            let local = memory.local_mut(id);
-            local.is_alive = d.and_not(&local.is_alive, &is_it);
-        }
-        if route.shared.is_some() {
-            let after = self.history.add(Node::Free {
-                previous: memory.frees,
-                object: object.clone(),
-                is_freed: true,
-            });
-            memory.frees = self.choose_node(when, after, memory.frees);
-        }
-    }
-
-    /// Whether the object is one of the function's own, of `class`, and has not begun or has ended its life.
-    fn is_dead_local(
-        &mut self,
-        memory: &Memory<D::Word>,
-        object: &D::Word,
-        class: &Class,
-    ) -> D::Word {
-        let (d, candidates) = (self.d, self.candidates(object));
-        let mut ids: BTreeSet<u32> = candidates.locals().collect();
-        ids.extend(memory.leaked().take_while(|_| candidates.has_any));
-        let is_dead = |id: u32| {
-            let is_alive = match &self.flat {
-                Some(flat) => d.bool(flat.is_alive(id)),
-                None => memory.locals.get(&id)?.is_alive.clone(),
-            };
-            // What a run has forgotten is as good as freed.
-            let is_of_class = self.object(id).map_or(&Class::Heap, |object| &object.class) == class;
-            (is_of_class && !d.is(&is_alive, true))
-                .then(|| d.and_not(&d.eq(object, &self.object_word(id)), &is_alive))
-        };
-        d.any(ids.into_iter().filter_map(is_dead))
-    }
-
-    pub fn is_freed(&mut self, memory: &Memory<D::Word>, object: &D::Word) -> D::Word {
-        let (d, here) = (self.d, self.is_dead_local(memory, object, &Class::Heap));
-        if self.flat.is_some() {
-            return here;
-        }
-        let candidates = self.candidates(object);
-        let is_own = |world: &Self, id: u32| {
-            memory.private(id).is_some()
-                && world.object(id).is_some_and(|object| object.class == Class::Heap)
-        };
-        let is_private = d.any(
-            candidates
-                .locals()
-                .filter(|id| is_own(self, *id))
-                .map(|id| d.eq(object, &self.object_word(id))),
-        );
-        let may_be = d.and_not(&self.is_on_heap(object), &is_private);
-        if d.is(&may_be, false) {
-            here
-        } else {
-            d.or(&here, &d.and(&may_be, &self.freed_in(memory.frees, object)))
-        }
-    }
-
-    pub fn is_dead(&mut self, memory: &Memory<D::Word>, object: &D::Word) -> D::Word {
-        self.d
-            .or(&self.is_freed(memory, object), &self.is_dead_local(memory, object, &Class::Stack))
     }
 }

@@ -163,7 +163,7 @@ impl<D: Domain> World<'_, D> {
         loop {
             self.history.steps += 1;
             if self.history.steps > self.history.step_limit {
-                return self.forget(id, query);
+                return self.give_up(id, query);
             }
             id = match &*self.history.get(id) {
                 Node::Blank(Blank::Undef) => return self.undef(shape),
@@ -174,7 +174,7 @@ impl<D: Domain> World<'_, D> {
                 {
                     *previous
                 }
-                Node::Unknown { .. } if !self.settings.is_exact => return self.forget(id, query),
+                Node::Unknown { .. } if !self.settings.is_exact => return self.give_up(id, query),
                 Node::Unknown { previous, number, reach, only } => {
                     return self.read_unknown(*previous, number, reach, only.as_deref(), query);
                 }
@@ -191,7 +191,7 @@ impl<D: Domain> World<'_, D> {
                         _ if self.settings.is_exact => {
                             return self.read_over(*previous, at, what, query);
                         }
-                        _ => return self.forget(id, query),
+                        _ => return self.give_up(id, query),
                     }
                 }
                 Node::Replace { previous, object, contents, .. } => {
@@ -211,7 +211,7 @@ impl<D: Domain> World<'_, D> {
                         let other = self.read(*previous, place, shape, tag);
                         return self.choose(&is_it, own, other);
                     } else {
-                        return self.forget(id, query);
+                        return self.give_up(id, query);
                     }
                 }
                 Node::Choose { condition, then, other } => {
@@ -253,21 +253,24 @@ impl<D: Domain> World<'_, D> {
         }
     }
 
-    fn forget(&mut self, node: NodeId, query: Query<'_, D::Word>) -> Value<D::Word> {
-        if let Some(lanes) = self.by_lanes(node, query) {
-            return lanes;
-        }
+    fn give_up(&mut self, node: NodeId, query: Query<'_, D::Word>) -> Value<D::Word> {
+        self.by_lanes(node, query).unwrap_or_else(|| self.forget(node, query.place, query.shape))
+    }
+
+    pub(super) fn forget(
+        &mut self,
+        node: NodeId,
+        place: &Place<D::Word>,
+        shape: &Shape,
+    ) -> Value<D::Word> {
         let next = self.history.forgotten.len() as u32;
-        let number = *self
-            .history
-            .forgotten
-            .entry((node, query.place.clone(), query.shape.clone()))
-            .or_insert(next);
+        let number =
+            *self.history.forgotten.entry((node, place.clone(), shape.clone())).or_insert(next);
         let reach = match &*self.history.get(node) {
             Node::Unknown { reach, only: None, .. } => reach.clone(),
             _ => Reach::Any,
         };
-        match query.shape {
+        match shape {
             Shape::Typed(ty) => self.unknown(Subject::Forgotten(number), None, ty, &reach),
             cells => self.input(Unknown {
                 subject: Subject::Forgotten(number),
@@ -478,7 +481,7 @@ impl<D: Domain> World<'_, D> {
             (_, None) if self.settings.is_exact => {
                 return self.unknown_cells(&d.number(32, 0), &Reach::None, query);
             }
-            _ => return self.forget(node, query),
+            _ => return self.give_up(node, query),
         };
         let start = Place::of(&self.pointer_to(global, d.width(&query.place.address)));
         let mut previous = self.history.add(Node::Blank(Blank::Undef));
@@ -510,59 +513,5 @@ impl<D: Domain> World<'_, D> {
             }
             _ => Written::Value(part.ty.clone(), self.constant(part)),
         }
-    }
-
-    /// For an object on the heap.
-    pub fn freed_in(&mut self, node: NodeId, object: &D::Word) -> D::Word {
-        let (d, key) = (self.d, (node, object.clone()));
-        if let Some(known) = self.history.freed.get(&key) {
-            return known.clone();
-        }
-        self.history.steps += 1;
-        let is_exact = self.settings.is_exact && self.history.steps <= self.history.step_limit;
-        let found = deeply(|| match &*self.history.get(node) {
-            Node::Free { object: freed, is_freed, .. } if freed == object => d.bool(*is_freed),
-            Node::Free { previous, object: freed, .. }
-                if !self.candidates(freed).may_meet(&self.candidates(object)) =>
-            {
-                self.freed_in(*previous, object)
-            }
-            Node::Free { previous, object: freed, is_freed } if is_exact => d.choose(
-                &d.eq(freed, object),
-                &d.bool(*is_freed),
-                &self.freed_in(*previous, object),
-            ),
-            Node::MayFree { previous, number, is_certain } if is_exact => {
-                let now = self.oracle.function(d, Subject::Frees.bits(1), [number, object]);
-                self.doubt(
-                    d.and_not(
-                        &now,
-                        &d.bool(
-                            *is_certain && !(self.settings.limits_callees && previous.is_some()),
-                        ),
-                    ),
-                    "what the attributes let a callee free",
-                );
-                d.any(
-                    previous
-                        .map(|previous| self.freed_in(previous, object))
-                        .into_iter()
-                        .chain([now]),
-                )
-            }
-            Node::Choose { condition, then, other } if is_exact => {
-                d.choose(condition, &self.freed_in(*then, object), &self.freed_in(*other, object))
-            }
-            _ => {
-                let place = Place { object: object.clone(), address: object.clone() };
-                self.forget(
-                    node,
-                    Query { place: &place, shape: &Shape::Typed(Type::Int(1)), tag: None },
-                )[0]
-                .bits
-                .clone()
-            }
-        });
-        self.history.freed.entry(key).or_insert(found).clone()
     }
 }

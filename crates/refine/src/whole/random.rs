@@ -160,7 +160,7 @@ impl Inventor {
             }
             // Most bytes of a small number are zero.
             (Subject::Cell, Part::Bits)
-                if address % 4 != 0 && self.seed % 3 != 2 && self.seed % 2 == 0 =>
+                if address % 4 != 0 && self.seed % 3 != 2 && self.seed.is_multiple_of(2) =>
             {
                 0
             }

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from measurement import (
+    avx512,
     behavior,
     bench,
     coverage,
@@ -88,6 +89,10 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
     "mutants": (
         "pebble validate on mutants",
         lambda job: mutants.check(job.setup, job.options.sample, job.report),
+    ),
+    "avx512": (
+        "pebble run on zlib-rs's AVX-512 code",
+        lambda job: avx512.check(job.setup, job.report),
     ),
     "tricks": (
         "pebble superopt on bit tricks",

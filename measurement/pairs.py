@@ -39,13 +39,10 @@ def by_pebble(setup: Setup, file: Path, *options: str) -> Result:
 
 def alive_verdict(output: str) -> str:
     """alive-tv exits with 0 on a wrong rewrite too, so its text decides."""
-    if "Transformation seems to be correct" in output:
-        return "valid"
-    return (
-        "invalid"
-        if re.search(r"(?m)^Example:|^ERROR: (Source|Target|Value|Mismatch)", output)
-        else "unknown"
-    )
+    if re.search(r"(?m)^Example:|^ERROR: (Source|Target|Value|Mismatch)", output):
+        return "invalid"
+    is_proved = "Transformation seems to be correct" in output and "ERROR: " not in output
+    return "valid" if is_proved else "unknown"
 
 
 def by_alive(alive_tv: Path, file: Path) -> Result:

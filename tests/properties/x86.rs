@@ -10,7 +10,25 @@ use pebble_interp::machine::Ending;
 use crate::support::{function, llvm, run};
 
 /// Each intrinsic by vector width, the lane widths of its result and its operands, and its truth table.
-const FAMILIES: [([&str; 3], u32, &[u32], &str); 6] = [
+const FAMILIES: [([&str; 3], u32, &[u32], &str); 24] = [
+    (["sse2.pmulh.w", "avx2.pmulh.w", "avx512.pmulh.w.512"], 16, &[16, 16], ""),
+    (["sse2.pmulhu.w", "avx2.pmulhu.w", "avx512.pmulhu.w.512"], 16, &[16, 16], ""),
+    (["sse2.pavg.b", "avx2.pavg.b", "avx512.pavg.b.512"], 8, &[8, 8], ""),
+    (["ssse3.psign.w.128", "avx2.psign.w", ""], 16, &[16, 16], ""),
+    (["ssse3.phadd.sw.128", "avx2.phadd.sw", ""], 16, &[16, 16], ""),
+    (["ssse3.phsub.d.128", "avx2.phsub.d", ""], 32, &[32, 32], ""),
+    (["sse2.packsswb.128", "avx2.packsswb", "avx512.packsswb.512"], 8, &[16, 16], ""),
+    (["sse41.packusdw", "avx2.packusdw", "avx512.packusdw.512"], 16, &[32, 32], ""),
+    (["ssse3.pshuf.b.128", "avx2.pshuf.b", "avx512.pshuf.b.512"], 8, &[8, 8], ""),
+    (["sse41.pblendvb", "avx2.pblendvb", ""], 8, &[8, 8, 8], ""),
+    (["sse2.pslli.w", "avx2.pslli.w", "avx512.pslli.w.512"], 16, &[16], ", i32 3"),
+    (["sse2.psrai.d", "avx2.psrai.d", "avx512.psrai.d.512"], 32, &[32], ", i32 256"),
+    (["sse2.psrl.q", "", ""], 64, &[64, 64], ""),
+    (["avx2.psllv.d", "avx2.psllv.d.256", "avx512.psllv.d.512"], 32, &[32, 32], ""),
+    (["avx2.psrav.d", "avx2.psrav.d.256", "avx512.psrav.d.512"], 32, &[32, 32], ""),
+    (["", "", "avx512.permvar.hi.512"], 16, &[16, 16], ""),
+    (["pclmulqdq", "", ""], 64, &[64, 64], ", i8 1"),
+    (["pclmulqdq", "", ""], 64, &[64, 64], ", i8 16"),
     (["sse2.psad.bw", "avx2.psad.bw", "avx512.psad.bw.512"], 64, &[8, 8], ""),
     (["ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw", "avx512.pmaddubs.w.512"], 16, &[8, 8], ""),
     (["sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d.512"], 32, &[16, 16], ""),
@@ -36,7 +54,7 @@ fn intrinsics_agree_with_the_processor() {
             is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl")
         }
         Some("avx2") => is_x86_feature_detected!("avx2"),
-        _ => !name.is_empty() && is_x86_feature_detected!("ssse3"),
+        _ => !name.is_empty() && is_x86_feature_detected!("pclmulqdq"),
     };
     let mut rng = Rng::with_seed(11);
     let (mut main, mut expected) = (String::new(), String::new());

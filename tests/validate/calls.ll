@@ -39,7 +39,7 @@ define void @promise_added() {
   ret void
 }
 
-; CHECK: @unknown_attribute_added: invalid: the calls differ
+; CHECK: @unknown_attribute_added: unknown: {{.*}}a call has other attributes
 define void @unknown_attribute_added() {
   call void @use(i8 0) «¦"some-promise"»
   ret void

@@ -110,6 +110,7 @@ pub enum Kind {
     CompareBytes {
         bytes: u64,
         orders: bool,
+        access: Access,
     },
     /// A call, or any instruction without a model.
     Call(Arc<Call>),
@@ -180,6 +181,16 @@ pub struct Call {
     pub is_speculatable: bool,
     /// It touches no stack memory of its caller.
     pub is_tail: bool,
+    pub aftermath: Option<Aftermath>,
+}
+
+/// How an intrinsic makes later accesses undefined behavior.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aftermath {
+    /// `llvm.stackrestore`.
+    Popped,
+    /// `llvm.invariant.start`.
+    Invariant,
 }
 
 /// What a counterexample may make of a call.
@@ -191,6 +202,8 @@ pub enum Callee {
     Known,
     /// An instruction or an intrinsic without a model.
     Opaque,
+    /// One such as `llvm.prefetch`, which does nothing in a run.
+    Hint,
     /// An intrinsic such as `llvm.trap`, of which all that matters is that it happens.
     Signal,
 }
@@ -241,7 +254,8 @@ impl Kind {
             Self::Load(access)
             | Self::Store(access)
             | Self::Fill(access)
-            | Self::Copy { access, .. } => Some(access),
+            | Self::Copy { access, .. }
+            | Self::CompareBytes { access, .. } => Some(access),
             _ => None,
         }
     }

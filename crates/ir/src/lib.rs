@@ -17,7 +17,8 @@ pub use attributes::{
 };
 pub use function::{Block, BlockId, Exit, Function, Parameter};
 pub use instruction::{
-    Access, AddressStep, Allocation, Aside, Call, Callee, Guess, Instruction, Kind, Library, Wrap,
+    Access, AddressStep, Aftermath, Allocation, Aside, Call, Callee, Guess, Instruction, Kind,
+    Library, Wrap,
 };
 pub use module::{Global, Module};
 pub use op::{Flag, Flags, Form, Op, Shape};

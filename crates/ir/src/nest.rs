@@ -1,6 +1,9 @@
 //! A function's blocks, nested by the loops that they are in.
 
-use crate::{BlockId, Function, Kind, Operand};
+use crate::{Block, BlockId, Function, Kind, Operand};
+
+/// The work grows with the depth times the size.
+pub const MAX_DEPTH: usize = 100;
 
 pub enum Item {
     Block(BlockId),
@@ -39,10 +42,27 @@ pub fn loops(items: &[Item]) -> Vec<&Loop> {
 }
 
 impl Function {
+    pub fn is_nested_too_deeply(&self) -> bool {
+        let closes_loop =
+            |(id, block): &(BlockId, &Block)| block.exit.successors().iter().any(|next| next <= id);
+        let edges = self
+            .blocks
+            .iter()
+            .enumerate()
+            .filter(closes_loop)
+            .map(|(_, block)| block.exit.successors().len());
+        edges.sum::<usize>() > MAX_DEPTH && self.nest_within_limit().is_none()
+    }
+
+    /// For a function that is not nested too deeply.
     pub fn nest(&self) -> Vec<Item> {
+        self.nest_within_limit().expect("it has not been refused")
+    }
+
+    fn nest_within_limit(&self) -> Option<Vec<Item>> {
         let blocks: Vec<_> = (0..self.blocks.len()).collect();
         if self.first_loop().is_none() {
-            return blocks.into_iter().map(Item::Block).collect();
+            return Some(blocks.into_iter().map(Item::Block).collect());
         }
         let mut predecessors = vec![Vec::new(); blocks.len()];
         let mut user_blocks = vec![Vec::new(); self.instructions.len()];
@@ -60,7 +80,7 @@ impl Function {
             }
             block.exit.operand().into_iter().for_each(|operand| note(operand, id));
         }
-        Nester { function: self, predecessors, user_blocks }.items(&blocks, None)
+        Nester { function: self, predecessors, user_blocks }.items(&blocks, None, 0)
     }
 }
 
@@ -72,7 +92,13 @@ struct Nester<'f> {
 
 impl Nester<'_> {
     /// Kosaraju's second pass: in reverse postorder, a block's component is what reaches it and is not taken.
-    fn items(&self, blocks: &[BlockId], header: Option<BlockId>) -> Vec<Item> {
+    fn items(
+        &self,
+        blocks: &[BlockId],
+        header: Option<BlockId>,
+        depth: usize,
+    ) -> Option<Vec<Item>> {
+        (depth <= MAX_DEPTH).then_some(())?;
         let mut is_taken = vec![false; blocks.len()];
         let mut items = Vec::new();
         for (index, &first) in blocks.iter().enumerate() {
@@ -95,21 +121,21 @@ impl Nester<'_> {
                 || (header != Some(first) && self.predecessors[first].contains(&first));
             members.sort_unstable();
             items.push(if repeats {
-                Item::Loop(self.of_members(members))
+                Item::Loop(self.of_members(members, depth + 1)?)
             } else {
                 Item::Block(first)
             });
         }
-        items
+        Some(items)
     }
 
-    fn of_members(&self, blocks: Vec<BlockId>) -> Loop {
+    fn of_members(&self, blocks: Vec<BlockId>, depth: usize) -> Option<Loop> {
         let is_outside = |block: &BlockId| blocks.binary_search(block).is_err();
         let instructions =
             blocks.iter().flat_map(|block| self.function.blocks[*block].instructions.clone());
-        Loop {
+        Some(Loop {
             header: blocks[0],
-            items: self.items(&blocks, Some(blocks[0])),
+            items: self.items(&blocks, Some(blocks[0]), depth)?,
             has_side_entry: blocks[1..]
                 .iter()
                 .any(|block| self.predecessors[*block].iter().any(is_outside)),
@@ -117,6 +143,6 @@ impl Nester<'_> {
                 .filter(|index| self.user_blocks[*index].iter().any(is_outside))
                 .collect(),
             blocks,
-        }
+        })
     }
 }

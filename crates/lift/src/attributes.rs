@@ -20,11 +20,18 @@ const HINTS: &[&str] = &[
     "optnone",
     "optsize",
     "immarg",
-    "nocreateundeforpoison",
     "builtin",
 ];
-const ON_CALLS: &[&str] =
-    &["nocallback", "norecurse", "nosync", "nofree", "speculatable", "nodivergencesource"];
+const ON_CALLS: &[&str] = &[
+    "nocallback",
+    "norecurse",
+    "nosync",
+    "nofree",
+    "speculatable",
+    "nodivergencesource",
+    "nocreateundeforpoison",
+    "memory",
+];
 const ON_CODE: &[&str] = &[
     "",
     "alignstack",
@@ -135,7 +142,8 @@ impl<'m> Lifter<'m> {
                 "mustprogress" => promises.must_progress = true,
                 "nofree" => promises.no_free = true,
                 // The caller has LLVM decode these.
-                "memory" | "null_pointer_is_valid" => {}
+                "memory" if !attribute.has_finer_effects() => {}
+                "null_pointer_is_valid" => {}
                 _ => left.extend(
                     self.unmodelled(attribute, &|text| format!("the function attribute `{text}`")),
                 ),

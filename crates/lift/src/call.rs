@@ -1,8 +1,8 @@
 //! Calls: of intrinsics and library functions that have a meaning here, and of all others.
 
 use pebble_ir::{
-    Access, Allocation, Bearing, Call, Callee, Constraints, Flag, Instruction, Kind, Library, Op,
-    Promises, Touch, Unmodelled, X86,
+    Access, Aftermath, Allocation, Bearing, Call, Callee, Constraints, Flag, Instruction, Kind,
+    Library, Op, Promises, Touch, Unmodelled, X86,
 };
 use pebble_llvm::{Opcode, Place, Value, views};
 
@@ -12,6 +12,8 @@ use crate::metadata::Attachments;
 use crate::names;
 
 const SIGNALS: [&str; 4] = ["llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect"];
+const HINTS: [&str; 3] =
+    ["llvm.experimental.noalias.scope.decl", "llvm.prefetch", "llvm.pseudoprobe"];
 /// A longer `memcmp` is a call like any other.
 const MAX_COMPARED_BYTES: u64 = 64;
 
@@ -58,6 +60,7 @@ impl<'m> Body<'_, 'm> {
         let has_model = callee.is_intrinsic()
             || (is_in_library
                 && !source.is_no_builtin()
+                && !self.is_freestanding
                 && function.is_some_and(|function| !function.is_defined()));
         let is_plain = |attribute: &Unmodelled| {
             attribute.text.contains("`allocsize(") || attribute.text.contains("`strictfp`")
@@ -67,6 +70,7 @@ impl<'m> Body<'_, 'm> {
             && source.opcode() == Opcode::LLVMCall
             && own.iter().all(is_plain)
             && !promises.no_return
+            && !promises_more(source)
         {
             let name = String::from_utf8_lossy(&callee.name()).into_owned();
             if let Some(modelled) = self.modelled_call(source, &name, &arguments, lifted, &attached)
@@ -114,8 +118,19 @@ impl<'m> Body<'_, 'm> {
         }
         let mut call: Call = self.opaque(*source, name, signature, promises);
         call.is_tail = source.is_tail();
+        let aftermaths = [
+            ("llvm.stackrestore", Aftermath::Popped),
+            ("llvm.invariant.start", Aftermath::Invariant),
+        ];
+        call.aftermath = aftermaths
+            .into_iter()
+            .find(|(stem, _)| callee.name().starts_with(stem.as_bytes()))
+            .map(|(_, aftermath)| aftermath);
         call.callee = match (is_opaque, is_known) {
             _ if is_signal => Callee::Signal,
+            _ if HINTS.iter().any(|stem| callee.name().starts_with(stem.as_bytes())) => {
+                Callee::Hint
+            }
             (true, _) => Callee::Opaque,
             (_, true) => Callee::Known,
             _ => Callee::Unknown,
@@ -152,13 +167,10 @@ impl<'m> Body<'_, 'm> {
             is_zeroed,
             starts_dead: false,
         };
+        let access = Access { is_tail: source.is_tail(), ..access_of(attached) };
         let kind = match name {
             _ if is_transfer => {
-                let access = Access {
-                    is_volatile: operands.pop()?.integer()?.is_one(),
-                    is_tail: source.is_tail(),
-                    ..access_of(attached)
-                };
+                let access = Access { is_volatile: operands.pop()?.integer()?.is_one(), ..access };
                 match name.starts_with("llvm.memset") {
                     true => Kind::Fill(access),
                     false => Kind::Copy { may_overlap: name.starts_with("llvm.memmove"), access },
@@ -176,10 +188,8 @@ impl<'m> Body<'_, 'm> {
             "malloc" => Kind::Allocate(on_heap(false)),
             "calloc" => Kind::Allocate(on_heap(true)),
             "free" if source.conduct().effects().arguments.contains(Touch::Write) => Kind::Free,
-            "memset" => Kind::Fill(access_of(attached)),
-            "memcpy" | "memmove" => {
-                Kind::Copy { may_overlap: name == "memmove", access: access_of(attached) }
-            }
+            "memset" => Kind::Fill(access),
+            "memcpy" | "memmove" => Kind::Copy { may_overlap: name == "memmove", access },
             "abs" | "labs" | "llabs" => Kind::Op(Op::Abs, Flag::MinPoison.into()),
             "ffs" | "ffsl" | "ffsll" => Kind::Library(Library::FirstSet),
             "fls" | "flsl" | "flsll" => Kind::Library(Library::LastSet),
@@ -191,7 +201,7 @@ impl<'m> Body<'_, 'm> {
                     .integer()?
                     .to_u64()
                     .filter(|bytes| *bytes <= MAX_COMPARED_BYTES)?;
-                Kind::CompareBytes { bytes, orders: name == "memcmp" }
+                Kind::CompareBytes { bytes, orders: name == "memcmp", access }
             }
             _ if stem("llvm.lifetime.start") => Kind::LifetimeStart,
             _ if stem("llvm.lifetime.end") => Kind::LifetimeEnd,
@@ -214,6 +224,28 @@ impl<'m> Body<'_, 'm> {
         let is_mmx = matches!(kind, Kind::X86(_)) && lifted.ty.lanes() == Some(1);
         self.if_types_are_modelled(*source, kind, operands).filter(|_| !is_mmx)
     }
+}
+
+/// Whether the call promises something about memory that its callee does not, and that no model would check.
+fn promises_more(call: views::Call<'_>) -> bool {
+    const UNCHECKED: [&str; 9] = [
+        "memory",
+        "nofree",
+        "readonly",
+        "writeonly",
+        "readnone",
+        "captures",
+        "noalias",
+        "returned",
+        "byval",
+    ];
+    (0..call.argument_count()).map(Place::Parameter).chain([Place::Function]).any(|place| {
+        let declared =
+            call.function().map(|function| function.attributes(place)).unwrap_or_default();
+        call.attributes(place)
+            .iter()
+            .any(|attribute| UNCHECKED.contains(&attribute.kind()) && !declared.contains(attribute))
+    })
 }
 
 /// What a bundle of `llvm.assume` says of a value; `None` if it is not modelled.

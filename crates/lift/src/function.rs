@@ -23,6 +23,8 @@ pub struct Body<'l, 'm> {
     pub names: FxHashMap<Value<'m>, String>,
     /// It may go on in another thread, so that even an instruction on no memory depends on its place.
     pub is_coroutine: bool,
+    /// Functions may have the names of the C library and do something else.
+    pub is_freestanding: bool,
     operands: FxHashMap<Value<'m>, Operand>,
     /// By LLVM's block number; `None` for unreachable blocks.
     block_ids: Vec<Option<BlockId>>,
@@ -36,7 +38,12 @@ pub fn lift<'m>(
 ) -> Function {
     lifter.describer.enter(source);
     let order = source.reachable_blocks();
+    let is_freestanding = source.attributes(Place::Function).into_iter().any(|attribute| {
+        attribute.kind().is_empty()
+            && lifter.describer.attribute(attribute).starts_with("\"no-builtin")
+    });
     let mut body = Body {
+        is_freestanding,
         lifter,
         ir: Ir::of(source),
         facts: Facts::default(),
@@ -67,6 +74,14 @@ pub fn lift<'m>(
     body.unmodelled.extend(left);
     let variadic = Unmodelled { text: "a variable argument list".into(), bearing: Bearing::OnCode };
     body.unmodelled.extend(source.is_variadic().then_some(variadic));
+    for (what, data) in
+        ["personality", "prefix", "prologue"].into_iter().zip(source.attached_constants())
+    {
+        let text = data.map(|data| format!("the {what} `{}`", body.lifter.describer.operand(data)));
+        // A personality can only be dropped with the last landing pad.
+        let bearing = if what == "personality" { Bearing::OnCalls } else { Bearing::OnCode };
+        body.unmodelled.extend(text.map(|text| Unmodelled { text: text.into(), bearing }));
+    }
     let result = body.lifter.ty(source.result_type());
     let result_constraints = body.constraints(source, Place::Result, &result);
     let parameter = |(index, value): (usize, Value<'m>)| {
@@ -220,6 +235,7 @@ fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> E
         promises: Promises::default(),
         is_speculatable: false,
         is_tail: false,
+        aftermath: None,
     };
     let mut choice =
         Instruction::new("%successor", Type::Int(32), Kind::Call(call.into()), Vec::new());

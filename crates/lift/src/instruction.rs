@@ -95,6 +95,7 @@ impl<'m> Body<'_, 'm> {
             promises,
             is_speculatable,
             is_tail: false,
+            aftermath: None,
         }
     }
 

@@ -55,7 +55,8 @@ impl<'m> Lifter<'m> {
                 has_own_address: facts.has_own_address,
                 is_constant: facts.is_constant,
                 align: facts.align,
-                bytes: bytes.unwrap_or(0),
+                // Without a byte, two functions could have one address.
+                bytes: bytes.unwrap_or(global.constant().as_function().is_some().into()),
                 may_be_larger: bytes.is_none() || !facts.is_exact,
                 initializer: initializer.map(|initializer| self.constant(*initializer)),
                 digest: self.describer.global(global),

@@ -106,6 +106,21 @@ bool pebble_attribute_range(LLVMContext *Context, Attribute A, const Value *Ends
   return true;
 }
 
+bool pebble_attribute_has_finer_effects(Attribute A) {
+  if (!A.hasAttribute(Attribute::Memory))
+    return false;
+  MemoryEffects All = A.getMemoryEffects();
+  ModRefInfo Other = All.getModRef(IRMemLocation::Other), Hidden = All.getModRef(IRMemLocation::InaccessibleMem);
+  auto IsFiner = [&](IRMemLocation Where) {
+    // Only intrinsics touch a target's own state, and they are taken to touch what is inaccessible.
+    ModRefInfo Own = All.getModRef(Where);
+    return Own != Other && (Where == IRMemLocation::ErrnoMem || Own != (Other & Hidden));
+  };
+  return any_of(MemoryEffects::locations(), [&](IRMemLocation Where) {
+    return Where != IRMemLocation::ArgMem && Where != IRMemLocation::InaccessibleMem && IsFiner(Where);
+  });
+}
+
 // Bit 0: it may capture the address. Bit 1: the provenance.
 unsigned pebble_attribute_captures(Attribute A) {
   CaptureComponents Parts = A.hasAttribute(Attribute::Captures) ? CaptureComponents(A.getCaptureInfo()) : CaptureComponents::All;

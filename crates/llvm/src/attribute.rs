@@ -17,6 +17,7 @@ unsafe extern "C" {
         attribute: LLVMAttributeRef,
         ends: &mut [LLVMValueRef; 2],
     ) -> bool;
+    fn pebble_attribute_has_finer_effects(attribute: LLVMAttributeRef) -> bool;
     fn pebble_attribute_captures(attribute: LLVMAttributeRef) -> c_uint;
 }
 
@@ -62,6 +63,11 @@ impl<'m> Attribute<'m> {
         unsafe { pebble_attribute_range(self.1, self.0, &mut ends) }.then_some(())?;
         let [low, high] = ends.map(|end| unsafe { Value::from_raw(end) }.integer());
         Some([low?, high?])
+    }
+
+    /// Whether it is a `memory` that says more than [`pebble_ir::Effects`] can.
+    pub fn has_finer_effects(self) -> bool {
+        unsafe { pebble_attribute_has_finer_effects(self.0) }
     }
 
     /// Whether it leaves open that the address is captured, and the provenance.

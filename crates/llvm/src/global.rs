@@ -62,6 +62,21 @@ impl<'m> Value<'m> {
     }
 }
 
+impl<'m> Function<'m> {
+    /// Its personality, its prefix data and its prologue.
+    pub fn attached_constants(self) -> [Option<Value<'m>>; 3] {
+        let raw = self.value().raw();
+        unsafe {
+            [
+                (LLVMHasPersonalityFn(raw) != 0)
+                    .then(|| Value::from_raw(LLVMGetPersonalityFn(raw))),
+                (LLVMHasPrefixData(raw) != 0).then(|| Value::from_raw(LLVMGetPrefixData(raw))),
+                (LLVMHasPrologueData(raw) != 0).then(|| Value::from_raw(LLVMGetPrologueData(raw))),
+            ]
+        }
+    }
+}
+
 impl Module<'_> {
     /// In the order in which LLVM numbers those without a name.
     pub fn globals(&self) -> impl Iterator<Item = Global<'_>> {

@@ -192,17 +192,19 @@ impl Alignment {
             if let Kind::Allocate(allocation) = instruction.kind { Some(allocation) } else { None }
         };
         let are_alike = |old: &Instruction, new: &Instruction| {
-            allocation(old)
-                .zip(allocation(new))
-                .is_some_and(|(old, new)| old.is_on_heap == new.is_on_heap)
+            allocation(old).zip(allocation(new)).is_some_and(|(old, new)| {
+                old.is_on_heap == new.is_on_heap && old.align <= new.align
+            })
         };
         for (new, old) in alignment.one_to_one(pair, are_alike) {
-            let [own, other] = [(0, old), (1, new)].map(|(side, index)| {
-                allocation(&pair[side].instructions[index]).map_or(1, |allocation| allocation.align)
-            });
             // The source may be as aligned as the target, but not the other way round.
-            alignment.twins[0].insert(old, Twin { source: old, align: own.max(other) });
-            alignment.twins[1].insert(new, Twin { source: old, align: other });
+            let twin = Twin {
+                source: old,
+                align: allocation(&pair[1].instructions[new])
+                    .map_or(1, |allocation| allocation.align),
+            };
+            alignment.twins[0].insert(old, twin);
+            alignment.twins[1].insert(new, twin);
         }
         alignment
     }

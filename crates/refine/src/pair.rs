@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_interp::machine;
-use pebble_ir::nest::Item;
-use pebble_ir::{Bearing, Function, Instruction, Kind, Space, Touches};
+use pebble_ir::nest::{Item, MAX_DEPTH};
+use pebble_ir::{Bearing, Call, Callee, Effects, Function, Instruction, Kind, Space, Touches};
 
 use crate::align::Alignment;
 use crate::verdict::Open;
@@ -24,6 +24,8 @@ pub struct Pair<'f> {
     target: Cow<'f, Function>,
     pub inputs: Inputs,
     pub nests: [Vec<Item>; 2],
+    /// The address spaces of their pointers.
+    pub spaces: Vec<Space>,
     /// A difference that the model does not see.
     pub bar_to_proof: Option<Open>,
     /// Why no counterexample would be certain.
@@ -40,6 +42,12 @@ pub fn refusal(pair @ [source, target]: [&Function; 2]) -> Option<String> {
     change
         .map(|change| format!("{}: {change}", target.name))
         .or_else(|| pair.into_iter().find_map(machine::refusal))
+        .or_else(|| {
+            Some(format!(
+                "{}: loops nested over {MAX_DEPTH} deep",
+                pair.into_iter().find(|function| function.is_nested_too_deeply())?.name
+            ))
+        })
 }
 
 impl<'f> Pair<'f> {
@@ -49,9 +57,19 @@ impl<'f> Pair<'f> {
             target: with_promises_of(source, target),
             inputs,
             nests: [source.nest(), target.nest()],
+            spaces: [source, target]
+                .into_iter()
+                .flat_map(Function::types)
+                .flat_map(|ty| ty.scalars())
+                .filter_map(|ty| ty.space())
+                .dedup()
+                .unique()
+                .collect(),
             bar_to_proof: unseen_change(source, target).map(Open::NoModel),
             bar_to_refutation: hidden_knowledge(source)
-                .or_else(|| unrelated_calls([source, target])),
+                .or_else(|| changed_global(source, target))
+                .or_else(|| unrelated_calls([source, target]))
+                .or_else(|| reworded_calls([source, target])),
             alignment: OnceCell::new(),
         }
     }
@@ -76,19 +94,10 @@ impl<'f> Pair<'f> {
         self.nests.iter().flatten().any(|item| matches!(item, Item::Loop(_)))
     }
 
-    /// The address space of the first pointer.
-    pub fn space(&self) -> Option<Space> {
-        self.functions()
-            .into_iter()
-            .flat_map(Function::types)
-            .flat_map(|ty| ty.scalars())
-            .find_map(|ty| ty.space())
-    }
-
     /// Without pointers, calls and loops.
     pub fn is_arithmetic(&self) -> bool {
         !self.has_loops()
-            && self.space().is_none()
+            && self.spaces.is_empty()
             && !self.instructions().any(|instruction| matches!(instruction.kind, Kind::Call(_)))
     }
 }
@@ -104,6 +113,13 @@ fn unseen_change(source: &Function, target: &Function) -> Option<String> {
     };
     if let Some(dropped) = source.unmodelled.iter().find(is_dropped) {
         return Some(format!("{}, which the target drops", dropped.text));
+    }
+    let may_recurse = |instruction: &Instruction| matches!(&instruction.kind, Kind::Call(call) if call.callee == Callee::Known && !call.promises.will_return);
+    if target.promises.must_progress
+        && !(source.promises.must_progress || source.promises.will_return)
+        && target.instructions.iter().any(may_recurse)
+    {
+        return Some("a new `mustprogress` on a function that may recurse".to_owned());
     }
     let compares_pointers = || {
         let is_comparison =
@@ -167,6 +183,23 @@ fn hidden_knowledge(source: &Function) -> Option<Open> {
         .map(Open::NoModel)
 }
 
+/// A pass that sees the whole module may have found a variable to be constant.
+fn changed_global(source: &Function, target: &Function) -> Option<Open> {
+    let [old, new] = [source, target].map(|function| &function.module.0.globals);
+    let is_changed = |name: &&Arc<str>| {
+        old.get(*name).is_some_and(|old| {
+            !old.is_exported
+                && !old.is_constant
+                && old.initializer.is_some()
+                && new.get(*name).is_none_or(|new| new.digest != old.digest)
+        })
+    };
+    let name = source.operands().filter_map(|operand| operand.as_global()).find(is_changed)?;
+    Some(Open::Suspicious(format!(
+        "they differ on some content of {name}, which the run has changed"
+    )))
+}
+
 /// The model cannot tell that these are calls of the same function.
 fn unrelated_calls(pair: [&Function; 2]) -> Option<Open> {
     let [old, new] = pair.map(|function| {
@@ -195,6 +228,38 @@ fn unrelated_calls(pair: [&Function; 2]) -> Option<Open> {
     (is_resolved || is_mixed).then(|| {
         Open::Suspicious(
             "they differ in calls that are written otherwise, but may be the same".to_owned(),
+        )
+    })
+}
+
+/// A call of the target that is one of the source but for attributes, which may well be allowed.
+fn reworded_calls(pair @ [source, _]: [&Function; 2]) -> Option<Open> {
+    let [old, new] = pair.map(|function| {
+        let calls =
+            function.instructions.iter().filter_map(|instruction| match &instruction.kind {
+                Kind::Call(call) => Some((&call.name, (call, &instruction.operand_constraints))),
+                _ => None,
+            });
+        calls.unique().into_group_map()
+    });
+    let is_core = |part: &&String| !part.contains("attribute `") && *part != "musttail";
+    // What the function promises of itself holds for its callees.
+    let promises = source.promises.effects != Effects::default()
+        || source.promises.no_free
+        || source.parameters.iter().any(|parameter| parameter.constraints.restricts_use());
+    let is_reworded = |(name, calls): (&&String, &Vec<_>)| {
+        let twins = old.get(name).map_or(&[][..], Vec::as_slice);
+        let is_near = |(own, _): &(&Arc<Call>, _)| {
+            twins.iter().any(|(twin, _)| {
+                twin.signature.iter().filter(is_core).eq(own.signature.iter().filter(is_core))
+                    && (promises || twin.signature != own.signature)
+            })
+        };
+        calls.iter().any(|call| !twins.contains(call) && is_near(call))
+    };
+    new.iter().any(is_reworded).then(|| {
+        Open::Suspicious(
+            "a call has other attributes, which may or may not be justified".to_owned(),
         )
     })
 }

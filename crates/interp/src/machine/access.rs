@@ -3,7 +3,7 @@
 use pebble_bits::Domain;
 use pebble_ir::{Access, Flags, Instruction, Kind, Op, Space, Touch, Type};
 
-use super::{Action, Cause, Machine};
+use super::{Action, Cause, Circumstances, Machine, Sight};
 use crate::memory::{Place, Shape, Written};
 use crate::pointer::is_misaligned;
 use crate::world::{Class, Recipe, Side, Subject};
@@ -21,8 +21,26 @@ impl<D: Domain> Machine<'_, '_, D> {
         when: &D::Word,
     ) {
         let (d, lane) = (self.d, &pointer[0]);
-        let object = &lane.based().object;
         self.demand_if(pointer, when);
+        // Apart, so that each is more likely to be one that the other function has too.
+        for fault in [
+            self.world.is_outside(&lane.based().object, &lane.bits, bytes, space),
+            is_misaligned(d, &lane.bits, align),
+        ] {
+            self.undefined_if(d.and(when, &fault));
+        }
+        self.check_permission(lane, bytes, touch, when);
+    }
+
+    /// For an access that is inside its object.
+    fn check_permission(
+        &mut self,
+        pointer: &Lane<D::Word>,
+        bytes: &D::Word,
+        touch: Touch,
+        when: &D::Word,
+    ) {
+        let (d, object) = (self.d, &pointer.based().object);
         let is_gone = match touch {
             Touch::Write => d.or(
                 &self.world.is_dead(&self.state.memory, object),
@@ -30,92 +48,36 @@ impl<D: Domain> Machine<'_, '_, D> {
             ),
             Touch::Read => d.and_not(
                 &self.world.is_freed(&self.state.memory, object),
-                &self.stays_dereferenceable(object),
+                &self.is_lasting(pointer, bytes),
             ),
         };
-        let mut is_forbidden = self.is_forbidden(lane, touch);
+        let mut is_forbidden = self.is_forbidden(pointer, touch);
         if touch == Touch::Read && !d.is(&is_forbidden, false) {
-            is_forbidden = d.and(&is_forbidden, &self.is_forbidden(lane, Touch::Write));
+            is_forbidden = d.and(&is_forbidden, &self.is_forbidden(pointer, Touch::Write));
         }
-        // Apart, so that each is more likely to be one that the other function has too.
-        for fault in [
-            self.world.is_outside(object, &lane.bits, bytes, space),
-            is_misaligned(d, &lane.bits, align),
-            is_gone,
-            is_forbidden,
-        ] {
-            self.undefined_if(d.and(when, &fault));
-        }
+        [is_gone, is_forbidden].iter().for_each(|fault| self.undefined_if(d.and(when, fault)));
+        self.check_aftermath(object, touch, when);
     }
 
-    /// What a function may only write, it may still read back. Before that it reads poison.
-    fn reads_unwritten(&mut self, pointer: &Lane<D::Word>) -> D::Word {
-        let (d, is_denied, place) =
-            (self.d, self.is_forbidden(pointer, Touch::Read), Place::of(pointer));
-        if d.is(&is_denied, false) || self.world.flat.is_some() {
-            return d.bool(false);
-        }
-        let route = self.world.route(&self.state.memory, &place.object);
-        let histories = route.own.iter().map(|(_, node)| *node).chain(route.shared);
-        let last = histories
-            .map(|node| self.world.last_change(node, std::slice::from_ref(&place.object)))
-            .max();
-        let Some(last) =
-            last.filter(|last| !self.world.history.get(*last).predecessors().is_empty())
-        else {
-            return is_denied;
-        };
-        self.doubt_if(&is_denied, || {
-            Cause::DependsOn("whether write-only memory is written before it is read".to_owned())
-        });
-        d.and(
-            &is_denied,
-            &self.world.oracle.function(
-                d,
-                Subject::IsUnwritten(last).bits(1),
-                [&place.object, &place.address],
-            ),
-        )
-    }
-
-    /// For a read that is no load, poison is approximated by undefined behavior that may or may not come about.
-    pub(super) fn check_block_read(&mut self, pointer: &Lane<D::Word>, when: &D::Word) {
-        let (d, is_denied) = (self.d, self.is_forbidden(pointer, Touch::Read));
-        if !d.is(&is_denied, false) && self.world.flat.is_none() {
-            let is_unwritten = self.world.oracle.function(
-                d,
-                Subject::IsUnwritten(self.state.memory.shared).bits(1),
-                [&self.state.count, &pointer.bits],
-            );
-            self.doubt_if(&is_denied, || {
-                Cause::NoModel("a copy from write-only memory".to_owned())
-            });
-            self.undefined_if(d.all([is_denied, is_unwritten, when.clone()]));
-        }
-    }
-
-    /// LLVM takes a `dereferenceable` parameter to be safe to load from throughout the function.
-    fn stays_dereferenceable(&self, object: &D::Word) -> D::Word {
-        let parameters = self
-            .frame
-            .function
-            .parameters
-            .iter()
-            .zip(&self.frame.arguments)
-            .filter(|_| self.world.flat.is_none());
-        let promised = parameters.filter(|(parameter, _)| {
-            parameter.constraints.dereferenceable + parameter.constraints.dereferenceable_or_null
-                > 0
-        });
-        self.d.any(promised.map(|(_, argument)| self.d.eq(&argument[0].based().object, object)))
+    fn is_lasting(&self, pointer: &Lane<D::Word>, bytes: &D::Word) -> D::Word {
+        let (d, bytes) = (self.d, self.d.extend(bytes, 64, false));
+        d.any(self.frame.lasting.iter().map(|(start, length)| {
+            let length = d.number(64, *length as i64);
+            let room = d.add(&d.sub(&length, &bytes), &d.number(64, 1));
+            d.and(
+                &d.ule(&bytes, &length),
+                &self.world.is_among(&Place::of(pointer), &Place::of(start), &room),
+            )
+        }))
     }
 
     pub(super) fn touch(
         &mut self,
         pointer: &Lane<D::Word>,
         bytes: D::Word,
-        is_write: bool,
+        touch: Touch,
         access: &Access,
+        stored: Option<&Value<D::Word>>,
         when: &D::Word,
     ) {
         let place = Place::of(pointer);
@@ -130,9 +92,20 @@ impl<D: Domain> Machine<'_, '_, D> {
                 ))
             });
         }
-        let is_shared = self.world.route(&self.state.memory, &place.object).shared.is_some();
-        let touch =
-            |at| super::Touch { at, place, bytes, is_write, is_shared, access: access.clone() };
+        let contents = self.world.route(&self.state.memory, &place.object);
+        let (is_shared, is_write) = (contents.shared.is_some(), touch == Touch::Write);
+        let circumstances = (access.is_unordered || !access.claims.is_empty()).then(|| {
+            Circumstances { count: self.state.count.clone(), contents, stored: stored.cloned() }
+        });
+        let touch = |at| super::Touch {
+            at,
+            place,
+            bytes,
+            is_write,
+            is_shared,
+            access: access.clone(),
+            circumstances,
+        };
         self.behavior.touches.extend(self.moment_if(when).map(touch));
     }
 
@@ -147,17 +120,21 @@ impl<D: Domain> Machine<'_, '_, D> {
     ) -> Place<D::Word> {
         let (d, pointer, plain) = (self.d, &operands[index], Access::default());
         let (access, when) = (instruction.kind.access().unwrap_or(&plain), d.is_nonzero(bytes));
+        let space = self
+            .frame
+            .function
+            .type_of(&instruction.operands[index])
+            .space()
+            .expect("it is a pointer");
         if access.is_volatile && self.world.flat.is_none() {
-            // It may be meant for an address at which there is no object.
             self.demand_if(pointer, &when);
             self.undefined_if(is_misaligned(d, &pointer[0].bits, access.align));
+            // It may be meant for an address at which there is no object.
+            let is_outside =
+                self.world.is_outside(&pointer[0].based().object, &pointer[0].bits, bytes, space);
+            self.check_permission(&pointer[0], bytes, touch, &d.and_not(&when, &is_outside));
+            self.let_out(pointer, None);
         } else {
-            let space = self
-                .frame
-                .function
-                .type_of(&instruction.operands[index])
-                .space()
-                .expect("it is a pointer");
             self.check_access(pointer, bytes, access.align, touch, space, &when);
         }
         if touch == Touch::Read && !matches!(instruction.kind, Kind::Load(_)) {
@@ -170,7 +147,8 @@ impl<D: Domain> Machine<'_, '_, D> {
                 d.and_not(&d.and(&when, &is_on_stack), &d.bool(self.world.flat.is_some())),
             );
         }
-        self.touch(&pointer[0], bytes.clone(), touch == Touch::Write, access, &when);
+        let stored = matches!(instruction.kind, Kind::Store(_)).then(|| &operands[0]);
+        self.touch(&pointer[0], bytes.clone(), touch, access, stored, &when);
         Place::of(&pointer[0])
     }
 
@@ -194,6 +172,7 @@ impl<D: Domain> Machine<'_, '_, D> {
         // The functions of the C library give back their first operand.
         let mut held =
             if instruction.ty == Type::Void { Value::default() } else { operands[0].clone() };
+        let mut sight = None;
         let (name, ty) = match &instruction.kind {
             Kind::Load(access) => {
                 let place =
@@ -273,6 +252,13 @@ impl<D: Domain> Machine<'_, '_, D> {
                         d.and(&overlap, &d.is_nonzero(&self.world.distance(&to, &from))),
                     );
                 }
+                if is_event {
+                    self.leak(&operands[1]);
+                    sight = Some(Sight {
+                        memory: self.state.memory.clone(),
+                        only: Some(vec![from.object.clone()]),
+                    });
+                }
                 self.world.copy(&mut self.state.memory, &to, from, bytes);
                 ("copy", &instruction.ty)
             }
@@ -282,12 +268,8 @@ impl<D: Domain> Machine<'_, '_, D> {
             return held;
         }
         self.doubt_if(&d.bool(name == "copy"), || Cause::NoModel("a volatile copy".to_owned()));
-        let number = self.count_event(Action::Volatile(name, ty.clone()), operands.to_vec(), None);
-        let effects = pebble_ir::Effects {
-            inaccessible: pebble_ir::Touches::all(),
-            ..pebble_ir::Effects::NONE
-        };
-        self.check_callee(effects, false, &[], &number);
+        let number = self.count_event(Action::Volatile(name, ty.clone()), operands.to_vec(), sight);
+        self.check_hidden_effects();
         if name == "load" {
             // It may give anything, but LLVM lets a plain load take its result.
             let is_new = self.world.ask(Subject::IsChanged, &number);

@@ -1,7 +1,7 @@
 //! How objects come to be and cease to be.
 
 use pebble_bits::{Binary, Bits, Domain};
-use pebble_ir::{Allocation, Instruction, Kind, Space, Touch};
+use pebble_ir::{Aftermath, Allocation, Instruction, Kind, Space, Touch};
 
 use super::Machine;
 use crate::memory::{Blank, Flat, Node};
@@ -95,9 +95,16 @@ impl<D: Domain> Machine<'_, '_, D> {
         }
         let pointer = self.world.pointer_to(id, bits);
         if !allocation.is_on_heap {
+            self.frame.poppable.extend(
+                self.frame
+                    .aftermaths
+                    .contains(&Aftermath::Popped)
+                    .then(|| (id, self.state.count.clone())),
+            );
             self.undefined_if(is_too_large);
             return pointer.into();
         }
+        self.check_hidden_effects();
         // To remove an allocation is to make it succeed.
         let is_removed = self.side == Side::Source && !self.twins.contains_key(&self.frame.index);
         let fails = match self.world.flat {
@@ -138,6 +145,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             return Value::default();
         }
         self.demand(pointer);
+        self.check_hidden_effects();
         let (is_real, space) = (
             d.is_nonzero(&pointer[0].bits),
             function.type_of(&instruction.operands[0]).space().expect("it takes a pointer"),
@@ -152,7 +160,14 @@ impl<D: Domain> Machine<'_, '_, D> {
             d.and(&d.bool(function.promises.no_free && self.world.flat.is_none()), &is_foreign),
         ];
         self.undefined_if(d.and(&is_real, &d.any(faults)));
-        self.touch(&pointer[0], d.number(64, -1), true, &Default::default(), &is_real);
+        self.touch(
+            &pointer[0],
+            d.number(64, -1),
+            Touch::Write,
+            &Default::default(),
+            None,
+            &is_real,
+        );
         self.world.free(&mut self.state.memory, object, &is_real);
         Value::default()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pebble_bits::Domain;
 use pebble_ir::{Access, Constraints, Effects, Touches, Type};
 
-use crate::memory::{Memory, Place};
+use crate::memory::{Memory, Place, Route};
 use crate::world::{Guard, Site};
 use crate::{Lane, Value};
 
@@ -87,6 +87,16 @@ pub struct Touch<W> {
     /// The object may be one that is not private.
     pub is_shared: bool,
     pub access: Access,
+    /// For an atomic access, and one with metadata that is not modelled.
+    pub circumstances: Option<Circumstances<W>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Circumstances<W> {
+    /// The number of the last event.
+    pub count: W,
+    pub contents: Route,
+    pub stored: Option<Value<W>>,
 }
 
 /// Here the model allows more than is really possible, or less. That keeps a proof right, but not a
@@ -146,7 +156,7 @@ impl Contract {
         callee: Option<u32>,
         effects: Effects,
         values: &[&Constraints],
-        others: [bool; 2],
+        others: [bool; 3],
     ) -> Self {
         let of_values = values.iter().flat_map(|value| {
             [value.hides_address, value.hides_provenance, value.noalias, value.returned]

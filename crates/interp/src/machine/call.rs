@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Action, Cause, Contract, Event, Machine, Sight};
 use crate::memory::{Footprint, Node, NodeId};
-use crate::world::{Class, Numbered, Side, Subject};
+use crate::world::{Class, Guard, Numbered, Side, Subject};
 use crate::{Lane, Value};
 
 /// A larger `byval` argument counts as a pointer that the callee reads through.
@@ -36,12 +36,18 @@ type Earlier<W> = (Computation<W>, Side, W);
 
 pub struct Computations<W> {
     numbers: FxHashMap<Computation<W>, W>,
+    /// For each number: how often the source makes the call, and where the target has.
+    uses: FxHashMap<W, (usize, Vec<Guard>)>,
     by_signature: FxHashMap<Arc<[String]>, Vec<Earlier<W>>>,
 }
 
 impl<W> Default for Computations<W> {
     fn default() -> Self {
-        Self { numbers: FxHashMap::default(), by_signature: FxHashMap::default() }
+        Self {
+            numbers: FxHashMap::default(),
+            uses: FxHashMap::default(),
+            by_signature: FxHashMap::default(),
+        }
     }
 }
 
@@ -129,13 +135,16 @@ impl<D: Domain> Machine<'_, '_, D> {
             };
         }
         let cause = || {
-            if call.callee == Callee::Opaque {
+            if call.callee != Callee::Known {
                 Cause::NoModel(call.name.clone())
             } else {
                 Cause::DependsOn(format!("what {} really does", call.name))
             }
         };
-        self.doubt_if(&d.bool(matches!(call.callee, Callee::Known | Callee::Opaque)), cause);
+        self.doubt_if(
+            &d.bool(matches!(call.callee, Callee::Known | Callee::Opaque | Callee::Hint)),
+            cause,
+        );
         self.doubt_if(
             &d.bool(instruction.constraints.noalias && self.side == Side::Source),
             || Cause::NoModel("`noalias` on the result of a call".to_owned()),
@@ -179,10 +188,20 @@ impl<D: Domain> Machine<'_, '_, D> {
         let may_free = !call.promises.no_free && writes;
         let passed = self.pass_pointers(&pointers, &promised, may_free);
         let sight = self.sight_of_callee(&passed, !effects.other.is_empty());
+        for id in sight
+            .iter()
+            .filter(|_| !self.frame.poppable.is_empty())
+            .flat_map(|sight| sight.memory.leaked())
+            .collect_vec()
+        {
+            self.check_aftermath(&self.world.object_word(id), Touch::Read, &d.bool(true));
+        }
         let is_stack =
             |id: u32| self.world.object(id).is_some_and(|object| object.class == Class::Stack);
-        let spares_stack =
-            call.is_tail && sight.as_ref().is_some_and(|sight| sight.memory.leaked().any(is_stack));
+        let spares_stack = call.is_tail
+            && sight.as_ref().is_some_and(|sight| {
+                self.world.settings.forgets_objects || sight.memory.leaked().any(is_stack)
+            });
         self.doubt_if(&d.bool(spares_stack && self.side == Side::Source), || {
             Cause::NoModel("`tail` on a call that could reach the stack".to_owned())
         });
@@ -192,7 +211,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             known_callee,
             effects,
             &values,
-            [!may_free, spares_stack],
+            [!may_free, spares_stack, call.promises.must_progress && !call.promises.will_return],
         ));
 
         let number = if writes {
@@ -205,7 +224,16 @@ impl<D: Domain> Machine<'_, '_, D> {
                     .then(|| crate::Scalar::defined(d, self.state.count.clone()).into()),
             );
             let memory = sight.map(|sight| [sight.memory.shared, sight.memory.frees]);
-            let number = self.computation_number(Computation { contract, inputs, memory }, call);
+            let may_choose =
+                call.callee.is_operand() && inputs.iter().any(|input| input.origin.is_some());
+            let mut number =
+                self.computation_number(Computation { contract, inputs, memory }, call);
+            if may_choose && self.is_one_too_many(&number) {
+                number = self.own_number();
+                self.doubt_if(&d.bool(true), || {
+                    Cause::DependsOn(format!("whether {} gives the same result twice", call.name))
+                });
+            }
             let traps = if call.is_speculatable {
                 d.bool(false)
             } else {
@@ -374,15 +402,39 @@ impl<D: Domain> Machine<'_, '_, D> {
         }
     }
 
+    fn own_number(&mut self) -> D::Word {
+        self.d.number(
+            32,
+            FIRST_COMPUTATION + i64::from(self.world.oracle.number(Numbered::Call(self.site()))),
+        )
+    }
+
+    /// A callee may freeze an argument that is `undef`, so the target must not repeat the call on any path.
+    fn is_one_too_many(&mut self, number: &D::Word) -> bool {
+        let (d, guard) = (self.d, self.state.guard);
+        let (mut in_source, mut in_target) =
+            self.world.computations.uses.remove(number).unwrap_or_default();
+        let is_on_this_path = |earlier: &&Guard| {
+            let [own, other] = [guard, **earlier]
+                .map(|guard| self.world.conditions(guard).take(MAX_COMPARED).collect_vec());
+            !own.iter().cartesian_product(&other).any(|(a, b)| d.is(&d.and(a, b), false))
+        };
+        let is_too_many =
+            in_target.iter().filter(is_on_this_path).nth(in_source.max(1) - 1).is_some();
+        match self.side {
+            Side::Source => in_source += 1,
+            Side::Target => in_target.push(guard),
+        }
+        self.world.computations.uses.insert(number.clone(), (in_source, in_target));
+        is_too_many
+    }
+
     fn computation_number(&mut self, new: Computation<D::Word>, call: &Call) -> D::Word {
         let d = self.d;
         if let Some(number) = self.world.computations.numbers.get(&new) {
             return number.clone();
         }
-        let mut number = d.number(
-            32,
-            FIRST_COMPUTATION + i64::from(self.world.oracle.number(Numbered::Call(self.site()))),
-        );
+        let mut number = self.own_number();
         let earlier = self
             .world
             .computations

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pebble_bits::Domain;
-use pebble_ir::{Constraints, Content, Function, Kind, Operand, Type};
+use pebble_ir::{Constraints, Content, Function, Instruction, Kind, Operand, Type};
 
 use super::{Action, Frame, Machine, Sight, State};
 use crate::memory::{Node, Place, Shape, pieces};
@@ -50,6 +50,14 @@ pub fn grain(pair: [&Function; 2]) -> u64 {
                 Kind::Copy { .. } => align(0) | align(1) | length(),
                 Kind::Fill(_) => align(0) | length(),
                 Kind::CompareBytes { .. } => 1,
+                // Objects are compared in whole cells.
+                Kind::Allocate(allocation) => {
+                    let bytes = operands.iter().fold(allocation.bytes, |bytes, factor| {
+                        bytes
+                            .wrapping_mul(factor.as_integer().map_or(1, |factor| factor.low_word()))
+                    });
+                    if allocation.is_on_heap { bytes } else { bytes | allocation.align }
+                }
                 _ => instruction
                     .operand_constraints
                     .iter()
@@ -84,7 +92,8 @@ pub(super) fn restrictions(function: &Function, parameter: usize) -> Constraints
 
 impl<'f, W> Frame<'f, W> {
     pub(super) fn new<D: Domain<Word = W>>(d: &D, function: &'f Function) -> Self {
-        let (arguments, index, trip, pending, tags, stack, exposed) = Default::default();
+        let (arguments, index, trip, pending, tags, stack, exposed, aftermaths, poppable, lasting) =
+            Default::default();
         let values = function.instructions.iter().map(|_| Value::default()).collect();
         Self {
             function,
@@ -97,6 +106,9 @@ impl<'f, W> Frame<'f, W> {
             tags,
             stack,
             exposed,
+            aftermaths,
+            poppable,
+            lasting,
         }
     }
 }
@@ -123,6 +135,15 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
     /// Passes all arguments on which the source of `pair` need not have undefined behavior.
     pub fn pass_unknowns(&mut self, pair: [&Function; 2]) {
         let d = self.d;
+        let aftermath = |instruction: &Instruction| {
+            if let Kind::Call(call) = &instruction.kind { call.aftermath } else { None }
+        };
+        self.frame.aftermaths =
+            self.frame.function.instructions.iter().filter_map(aftermath).unique().collect();
+        let frees = pair
+            .iter()
+            .flat_map(|function| &function.instructions)
+            .any(|instruction| instruction.kind == Kind::Free);
         // An unknown pointer may point into any of them from the start.
         if self.world.settings.is_exact {
             pair.iter()
@@ -166,6 +187,14 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
             let is_tagged = ty.space().is_some()
                 && pair.iter().any(|function| restrictions(function, index).restricts_use());
             self.pass(value, object, is_tagged);
+            // LLVM takes a `dereferenceable` parameter to outlast all calls.
+            let bytes = constraints.dereferenceable.max(constraints.dereferenceable_or_null);
+            self.frame.lasting.extend(
+                self.frame.arguments[index]
+                    .first()
+                    .filter(|_| bytes > 0 && !frees)
+                    .map(|pointer| (pointer.clone(), bytes)),
+            );
         }
     }
 

@@ -7,6 +7,7 @@ mod access;
 mod allocation;
 mod behavior;
 mod call;
+mod caveats;
 mod entry;
 mod evaluation;
 mod flow;
@@ -15,7 +16,8 @@ mod promises;
 mod step;
 
 pub use behavior::{
-    Action, Behavior, Cause, Contract, Danger, Doubt, Event, Hazard, Moment, Sight, Touch,
+    Action, Behavior, Cause, Circumstances, Contract, Danger, Doubt, Event, Hazard, Moment, Sight,
+    Touch,
 };
 pub(crate) use call::Computations;
 pub use entry::{grain, refusal};
@@ -24,7 +26,7 @@ pub use flow::{Edge, Unrolling};
 pub use path::{Ending, Run, Runner, run};
 use pebble_bits::Domain;
 use pebble_ir::nest::Loop;
-use pebble_ir::{BlockId, Function, Operand};
+use pebble_ir::{Aftermath, BlockId, Function, Operand};
 use rustc_hash::FxHashMap;
 
 use crate::memory::Memory;
@@ -99,6 +101,12 @@ pub struct Frame<'f, W> {
     stack: Vec<u32>,
     /// The objects whose addresses have been taken.
     exposed: Vec<Lane<W>>,
+    /// Those of its calls.
+    aftermaths: Vec<Aftermath>,
+    /// If it restores the stack: each `alloca`, with the number of the event before it.
+    poppable: Vec<(u32, W)>,
+    /// What is safe to load from throughout, with its length.
+    lasting: Vec<(Lane<W>, u64)>,
 }
 
 /// An allocation that both functions have.

@@ -226,6 +226,9 @@ fn follow<'m>(
                 machine.step(index, watch).map_err(|_| Ending::OutOfSteps)?;
                 continue;
             };
+            if call.callee == Callee::Hint {
+                continue;
+            }
             let operands = machine.operands(index, watch).map_err(|_| Ending::OutOfSteps)?;
             check(machine)?;
             let callee = callee(machine, functions, call, operands.last())?;

@@ -41,11 +41,16 @@ impl<D: Domain> Machine<'_, '_, D> {
             .iter()
             .flat_map(|argument| argument.iter())
             .filter_map(|lane| lane.provenance.as_ref());
-        let is_argument = d.any(
-            arguments
-                .filter(|_| effects.arguments.contains(touch))
-                .map(|argument| d.eq(&argument.object, object)),
-        );
+        // A global that is named is not reached through an argument, though one may point to it.
+        let is_named = d.known(object).is_some_and(|id| {
+            self.world
+                .object(id.low_word() as u32)
+                .is_some_and(|object| matches!(object.class, Class::Global { .. }))
+        });
+        let is_allowed =
+            effects.arguments.contains(touch) && !(is_named && self.world.flat.is_none());
+        let is_argument =
+            d.any(arguments.filter(|_| is_allowed).map(|argument| d.eq(&argument.object, object)));
         let is_own = self.world.is_local(object, |class| *class != Class::Argument);
         let is_constant = d.and(&d.bool(touch == Touch::Read), &self.world.is_read_only(object));
         d.not(&d.any([is_argument, is_own, is_constant]))
@@ -107,6 +112,18 @@ impl<D: Domain> Machine<'_, '_, D> {
                     ))
                 });
             }
+        }
+    }
+
+    /// For the allocator, or a device behind a volatile access.
+    pub(super) fn check_hidden_effects(&mut self) {
+        if self.world.flat.is_none() {
+            self.check_callee(
+                Effects { inaccessible: Touches::all(), ..Effects::NONE },
+                false,
+                &[],
+                &self.state.count.clone(),
+            );
         }
     }
 

@@ -72,7 +72,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             Kind::Load(_) | Kind::Store(_) | Kind::Copy { .. } | Kind::Fill(_) => {
                 self.access(instruction, &operands)
             }
-            Kind::CompareBytes { bytes, orders } => {
+            Kind::CompareBytes { bytes, orders, .. } => {
                 let choice =
                     guide.frozen(self, &Lane::blank(self.d, &instruction.ty, true).into())?;
                 self.compare_bytes(instruction, &operands, *bytes, *orders, choice.into())
@@ -234,12 +234,9 @@ impl<D: Domain> Machine<'_, '_, D> {
         if d.is(&is_same, true) || objects.iter().any(|object| d.is(&d.is_zero(object), true)) {
             return;
         }
-        let may_overlap = objects.map(|object| {
-            d.or(
-                &self.world.is_dead(&self.state.memory, object),
-                &self.world.may_share_address(object),
-            )
-        });
+        let is_dead = d.any(objects.map(|object| self.world.is_dead(&self.state.memory, object)));
+        self.check_reuse(objects, &is_dead);
+        let may_overlap = objects.map(|object| self.world.may_share_address(object));
         let [[start, end], [other_start, other_end]] =
             objects.map(|object| self.world.extent(object, space));
         let is_apart = [
@@ -249,7 +246,12 @@ impl<D: Domain> Machine<'_, '_, D> {
             d.eq(&other_start, &other_end),
         ];
         self.world.state(
-            d.any([d.not(&self.reached()), is_same].into_iter().chain(may_overlap).chain(is_apart)),
+            d.any(
+                [d.not(&self.reached()), is_same, is_dead]
+                    .into_iter()
+                    .chain(may_overlap)
+                    .chain(is_apart),
+            ),
         );
     }
 

@@ -367,8 +367,7 @@ impl<D: Domain> World<'_, D> {
             ),
             Written::Fill { byte: None, .. } => self.undef(shape),
             Written::Fill { byte: Some(byte), .. } => {
-                let repeated =
-                    self.derive(Recipe::Repeat(shape.bytes() as usize), std::slice::from_ref(byte));
+                let repeated = self.join(&vec![byte.clone(); shape.bytes() as usize]);
                 self.recast(
                     repeated,
                     Shape::Typed(Type::with_lanes(Some(shape.bytes() as u32), 8)),

@@ -34,6 +34,8 @@ pub struct Settings {
     pub has_undef_inputs: bool,
     /// The attributes of the source forbid its callees some writes or frees.
     pub limits_callees: bool,
+    /// The objects made in earlier iterations of a loop are unknown ones.
+    pub forgets_objects: bool,
     pub poison_dividend: PoisonDividend,
 }
 
@@ -44,6 +46,7 @@ impl Default for Settings {
             is_exact: true,
             has_undef_inputs: false,
             limits_callees: false,
+            forgets_objects: false,
             poison_dividend: PoisonDividend::default(),
         }
     }

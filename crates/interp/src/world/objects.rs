@@ -127,6 +127,8 @@ impl<D: Domain> World<'_, D> {
         space: Space,
     ) {
         let (d, bits) = (self.d, u32::from(space.bits));
+        // With more, there might be no such address.
+        let align = align.min(1 << (bits - 2));
         let extent = size.map(|size| {
             let start = match &mut self.flat {
                 Some(flat) => d.constant(Bits::new(
@@ -380,6 +382,15 @@ impl<D: Domain> World<'_, D> {
         };
         ids.retain(|id| self.object(*id).is_some_and(|object| holds(&object.class)));
         ids.sort_unstable();
-        d.any(ids.into_iter().map(|id| d.eq(object, &self.object_word(id))))
+        let is_known = d.any(ids.into_iter().map(|id| d.eq(object, &self.object_word(id))));
+        if !(self.settings.forgets_objects && candidates.has_unknown()) {
+            return is_known;
+        }
+        let is_of_class = d.choose(
+            &self.is_on_heap(object),
+            &d.bool(holds(&Class::Heap)),
+            &d.bool(holds(&Class::Stack)),
+        );
+        d.or(&is_known, &d.and(&is_of_class, &self.ask(Subject::IsOwn, object)))
     }
 }

@@ -47,8 +47,15 @@ pub enum Subject {
     End,
     IsReadOnly,
     IsOnHeap,
+    /// The function has made it.
+    IsOwn,
     /// At a place, after some step of memory's history: the function has not written it yet.
     IsUnwritten(NodeId),
+    /// By when it was made and when it is accessed.
+    IsPopped(u32),
+    IsInvariant,
+    /// Something else may lie where a dead object has lain.
+    IsReused,
     /// The object at an address, for `inttoptr`.
     Owner,
     // These are of a call, by its number.

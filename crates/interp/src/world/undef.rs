@@ -37,7 +37,7 @@ pub enum Recipe<W> {
     Compare {
         orders: bool,
     },
-    Repeat(usize),
+
     /// `inttoptr`.
     Point(Type, Reach),
     /// Written cells over older ones, which start `distance` bytes after them.
@@ -222,7 +222,7 @@ impl<D: Domain> World<'_, D> {
                 compute::compared(d, operands[0], operands[1], &operands[2][0].bits, *orders)
                     .into()
             ],
-            Recipe::Repeat(count) => Lanes::from_elem(operands[0][0].clone(), *count),
+
             Recipe::Point(ty, reach) => {
                 operands[0].iter().map(|lane| self.pointer_from(lane, ty, reach)).collect()
             }

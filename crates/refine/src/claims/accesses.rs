@@ -19,8 +19,17 @@ fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
         .tag
         .as_ref()
         .is_none_or(|own| other.tag.as_ref().is_some_and(|other| other.implies(own)));
+    // A scope lasts from one event to another. Other metadata may speak of the value too.
+    let is_at_same_time = |claim: &str| match (&new.circumstances, &old.circumstances) {
+        (Some(new), Some(old))
+            if claim.starts_with("!alias.scope ") || claim.starts_with("!noalias ") =>
+        {
+            new.count == old.count
+        }
+        (new, old) => new == old || claim.starts_with("!tbaa.struct "),
+    };
     is_typed
-        && own.claims.iter().all(|claim| other.claims.contains(claim))
+        && own.claims.iter().all(|claim| other.claims.contains(claim) && is_at_same_time(claim))
         && (old.is_write || !new.is_write)
 }
 
@@ -57,7 +66,25 @@ pub fn claims<'b>(source: &'b Behavior<Term>, target: &'b Behavior<Term>) -> Vec
             })
     };
     let mut claims = target.touches.iter().filter(is_open).map(Claim::Founded).collect_vec();
-    if has_atomics {
+    if has_atomics || target.touches.iter().any(is_atomic) {
+        // It must not be torn, repeated, or store anything else.
+        let key = |touch: &'b Touch<Term>| {
+            (
+                touch.at.reached,
+                &touch.place,
+                touch.bytes,
+                touch.is_write,
+                touch.circumstances.as_ref().and_then(|known| known.stored.as_ref()),
+            )
+        };
+        let mut left =
+            source.touches.iter().filter(|old| old.access.is_unordered).map(key).counts();
+        let is_new = |new: &&'b Touch<Term>| {
+            left.get_mut(&key(new)).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+        };
+        claims.extend(
+            target.touches.iter().filter(|new| is_atomic(new)).filter(is_new).map(Claim::Single),
+        );
         let target_has = by_place(target);
         claims.extend(
             source
@@ -167,7 +194,7 @@ impl Judge<'_, '_> {
             .filter_map(|touch| Some((touch, touch.access.tag.as_ref()?)))
             .collect_vec();
         for ((a, first), (b, second)) in typed.into_iter().tuple_combinations() {
-            self.draws.step()?;
+            self.draws.step(1)?;
             if (a.is_write || b.is_write) && first.excludes(second) {
                 let overlap = d.or(
                     &self.world.is_among(&a.place, &b.place, &b.bytes),

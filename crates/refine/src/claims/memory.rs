@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use pebble_bits::{Bits, Domain, Term};
 use pebble_interp::machine::{Action, Event, Sight};
-use pebble_interp::memory::{Node, NodeId, Place, Shape};
+use pebble_interp::memory::{Node, NodeId, Place, Shape, Written};
 use pebble_interp::world::{Class, Reach};
 use pebble_solver::Exhausted;
 
@@ -19,6 +19,8 @@ const MAX_PLACES: usize = 256;
 #[derive(Default)]
 struct Places {
     listed: Vec<(Place<Term>, u64)>,
+    /// These are compared even so.
+    joint: Vec<(Place<Term>, u64)>,
     is_anywhere: bool,
 }
 
@@ -31,13 +33,20 @@ impl Judge<'_, '_> {
         places: &mut Places,
     ) -> Result<(), Exhausted> {
         let (d, mut leaks) = (self.world.d, BTreeMap::<u32, BTreeSet<NodeId>>::new());
-        while let Some(id) = ends.pop_last().filter(|_| !ends.is_empty() && !places.is_anywhere) {
-            self.draws.step()?;
+        while let Some(id) = ends.pop_last().filter(|_| !ends.is_empty()) {
+            self.draws.step(1)?;
             let node = self.world.history.get(id);
             match &*node {
                 Node::Write { place, what, .. } => {
                     match d.known(&what.bytes(d)).map(|bytes| bytes.low_word()) {
                         Some(0) => {}
+                        // Its cells depend on each other, so they cannot be compared one by one.
+                        Some(bytes)
+                            if matches!(what, Written::Value(_, value) if value.origin.is_some())
+                                && bytes > self.world.settings.grain =>
+                        {
+                            places.joint.push((place.clone(), bytes))
+                        }
                         Some(bytes @ ..=MAX_BYTES) if places.listed.len() < MAX_PLACES => {
                             places.listed.push((place.clone(), bytes))
                         }
@@ -139,22 +148,30 @@ impl Judge<'_, '_> {
             &|id| compared.contains(&id),
             &mut places,
         )?;
-        let mut is_real = d.bool(true);
-        if let Some(space) = self.space.filter(|_| places.is_anywhere) {
+        let mut listed = places
+            .listed
+            .into_iter()
+            .filter(|_| !places.is_anywhere)
+            .chain(places.joint)
+            .unique()
+            .map(|(place, bytes)| (place, bytes, d.bool(true)))
+            .collect_vec();
+        for &space in self.spaces.iter().filter(|_| places.is_anywhere) {
             let address = d.and(
                 &self.probe(space.bits.into()),
                 &d.constant(Bits::new(space.bits.into(), grain.wrapping_neg())),
             );
             let number = self.probe(32);
             let object = self.world.reachable(number, &reach);
-            is_real = d.not(&self.world.is_outside(
+            let is_real = d.not(&self.world.is_outside(
                 &object,
                 &address,
                 &d.number(64, grain as i64),
                 space,
             ));
-            places.listed = vec![(Place { object, address }, grain)];
-        } else if places.is_anywhere {
+            listed.push((Place { object, address }, grain, is_real));
+        }
+        if places.is_anywhere && self.spaces.is_empty() {
             faults.push(
                 self.fault(
                     d.bool(true),
@@ -162,7 +179,7 @@ impl Judge<'_, '_> {
                 ),
             );
         }
-        for (place, bytes) in places.listed.into_iter().unique() {
+        for (place, bytes, is_real) in listed {
             let is_shown = is_shown(self, &place.object);
             if d.is(&is_shown, false) {
                 continue;

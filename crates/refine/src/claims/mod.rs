@@ -77,6 +77,8 @@ pub enum Claim<'b> {
     Founded(&'b pebble_interp::machine::Touch<Term>),
     /// An atomic access of the source is still there.
     Kept(&'b pebble_interp::machine::Touch<Term>),
+    /// An atomic access of the target is one of the source.
+    Single(&'b pebble_interp::machine::Touch<Term>),
     Finished(&'b Moment<Term>),
 }
 
@@ -85,7 +87,7 @@ impl Claim<'_> {
     pub fn moment(&self) -> &Moment<Term> {
         match self {
             Self::Safe(Hazard { at, .. }) | Self::Matched(Event { at, .. }) => at,
-            Self::Founded(touch) | Self::Kept(touch) => &touch.at,
+            Self::Founded(touch) | Self::Single(touch) | Self::Kept(touch) => &touch.at,
             Self::Finished(at) => at,
         }
     }
@@ -141,8 +143,8 @@ impl<'b> Behaviors<'b> {
 pub struct Judge<'j, 'd> {
     pub world: &'j mut World<'d>,
     pub draws: &'j mut Draws,
-    /// For a place that may be any.
-    pub space: Option<Space>,
+    /// Those of the two functions.
+    pub spaces: &'j [Space],
     /// With which the target draws.
     pub tag: Tag,
     /// Whether [`Fault::is_one_of_many`] is wanted.
@@ -154,11 +156,11 @@ pub struct Judge<'j, 'd> {
 }
 
 impl<'j, 'd> Judge<'j, 'd> {
-    pub fn new(world: &'j mut World<'d>, draws: &'j mut Draws, space: Option<Space>) -> Self {
+    pub fn new(world: &'j mut World<'d>, draws: &'j mut Draws, spaces: &'j [Space]) -> Self {
         Self {
             world,
             draws,
-            space,
+            spaces,
             tag: Tag::FIRST,
             counts_members: false,
             swaps: Vec::new(),
@@ -194,6 +196,9 @@ impl<'j, 'd> Judge<'j, 'd> {
             Claim::Matched(event) => self.event_faults(event, behaviors)?,
             Claim::Founded(touch) => self.access_faults(touch, behaviors.source),
             Claim::Kept(touch) => vec![self.loss_of_atomicity(touch, behaviors.target)],
+            Claim::Single(_) => vec![
+                self.fault(self.world.d.bool(true), Kind::Unfounded("an atomic access".to_owned())),
+            ],
             Claim::Finished(_) => vec![self.fault(self.world.d.bool(true), Kind::Unfinished)],
         };
         faults.retain(|fault| {
@@ -289,7 +294,7 @@ impl<'j, 'd> Judge<'j, 'd> {
             _ => None,
         };
         if let Some((condition, cases)) = cases {
-            self.draws.step()?;
+            self.draws.step(1)?;
             let mut faults = Vec::new();
             for ((source, target), holds) in cases.into_iter().zip([condition, d.not(&condition)]) {
                 faults.extend(
@@ -337,8 +342,8 @@ impl<'j, 'd> Judge<'j, 'd> {
                     let is_null = d.and(
                         &d.bool(
                             source.len() == 1
-                                && self.space.is_some_and(|space| {
-                                    !self.world.is_null_valid_in(space)
+                                && self.spaces.iter().all(|space| {
+                                    !self.world.is_null_valid_in(*space)
                                         && d.width(&old.bits) == u32::from(space.bits)
                                 }),
                         ),

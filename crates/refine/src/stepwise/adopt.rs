@@ -20,6 +20,8 @@ type Run<'r, 'm, 'd> = &'r mut Machine<'m, 'd, Simplifier>;
 
 /// What the source had at a site.
 pub struct Snapshot {
+    /// That of the innermost loop that is cut.
+    pub trip: u32,
     pub guard: Guard,
     pub operands: Vec<Value<Term>>,
     /// Where the state matters.

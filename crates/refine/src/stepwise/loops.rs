@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use pebble_interp::world::Side;
 use pebble_ir::nest::{Item, Loop, loops};
-use pebble_ir::{BlockId, Function, Guess, Op};
+use pebble_ir::{BlockId, Function, Guess, Kind, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::align::stem;
@@ -60,17 +60,28 @@ pub struct Plan<'a> {
     pub daring: Daring,
     /// Whether the analyses say anything of the phis.
     pub has_bounds: bool,
+    pub allocates_in_loops: bool,
     pub has_learned: bool,
 }
 
-/// How strongly the function promises that the loop ends.
-fn progress(function: &Function, body: &Loop) -> u8 {
-    let is_latch =
-        |block: &&BlockId| function.blocks[**block].exit.successors().contains(&body.header);
-    let mut latches = body.blocks.iter().filter(is_latch);
-    let must_progress = function.promises.must_progress
-        || latches.any(|latch| function.blocks[*latch].must_progress);
-    if function.promises.will_return { 2 } else { must_progress.into() }
+/// How strongly the function promises that the loop ends. `all` are its loops. Where the latches of one
+/// disagree, the source is not taken at its word, and the target is.
+fn progress(function: &Function, side: Side, body: &Loop, all: &[&Loop]) -> u8 {
+    let is_marked = |body: &&Loop| {
+        let blocks = body.blocks.iter().map(|block| &function.blocks[*block]);
+        let mut latches = blocks.filter(|block| block.exit.successors().contains(&body.header));
+        if side == Side::Source {
+            latches.all(|latch| latch.must_progress)
+        } else {
+            latches.any(|latch| latch.must_progress)
+        }
+    };
+    let must_progress = || {
+        function.promises.must_progress
+            || is_marked(&body)
+            || all.iter().filter(|outer| outer.contains(body.header)).any(is_marked)
+    };
+    if function.promises.will_return { 2 } else { must_progress().into() }
 }
 
 /// The position of the item at which a rotated copy of the loop would start.
@@ -103,6 +114,17 @@ impl<'a> Plan<'a> {
         let (numbers, leads, changes, refuted, false_guesses, classes) = Default::default();
         let has_bounds =
             source.instructions.iter().any(|instruction| !instruction.guesses.0.is_empty());
+        let allocates_in_loops =
+            pair.functions().into_iter().zip(&pair.nests).any(|(function, nest)| {
+                let blocks = nest.iter().flat_map(|item| {
+                    if let Item::Loop(body) = item { &body.blocks[..] } else { &[] }
+                });
+                blocks
+                    .flat_map(|block| {
+                        &function.instructions[function.blocks[*block].instructions.clone()]
+                    })
+                    .any(|instruction| matches!(instruction.kind, Kind::Allocate(_)))
+            });
         let mut plan = Self {
             loops: old,
             numbers,
@@ -113,6 +135,7 @@ impl<'a> Plan<'a> {
             classes,
             daring: Daring::None,
             has_bounds,
+            allocates_in_loops,
             has_learned: false,
         };
         let by_name: FxHashMap<_, _> = source
@@ -150,7 +173,10 @@ impl<'a> Plan<'a> {
                 continue;
             };
             let old = plan.loops[number];
-            if old.has_side_entry || progress(target, body) > progress(source, old) {
+            if old.has_side_entry
+                || progress(target, Side::Target, body, &new)
+                    > progress(source, Side::Source, old, &plan.loops)
+            {
                 continue;
             }
             let is_latch = |function: &Function, body: &Loop, block: BlockId| {

@@ -41,8 +41,8 @@ struct Stepper<'s, 'a> {
     heads: &'s mut FxHashMap<usize, Head>,
     /// This is a look ahead into a loop, for its undefined behavior alone.
     is_probing: bool,
-    /// The trip of the innermost loop that is cut. Any other is of a loop that is unrolled.
-    trip: u32,
+    /// Zero, and those of the loops that are cut, the innermost last. Any other is of a loop that is unrolled.
+    trips: Vec<u32>,
 }
 
 impl Guide<Simplifier> for Stepper<'_, '_> {
@@ -57,6 +57,8 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
             let twin = self.pair.alignment().source_of(index);
             if let Some((twin, snapshots)) =
                 twin.and_then(|twin| Some((twin, self.snapshots.get(&twin)?)))
+// A value that changes in a loop cannot stand for one outside of it.
+&& self.trips.contains(&snapshots[0].trip)
             {
                 let snapshot = snapshots
                     .iter()
@@ -70,7 +72,7 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
                 if is_doomed
                     && self.plan.daring == Daring::None
                     && self.plan.has_bounds
-                    && self.trip != 0
+                    && self.trip() != 0
                 {
                     self.plan.dare(Daring::Bounds);
                     self.plan.has_learned = true;
@@ -89,7 +91,9 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
                 .get(index)
                 .is_none_or(|instruction| has_effect(&instruction.kind));
             let state = is_of_state.then(|| machine.state.clone());
+            let trip = self.trip();
             self.snapshots.entry(index).or_default().push(Snapshot {
+                trip,
                 guard,
                 operands: operands.to_vec(),
                 state,
@@ -121,21 +125,22 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
         match (self.plan.number_of(machine.side, body), machine.side) {
             _ if self.is_probing => machine.unroll(body, Unrolling::ONCE, self),
             (Some(number), side)
-                if machine.frame.trip == self.trip
+                if machine.frame.trip == self.trip()
                     && (side == Side::Source || self.heads.contains_key(&number)) =>
             {
                 // What the target chooses or allocates in each iteration, the source cannot do once for all.
                 let outer = std::mem::replace(
-                    &mut self.trip,
+                    &mut machine.frame.trip,
                     machine.world.oracle.number(Numbered::Induction(number)),
                 );
-                machine.frame.trip = self.trip;
+                self.trips.push(machine.frame.trip);
                 let result = if side == Side::Source {
                     self.cut_source(machine, body, number)
                 } else {
                     self.cut_target(machine, body, number)
                 };
-                (machine.frame.trip, self.trip) = (outer, outer);
+                self.trips.pop();
+                machine.frame.trip = outer;
                 result
             }
             _ => machine.unroll(body, UNROLLING, self),
@@ -144,6 +149,10 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
 }
 
 impl Stepper<'_, '_> {
+    fn trip(&self) -> u32 {
+        self.trips[self.trips.len() - 1]
+    }
+
     fn execute(&mut self, world: &mut World<'_>, side: Side) -> Result<Behavior<Term>, String> {
         let functions = self.pair.functions();
         let mut machine = Machine::new(world, functions[side as usize], side);
@@ -182,7 +191,7 @@ impl Stepper<'_, '_> {
         Err(match claim {
             Claim::Safe(_) => format!("`{place}` may be undefined behavior in the target"),
             Claim::Matched(_) => format!("at `{place}` the target may differ from the source"),
-            Claim::Founded(_) | Claim::Kept(_) => {
+            Claim::Founded(_) | Claim::Single(_) | Claim::Kept(_) => {
                 format!("`{place}` may have no like access in the other function")
             }
             Claim::Finished(_) => format!("the loop at {place} corresponds to none of the source"),
@@ -196,13 +205,14 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
     let mut settings = Settings {
         is_exact: false,
         has_undef_inputs: pair.inputs == Inputs::Any,
+        forgets_objects: plan.allocates_in_loops,
         ..Settings::default()
     };
     for _ in 0..MAX_RUNS {
         let terms = Simplifier::new(budget.deadline());
         let (mut world, mut prover) = (
             World::new(&terms, pair.functions(), settings.clone()),
-            Prover::new(pair.space(), budget),
+            Prover::new(&pair.spaces, budget),
         );
         world.history.step_limit = MAX_READ_STEPS;
         let (snapshots, heads) = (&mut FxHashMap::default(), &mut FxHashMap::default());
@@ -213,7 +223,7 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
             snapshots,
             heads,
             is_probing: false,
-            trip: 0,
+            trips: vec![0],
         }
         .attempt(&mut world);
         match result {

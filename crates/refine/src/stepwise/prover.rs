@@ -64,7 +64,7 @@ pub struct Prover<'a> {
     pub common: OriginId,
     /// The target's instructions that have an operand unlike the source's.
     pub diverged: FxHashSet<usize>,
-    space: Option<Space>,
+    spaces: &'a [Space],
     /// Faults that cannot happen, whatever the context.
     impossible: FxHashSet<Term>,
     topics: FxHashMap<Term, Vec<Premise>>,
@@ -185,7 +185,7 @@ fn conjuncts(graph: &Graph, term: Term) -> (FxHashSet<Term>, Vec<Term>) {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(space: Option<Space>, budget: &'a Budget) -> Self {
+    pub fn new(spaces: &'a [Space], budget: &'a Budget) -> Self {
         let (hazards, diverged, impossible, topics, indexed) = Default::default();
         Self {
             budget,
@@ -193,7 +193,7 @@ impl<'a> Prover<'a> {
             hazards,
             common: OriginId(u32::MAX),
             diverged,
-            space,
+            spaces,
             impossible,
             topics,
             indexed,
@@ -290,7 +290,7 @@ impl<'a> Prover<'a> {
         });
         let (sure, unsure): (Vec<_>, Vec<_>) =
             about.copied().unique().take(20 * rung.premises).partition(is_sure);
-        let mut judge = Judge::new(world, &mut self.draws, self.space);
+        let mut judge = Judge::new(world, &mut self.draws, self.spaces);
         for premise in
             sure.into_iter().take(rung.premises).chain(unsure.into_iter().take(rung.premises / 2))
         {
@@ -318,11 +318,14 @@ impl<'a> Prover<'a> {
         let context = std::cell::LazyCell::new(|| conjuncts(graph, reached));
         let (mut done, mut is_context_needed) = (FxHashSet::default(), false);
         for rung in &RUNGS[..effort as usize] {
+            if self.budget.is_exhausted() {
+                return false;
+            }
             if rung.premises == 0 && is_context_needed {
                 continue;
             }
             self.draws.restart(Some(Cut { common: self.common, depth: rung.depth }));
-            let Ok(faults) = build(&mut Judge::new(world, &mut self.draws, self.space)) else {
+            let Ok(faults) = build(&mut Judge::new(world, &mut self.draws, self.spaces)) else {
                 continue;
             };
             let mut faults = faults

@@ -181,7 +181,7 @@ impl<'d> Query<'d> {
         }
         once.sort_unstable();
         let behaviors = Behaviors::new(&source, &target);
-        let mut judge = Judge::new(&mut world, &mut draws, pair.space());
+        let mut judge = Judge::new(&mut world, &mut draws, &pair.spaces);
         judge.counts_members = !once.is_empty();
         let is_chosen = |term: Term| {
             d.graph.variables(&[term]).iter().any(|variable| once.binary_search(variable).is_ok())

@@ -58,7 +58,7 @@ pub fn search(pair: &Pair<'_>, budget: &Budget) -> Option<Found> {
         .flat_map(|function| function.operands())
         .filter_map(|operand| operand.as_integer())
         .chain(cases.map(|(case, _)| case));
-    let pointer_bytes = pair.space().map_or(8, |space| u64::from(space.bits) / 8);
+    let pointer_bytes = pair.spaces.first().map_or(8, |space| u64::from(space.bits) / 8);
     let inventor = Inventor {
         seed: 0,
         pointers,

@@ -100,8 +100,8 @@ impl Draws {
         self.guess.clear();
     }
 
-    pub fn step(&mut self) -> Result<(), Exhausted> {
-        self.steps += 1;
+    pub fn step(&mut self, lanes: usize) -> Result<(), Exhausted> {
+        self.steps += 1 + lanes / 2;
         (self.steps < MAX_STEPS).then_some(()).ok_or(Exhausted)
     }
 
@@ -260,7 +260,7 @@ impl Draws {
         if let Some(known) = drawn.known.get(&(id, tag)) {
             return Ok(known.clone());
         }
-        self.step()?;
+        self.step(value.len())?;
         let (origin, is_common) = (world.origin(id), self.cut.is_some_and(|cut| id < cut.common));
         let is_plain = tag == Tag::FIRST && origin.is_linear;
         let lanes = match &origin.making {

@@ -95,7 +95,7 @@ impl Draws {
         if let Some(known) = answer.known.get(&(id, tag)) {
             return Ok(known.clone());
         }
-        self.step()?;
+        self.step(value.len())?;
         let (origin, is_witness) =
             (world.origin(id), self.picking == Picking::Witness || answer.only.is_some());
         let has_undef = origin.inputs & Origin::<()>::UNDEF != 0 && answer.only.is_none();

@@ -80,12 +80,10 @@ impl<'f> Inside<'f> {
                 }
                 Kind::Call(call) if !call.promises.effects.other.contains(Touch::Write) => {
                     let is_written = |(index, operand): &(usize, &Operand)| {
-                        let is_denied = instruction
-                            .operand_constraints
-                            .get(*index)
-                            .map_or(call.callee.is_operand(), |promised| {
-                                promised.denied.contains(Touch::Write)
-                            });
+                        let is_denied = instruction.operand_constraints.get(*index).map_or(
+                            call.callee.is_operand() && index + 1 == operands.len(),
+                            |promised| promised.denied.contains(Touch::Write),
+                        );
                         call.promises.effects.arguments.contains(Touch::Write)
                             && !is_denied
                             && self

@@ -18,6 +18,17 @@ use pebble_ir::{Function, Guess, Operand};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
+/// The instructions of the first `lead` items.
+fn ahead(function: &Function, body: &Loop, lead: usize) -> impl Iterator<Item = usize> {
+    body.items[..lead].iter().flat_map(|item| {
+        if let Item::Block(block) = item {
+            function.blocks[*block].instructions.clone()
+        } else {
+            0..0
+        }
+    })
+}
+
 impl Stepper<'_, '_> {
     /// Undefined behavior in the first iteration excuses what the target has hoisted out of the loop.
     fn probe(&mut self, machine: Run<'_, '_, '_>, body: &Loop) -> Result<(), Halt> {
@@ -28,7 +39,8 @@ impl Stepper<'_, '_> {
         (machine.frame.trip, self.is_probing) =
             (machine.world.oracle.number(Numbered::Trip(u32::MAX, body.header)), true);
         machine.walk(&body.items, self)?;
-        (machine.frame.trip, self.is_probing, machine.frame.pending) = (self.trip, false, pending);
+        (machine.frame.trip, self.is_probing, machine.frame.pending) =
+            (self.trip(), false, pending);
         machine.behavior.events.truncate(events);
         machine.behavior.unfinished.truncate(unfinished);
         Ok(())
@@ -47,6 +59,9 @@ impl Stepper<'_, '_> {
         if lead == 0 {
             return Ok(Some(values));
         }
+        // A block that is not reached this time must not seem to have its earlier values.
+        ahead(machine.frame.function, body, lead)
+            .for_each(|index| machine.frame.values[index] = Value::default());
         machine.proceed(body.header, values, self)?;
         machine.walk(&body.items[1..lead], self)?;
         if body
@@ -74,16 +89,7 @@ impl Stepper<'_, '_> {
         else {
             unreachable!("the plan cuts at a block")
         };
-        let ahead = body.items[..lead]
-            .iter()
-            .flat_map(|item| {
-                if let Item::Block(block) = item {
-                    function.blocks[*block].instructions.clone()
-                } else {
-                    0..0
-                }
-            })
-            .collect_vec();
+        let ahead = ahead(function, body, lead).collect_vec();
         let at_cut = |machine: Run<'_, '_, '_>, values: &[Value<Term>]| -> Vec<Value<Term>> {
             values
                 .iter()
@@ -94,7 +100,7 @@ impl Stepper<'_, '_> {
         let live_out = |machine: Run<'_, '_, '_>| {
             body.live_out.iter().map(|index| machine.frame.values[*index].clone()).collect_vec()
         };
-        let trip = self.trip;
+        let trip = self.trip();
         let other_trip = |machine: Run<'_, '_, '_>, iteration: usize| {
             if lead > 0 {
                 machine.world.oracle.number(Numbered::Trip(trip, iteration))
@@ -225,8 +231,13 @@ impl Stepper<'_, '_> {
                     .map(|values| Some(values?[position].clone())),
             )
         };
-        let values =
-            phis(function, *cut).chain(ahead.iter().copied()).enumerate().map(all).collect();
+        let values = phis(function, *cut)
+            .chain(ahead.iter().copied())
+            .enumerate()
+            .map(all)
+            .filter(|(_, values)| !values.iter().flatten().any(|value| value.is_empty()))
+            .sorted_by_key(|(index, _)| *index)
+            .collect();
         self.heads.insert(number, Head { values, state, assumed, changed, guesses: claims });
         Ok(())
     }

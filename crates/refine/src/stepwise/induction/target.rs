@@ -25,9 +25,9 @@ impl Stepper<'_, '_> {
         when: usize,
     ) -> Option<Value<Term>> {
         let Relation::Source(twin, cast) = relation else { return None };
-        let value = head.values.iter().find(|(known, _)| *known == twin)?.1[when]
-            .clone()
-            .filter(|value| !value.is_empty())?;
+        let value =
+            head.values[head.values.binary_search_by_key(&twin, |(known, _)| *known).ok()?].1[when]
+                .clone()?;
         let types = [&machine.frame.function.instructions[index].ty, &source.instructions[twin].ty]
             .map(Clone::clone);
         Some(cast.map_or(value.clone(), |cast| {
@@ -38,17 +38,24 @@ impl Stepper<'_, '_> {
     /// The likeliest first.
     fn relations(&self, head: &Head, index: usize) -> Vec<Relation> {
         const MAX_RELATIONS: usize = 12;
+        const MAX_TWINS: usize = 64;
         let [source, target] = self.pair.functions();
         let (own, aligned) = (&target.instructions[index], self.pair.alignment().source_of(index));
         let is_namesake = |twin: usize| {
             crate::align::stem(&source.instructions[twin].name)
                 .is_some_and(|stem| own.name[1..].starts_with(stem))
         };
-        let twins = head
+        // Of very many, only those near the aligned one.
+        let middle =
+            head.values.partition_point(|(twin, _)| aligned.is_some_and(|aligned| *twin < aligned));
+        let near = head
             .values
             .iter()
-            .map(|(twin, _)| *twin)
-            .sorted_by_key(|twin| (Some(*twin) != aligned, !is_namesake(*twin)))
+            .skip(middle.saturating_sub(MAX_TWINS / 2))
+            .take(MAX_TWINS)
+            .map(|(twin, _)| *twin);
+        let twins = near
+            .sorted_by_cached_key(|twin| (Some(*twin) != aligned, !is_namesake(*twin)))
             .collect_vec();
         let casts = |twin: &usize| match (&source.instructions[*twin].ty, &own.ty) {
             (pebble_ir::Type::Int(old), pebble_ir::Type::Int(new)) if old < new => {
@@ -88,6 +95,7 @@ impl Stepper<'_, '_> {
         let roots = Self::roots(machine, &inside, &entering);
         let mut relations = Vec::new();
         for (index, value) in phis(function, body.header).zip(&entering) {
+            self.prover.budget.spend(1).or(Err(Halt::OutOfBudget))?;
             let candidates = self.relations(head, index);
             let holds = |(effort, relation): &(Effort, Relation)| match Self::related(
                 machine, head, source, index, *relation, 0,

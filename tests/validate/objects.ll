@@ -162,6 +162,19 @@ define i8 @read_unwritten(ptr writeonly %p) {
   ret i8 «0¦1»
 }
 
+; CHECK: @nothing_at_undef: invalid: target has undefined behavior
+define void @nothing_at_undef(ptr noundef %p) {
+  store {} {}, ptr «%p¦undef»
+  ret void
+}
+
+; CHECK: @allocation_grown: unknown: {{.*}}whether an allocation of another size fails
+define void @allocation_grown() {
+  %p = call ptr @malloc(i64 «4¦8»)
+  store i32 0, ptr %p
+  ret void
+}
+
 ; CHECK: @fields: valid
 define { i8, ptr } @fields(ptr %p, { i8, ptr } %s) {
   store { i8, ptr } %s, ptr %p

@@ -23,8 +23,8 @@ std::string digest(StringRef Text) {
   return utohexstr(Hash.high64) + '.' + utohexstr(Hash.low64);
 }
 
-// Structures are spelled out: two modules may give one name to different ones. A long text gives way
-// to its digest, since a type's text can double with each line that defines it.
+// Structures are spelled out: two modules may give one name to different ones. A long text gives
+// way to its digest, since a type's text can double with each line that defines it.
 thread_local std::map<const Type *, std::string> TypeTexts;
 
 void printType(raw_ostream &Out, const Type *Ty) {
@@ -168,7 +168,8 @@ char *pebble_node_text(Describer *D, const MDNode *Node) { return released(D->te
 char *pebble_quote(Describer *D, const Value *V) {
   std::string Text;
   raw_string_ostream OS(Text);
-  isa<Instruction>(V) ? V->print(OS, D->Slots) : V->printAsOperand(OS, /*PrintType=*/false, D->Slots);
+  isa<Instruction>(V) ? V->print(OS, D->Slots)
+                      : V->printAsOperand(OS, /*PrintType=*/false, D->Slots);
   return released(Text);
 }
 
@@ -217,8 +218,8 @@ char *pebble_instruction_key(Describer *, const Instruction *I) {
       printType(OS << ", ", Operand->getType());
   if (const auto *Call = dyn_cast<CallBase>(I)) {
     OS << "\ncalling convention " << Call->getCallingConv();
- if (Call->getFunctionType()->isVarArg())
- OS << "\nvariable arguments after " << Call->getFunctionType()->getNumParams();
+    if (Call->getFunctionType()->isVarArg())
+      OS << "\nvariable arguments after " << Call->getFunctionType()->getNumParams();
     OS << (Call->isMustTailCall() ? "\nmusttail" : "");
     for (const auto &Bundle : Call->bundle_op_infos())
       OS << "\nthe bundle " << Bundle.Tag->getKey() << " of " << Bundle.End - Bundle.Begin;
@@ -268,10 +269,11 @@ char *pebble_instruction_key(Describer *, const Instruction *I) {
 char *pebble_global_digest(Describer *D, const GlobalValue *Global) {
   std::string Content;
   raw_string_ostream Parts(Content);
-  Parts << Global->getLinkage() << ' ' << Global->getVisibility() << ' ' << Global->getThreadLocalMode() << ' '
-        << int(Global->getUnnamedAddr()) << ' ' << Global->getDLLStorageClass() << ' ' << Global->isDSOLocal()
-        << ' ' << Global->getAddressSpace() << ' ' << Global->getSection() << ' ' << Global->getPartition() << ' '
-        << Global->isTagged() << ' ';
+  Parts << Global->getLinkage() << ' ' << Global->getVisibility() << ' '
+        << Global->getThreadLocalMode() << ' ' << int(Global->getUnnamedAddr()) << ' '
+        << Global->getDLLStorageClass() << ' ' << Global->isDSOLocal() << ' '
+        << Global->getAddressSpace() << ' ' << Global->getSection() << ' ' << Global->getPartition()
+        << ' ' << Global->isTagged() << ' ';
   if (const Comdat *Group = Global->getComdat())
     Parts << Group->getName() << ' ' << Group->getSelectionKind() << ' ';
   printType(Parts, Global->getValueType());

@@ -23,9 +23,10 @@ struct Effects {
 };
 
 static Effects effectsOf(MemoryEffects All) {
-  MemoryEffects Visible = All.getWithoutLoc(IRMemLocation::ArgMem).getWithoutLoc(IRMemLocation::InaccessibleMem);
-  return {uint8_t(All.getModRef(IRMemLocation::ArgMem)), uint8_t(All.getModRef(IRMemLocation::InaccessibleMem)),
-          uint8_t(Visible.getModRef())};
+  MemoryEffects Visible =
+      All.getWithoutLoc(IRMemLocation::ArgMem).getWithoutLoc(IRMemLocation::InaccessibleMem);
+  return {uint8_t(All.getModRef(IRMemLocation::ArgMem)),
+          uint8_t(All.getModRef(IRMemLocation::InaccessibleMem)), uint8_t(Visible.getModRef())};
 }
 
 static_assert(int(ModRefInfo::Ref) == 1 && int(ModRefInfo::Mod) == 2);
@@ -39,23 +40,29 @@ void pebble_conduct(const Instruction *I, Conduct *Result) {
   const auto *Call = dyn_cast<CallBase>(I);
   uint8_t Touches = I->mayReadFromMemory() | I->mayWriteToMemory() << 1;
   *Result = {Call ? effectsOf(Call->getMemoryEffects()) : Effects{Touches, Touches, Touches},
-             Call ? !Call->doesNotThrow() : I->mayThrow(), I->willReturn(), isSafeToSpeculativelyExecute(I),
-             I->isEHPad() || isa<AllocaInst, PHINode, CallBrInst>(I) || (!Call && I->isTerminator()) ||
-                 (Call && Call->isConvergent())};
+             Call ? !Call->doesNotThrow() : I->mayThrow(), I->willReturn(),
+             isSafeToSpeculativelyExecute(I),
+             I->isEHPad() || isa<AllocaInst, PHINode, CallBrInst>(I) ||
+                 (!Call && I->isTerminator()) || (Call && Call->isConvergent())};
 }
 
-void pebble_function_effects(const Function *F, Effects *Result) { *Result = effectsOf(F->getMemoryEffects()); }
+void pebble_function_effects(const Function *F, Effects *Result) {
+  *Result = effectsOf(F->getMemoryEffects());
+}
 
 bool pebble_is_library_function(const Function *F) {
   LibFunc Which;
-  return !F->hasLocalLinkage() && TargetLibraryInfoImpl(F->getParent()->getTargetTriple()).getLibFunc(*F, Which);
+  return !F->hasLocalLinkage() &&
+         TargetLibraryInfoImpl(F->getParent()->getTargetTriple()).getLibFunc(*F, Which);
 }
 
 bool pebble_is_no_builtin(const CallBase *Call) { return Call->isNoBuiltin(); }
 
 // UINT64_MAX if the size is not fixed.
 uint64_t pebble_allocated_bytes(const Module *M, Type *Ty) {
-  return Ty->isSized() && !Ty->isScalableTy() ? M->getDataLayout().getTypeAllocSize(Ty).getFixedValue() : UINT64_MAX;
+  return Ty->isSized() && !Ty->isScalableTy()
+             ? M->getDataLayout().getTypeAllocSize(Ty).getFixedValue()
+             : UINT64_MAX;
 }
 
 // The bits of a pointer and of an offset. False if the pointer is more than an address.
@@ -68,15 +75,17 @@ bool pebble_space(const Module *M, unsigned Number, unsigned Bits[2]) {
 bool pebble_is_big_endian(const Module *M) { return M->getDataLayout().isBigEndian(); }
 
 // For each index of a getelementptr, its stride or its field's offset. False if one is scalable.
-bool pebble_address_steps(const Module *M, const GEPOperator *Address, uint64_t *Bytes, bool *IsField) {
+bool pebble_address_steps(const Module *M, const GEPOperator *Address, uint64_t *Bytes,
+                          bool *IsField) {
   const DataLayout &Layout = M->getDataLayout();
   if (Address->getInRange())
     return false;
   for (auto Step = gep_type_begin(Address); Step != gep_type_end(Address); ++Step) {
     StructType *Struct = Step.getStructTypeOrNull();
-    TypeSize Size = Struct ? Layout.getStructLayout(Struct)->getElementOffset(
-                                 cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
-                           : Step.getSequentialElementStride(Layout);
+    TypeSize Size = Struct
+                        ? Layout.getStructLayout(Struct)->getElementOffset(
+                              cast<Constant>(Step.getOperand())->getUniqueInteger().getZExtValue())
+                        : Step.getSequentialElementStride(Layout);
     if (Size.isScalable())
       return false;
     *Bytes++ = Size.getFixedValue();
@@ -85,13 +94,21 @@ bool pebble_address_steps(const Module *M, const GEPOperator *Address, uint64_t 
   return true;
 }
 
-bool pebble_is_plain_alloca(const AllocaInst *Alloca) { return !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca(); }
+bool pebble_is_plain_alloca(const AllocaInst *Alloca) {
+  return !Alloca->isSwiftError() && !Alloca->isUsedWithInAlloca();
+}
 
-bool pebble_has_system_scope(const Instruction *I) { return getAtomicSyncScopeID(I).value_or(SyncScope::System) == SyncScope::System; }
+bool pebble_has_system_scope(const Instruction *I) {
+  return getAtomicSyncScopeID(I).value_or(SyncScope::System) == SyncScope::System;
+}
 
-bool pebble_has_wrap_flags(const Value *V) { return isa<OverflowingBinaryOperator>(V) && V->getRawSubclassOptionalData(); }
+bool pebble_has_wrap_flags(const Value *V) {
+  return isa<OverflowingBinaryOperator>(V) && V->getRawSubclassOptionalData();
+}
 
-const Value *pebble_float_bits(const ConstantFP *C) { return ConstantInt::get(C->getContext(), C->getValue().bitcastToAPInt()); }
+const Value *pebble_float_bits(const ConstantFP *C) {
+  return ConstantInt::get(C->getContext(), C->getValue().bitcastToAPInt());
+}
 
 Text pebble_attribute_name(Attribute A) {
   StringRef Name = A.isStringAttribute() ? "" : Attribute::getNameFromAttrKind(A.getKindAsEnum());
@@ -110,20 +127,24 @@ bool pebble_attribute_has_finer_effects(Attribute A) {
   if (!A.hasAttribute(Attribute::Memory))
     return false;
   MemoryEffects All = A.getMemoryEffects();
-  ModRefInfo Other = All.getModRef(IRMemLocation::Other), Hidden = All.getModRef(IRMemLocation::InaccessibleMem);
+  ModRefInfo Other = All.getModRef(IRMemLocation::Other),
+             Hidden = All.getModRef(IRMemLocation::InaccessibleMem);
   auto IsFiner = [&](IRMemLocation Where) {
     // Only intrinsics touch a target's own state, and they are taken to touch what is inaccessible.
     ModRefInfo Own = All.getModRef(Where);
     return Own != Other && (Where == IRMemLocation::ErrnoMem || Own != (Other & Hidden));
   };
   return any_of(MemoryEffects::locations(), [&](IRMemLocation Where) {
-    return Where != IRMemLocation::ArgMem && Where != IRMemLocation::InaccessibleMem && IsFiner(Where);
+    return Where != IRMemLocation::ArgMem && Where != IRMemLocation::InaccessibleMem &&
+           IsFiner(Where);
   });
 }
 
 // Bit 0: it may capture the address. Bit 1: the provenance.
 unsigned pebble_attribute_captures(Attribute A) {
-  CaptureComponents Parts = A.hasAttribute(Attribute::Captures) ? CaptureComponents(A.getCaptureInfo()) : CaptureComponents::All;
+  CaptureComponents Parts = A.hasAttribute(Attribute::Captures)
+                                ? CaptureComponents(A.getCaptureInfo())
+                                : CaptureComponents::All;
   return capturesAddress(Parts) | capturesAnyProvenance(Parts) << 1;
 }
 
@@ -136,14 +157,16 @@ Text pebble_metadata_kind(LLVMContext *Context, unsigned Kind) {
 struct GlobalFacts {
   const Constant *Initializer, *Aliasee;
   uint64_t Align;
-  bool IsExported, HasOnlyKnownCallers, HasOwnAddress, IsConstant, IsExact, MayBeNull, IsThreadLocal;
+  bool IsExported, HasOnlyKnownCallers, HasOwnAddress, IsConstant, IsExact, MayBeNull,
+      IsThreadLocal;
 };
 
 void pebble_global_facts(const GlobalValue *G, GlobalFacts *Result) {
   const auto *Variable = dyn_cast<GlobalVariable>(G);
   const auto *F = dyn_cast<Function>(G);
   const auto *Alias = dyn_cast<GlobalAlias>(G);
-  *Result = {Variable && Variable->hasDefinitiveInitializer() ? Variable->getInitializer() : nullptr,
+  *Result = {Variable && Variable->hasDefinitiveInitializer() ? Variable->getInitializer()
+                                                              : nullptr,
              Alias && !Alias->isInterposable() ? Alias->getAliasee() : nullptr,
              G->getPointerAlignment(G->getDataLayout()).value(),
              !G->isDeclaration() && !G->hasLocalLinkage(),

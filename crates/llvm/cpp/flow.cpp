@@ -80,14 +80,17 @@ Definedness pebble_definedness(const Value *V, bool NorPoison) {
   return OnlyPassesOn ? Definedness::IfOperandsAre : Definedness::Unknown;
 }
 
-// Finding a function's assumptions takes a walk over all of it, which is spared if the module has few.
+// Finding a function's assumptions takes a walk over all of it, which is spared if the module has
+// few.
 bool pebble_may_have_assumptions(Function *F) {
   const Function *Assume = Intrinsic::getDeclarationIfExists(F->getParent(), Intrinsic::assume);
   if (!RunningAnalyses || !Assume)
     return false;
   auto IsHere = [&](const User *Call) { return cast<Instruction>(Call)->getFunction() == F; };
   if (!Assume->hasNUsesOrMore(256))
-    return any_of(Assume->users(), [&](const User *Call) { return isa<Instruction>(Call) && !isErased(Call) && IsHere(Call); });
+    return any_of(Assume->users(), [&](const User *Call) {
+      return isa<Instruction>(Call) && !isErased(Call) && IsHere(Call);
+    });
   return !RunningAnalyses->getResult<AssumptionAnalysis>(*F).assumptions().empty();
 }
 

@@ -93,5 +93,4 @@ const BasicBlock *pebble_successor(const BasicBlock *Block, unsigned Index) {
 unsigned pebble_block_number(const BasicBlock *Block) { return Block->getNumber(); }
 
 unsigned pebble_block_number_limit(const Function *F) { return F->getMaxBlockNumber(); }
-
 }

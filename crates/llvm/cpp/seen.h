@@ -101,7 +101,9 @@ struct Operation {
 
 inline Class intrinsicClass(const Value *V) {
   switch (plainIntrinsic(V)) {
-#define CASE(Name, Id) case Intrinsic::Id: return Class::Name;
+#define CASE(Name, Id)                                                                             \
+  case Intrinsic::Id:                                                                              \
+    return Class::Name;
     PEBBLE_INTRINSICS(CASE)
 #undef CASE
   default:
@@ -139,7 +141,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Seen &Result) {
     // An erased instruction has lost its operands.
     if (Integer && I->getParent()) {
       const ByOpcode &Entry = Opcodes[I->getOpcode()];
-      Found = {Entry.Kind, uint8_t((I->getRawSubclassOptionalData() & Entry.Mask) * Entry.FirstFlag)};
+      Found = {Entry.Kind,
+               uint8_t((I->getRawSubclassOptionalData() & Entry.Mask) * Entry.FirstFlag)};
       if (Entry.Kind == Class::Other)
         Found = byOperands(I);
     }

@@ -25,7 +25,7 @@ use whole::Finding;
 pub use whole::{replay, smt2};
 
 /// A smaller pair of integers alone is decided whole at once.
-const TINY: usize = 60;
+const TINY: usize = 14;
 /// A smaller pair without loops is more often decided whole than by steps.
 const SMALL: usize = 300;
 const FIRST_WORK: u64 = 3 * Budget::WORK_PER_MILLISECOND;
@@ -71,7 +71,8 @@ fn decide(pair: &Pair<'_>, budget: &Budget) -> (Finding, Option<String>) {
             |part| (by_steps(part), part.is_exhausted()),
         );
         let Err(failure) = result else { return proved };
-        if let Some(found) = whole::test(pair, budget) {
+        // On integers the solver runs its own tests, and faster.
+        if let Some(found) = (!pair.is_arithmetic()).then(|| whole::test(pair, budget)).flatten() {
             return (Finding::Refuted(found), None);
         }
         let Err(failure) =
@@ -85,12 +86,12 @@ fn decide(pair: &Pair<'_>, budget: &Budget) -> (Finding, Option<String>) {
         true => budget.share(WORK_BEFORE_STEPS, |part| whole::decide(pair, part)),
         false => whole::decide(pair, budget),
     };
-    if matches!(finding, Finding::Open(Open::OutOfBudget))
-        && !budget.is_exhausted()
-        && step.is_none()
-    {
+    if matches!(finding, Finding::Open(_)) && !budget.is_exhausted() && step.is_none() {
         let Err(failure) = by_steps(budget) else { return proved };
-        (finding, step) = (whole::decide(pair, budget), Some(failure));
+        if matches!(finding, Finding::Open(Open::OutOfBudget)) {
+            finding = whole::decide(pair, budget);
+        }
+        step = Some(failure);
     }
     match (finding, &pair.bar_to_proof) {
         (Finding::Proved(_) | Finding::Open(_), Some(bar)) => (Finding::Open(bar.clone()), None),

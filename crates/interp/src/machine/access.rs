@@ -137,7 +137,10 @@ impl<D: Domain> Machine<'_, '_, D> {
         } else {
             self.check_access(pointer, bytes, access.align, touch, space, &when);
         }
-        if touch == Touch::Read && !matches!(instruction.kind, Kind::Load(_)) {
+        if matches!(instruction.kind, Kind::Load(_) | Kind::Store(_)) {
+            // Even one of no bytes needs a proper pointer.
+            self.demand_if(pointer, &d.not(&when));
+        } else if touch == Touch::Read {
             self.check_block_read(&pointer[0], &when);
         }
         if access.is_tail {

@@ -3,7 +3,7 @@
 use pebble_bits::{Binary, Bits, Domain};
 use pebble_ir::{Aftermath, Allocation, Instruction, Kind, Space, Touch};
 
-use super::Machine;
+use super::{Cause, Machine};
 use crate::memory::{Blank, Flat, Node};
 use crate::world::{Class, Numbered, Object, Side, Site, Subject};
 use crate::{Lane, Value};
@@ -37,6 +37,10 @@ impl<D: Domain> Machine<'_, '_, D> {
                 .is_none_or(|twin| twin.extent.as_ref().is_some_and(|[_, known]| *known == size))
         };
         let id = shared.filter(has_size).unwrap_or(alone);
+        let is_resized = class == Class::Heap && shared.is_some_and(|shared| shared != id);
+        self.doubt_if(&self.d.bool(is_resized), || {
+            Cause::DependsOn("whether an allocation of another size fails".to_owned())
+        });
         self.frame.stack.extend((class == Class::Stack && self.world.flat.is_some()).then_some(id));
         self.world.place(
             id,

@@ -261,7 +261,7 @@ impl<D: Domain> Machine<'_, '_, D> {
                 (*unwind, self.frame.unwinds.clone())
             ],
             Exit::Switch { cases, default, .. } => {
-                self.demand(operand);
+                self.demand(&self.world.without_inversion(operand));
                 let hit = |(case, to): &(pebble_bits::Bits, BlockId)| {
                     (*to, d.eq(&operand[0].bits, &d.constant(case.clone())))
                 };

@@ -268,6 +268,19 @@ impl<D: Domain> World<'_, D> {
         }
     }
 
+    /// `x` for `xor x, C`, which is well defined exactly if that is.
+    pub fn without_inversion(&self, value: &Value<D::Word>) -> Value<D::Word> {
+        match value.origin.map(|id| &self.origins.all[id.0 as usize].making) {
+            Some(Making::Derived(Recipe::Compute(Kind::Op(Op::Xor, _), _), operands))
+                if operands[1].origin.is_none()
+                    && operands[1].iter().all(|lane| self.d.is(&lane.poison, false)) =>
+            {
+                operands[0].clone()
+            }
+            _ => value.clone(),
+        }
+    }
+
     /// Where this is false, the value has one member.
     pub fn may_vary(&mut self, value: &Value<D::Word>) -> D::Word {
         let (d, Some(id)) = (self.d, value.origin) else { return self.d.bool(false) };

@@ -363,9 +363,7 @@ impl Reporter<'_, '_> {
             )
         };
         // A load may merely hand on an argument.
-        let mut tables = self.query.world.oracle.answers.iter().flat_map(|answers| &answers.tables);
-        let has_undef = tables
-            .any(|(name, rows)| name.part == Part::IsUndef && rows.values().any(Bits::is_one));
+        let has_undef = self.query.world.settings.has_undef_inputs && undef.is_empty();
         let inputs =
             self.query.steps[1].iter().filter(|step| is_input(step.at.site.index) && has_undef);
         for (index, value) in

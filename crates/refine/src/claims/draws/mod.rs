@@ -63,6 +63,8 @@ pub struct Cut {
 #[derive(Default)]
 pub struct Drawn {
     by_origin: FxHashMap<OriginId, Vec<Lanes<Term>>>,
+    /// How many of those were not drawn for a value that both functions have.
+    outer: FxHashMap<OriginId, usize>,
     known: FxHashMap<(OriginId, Tag), Lanes<Term>>,
     pub lanes: Lanes<Term>,
 }
@@ -289,7 +291,12 @@ impl Draws {
                 self.member(world, id, value, tag)
             }
         };
-        drawn.by_origin.entry(id).or_default().push(lanes.clone());
+        // The source takes a common value whole, so the draws inside one are the last to be of use.
+        let (all, outer) =
+            (drawn.by_origin.entry(id).or_default(), drawn.outer.entry(id).or_default());
+        let is_outer = self.cut.is_none_or(|cut| depth == cut.depth);
+        all.insert(if is_outer { *outer } else { all.len() }, lanes.clone());
+        *outer += usize::from(is_outer);
         drawn.known.insert((id, tag), lanes.clone());
         Ok(lanes)
     }

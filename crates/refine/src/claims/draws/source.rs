@@ -106,7 +106,12 @@ impl Draws {
                 .is_some_and(|members| members.iter().any(|(_, member)| member == lanes))
         };
         let taken = answer.target.by_origin.get(&id).filter(|drawn| {
-            is_witness && ((value.len() == 1 && !has_undef) || drawn.iter().any(is_last))
+            is_witness
+                && (((value.len() == 1
+                    || answer.target.outer.get(&id) > Some(&0)
+                        && self.cut.is_some_and(|cut| id < cut.common))
+                    && !has_undef)
+                    || drawn.iter().any(is_last))
         });
         let only = answer
             .only

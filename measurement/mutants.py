@@ -104,7 +104,7 @@ def check(setup: Setup, sample: int | None, report: Report) -> None:
         number, (kind, text) = numbered
         file = setup.work / f"mutant-{number}.ll"
         file.write_text(text, "utf-8")
-        found = verdicts(setup, "--jobs=1", before, file)
+        found = verdicts(setup, "--jobs=1", "--timeout=1", before, file)
         verdict = next((name for name in reversed(VERDICTS) if found[name]), "not IR")
         is_valid = verdict in ("valid", "unchanged")
         # Many mutants run for ever; one that is called valid must not fail for being slow.

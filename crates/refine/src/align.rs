@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use pebble_interp::machine::Twin;
 use pebble_interp::world::{Side, Site};
-use pebble_ir::{Exit, Function, Instruction, Kind};
+use pebble_ir::{Exit, Function, Instruction, Kind, Op};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use similar::{Algorithm, DiffOp};
 
@@ -30,9 +30,8 @@ pub struct Alignment {
 #[derive(Clone, Copy)]
 struct Token {
     index: usize,
-    look: u64,
-    /// Passes leave such sites alone more often than others.
-    is_anchor: bool,
+    /// For each pass of the comparison, from the sites that are left alone most often to mere kinship.
+    looks: [Option<u64>; 3],
 }
 
 fn hash(what: impl Hash) -> u64 {
@@ -45,6 +44,20 @@ fn hash(what: impl Hash) -> u64 {
 pub fn stem(name: &str) -> Option<&str> {
     let stem = name.find(".us").or_else(|| name.find(".split")).map_or(name, |end| &name[..end]);
     stem.get(1..).filter(|rest| !rest.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Operations that peepholes turn into each other.
+fn kinship(instruction: &Instruction) -> Option<u64> {
+    let family = match instruction.op()?.0 {
+        Op::SDiv | Op::UDiv | Op::AShr => Op::LShr,
+        Op::SRem | Op::URem => Op::And,
+        Op::Mul => Op::Shl,
+        Op::Sub => Op::Add,
+        Op::SExt => Op::ZExt,
+        op if op.is_comparison() => Op::Eq,
+        op => op,
+    };
+    Some(hash((family, &instruction.ty)))
 }
 
 fn look(function: &Function, instruction: &Instruction) -> (u64, bool) {
@@ -72,23 +85,30 @@ fn look(function: &Function, instruction: &Instruction) -> (u64, bool) {
 
 /// In the order of the text, which passes keep better than that of execution.
 fn tokens(function: &Function) -> Vec<Token> {
+    let anchor = |look: u64| [Some(look), Some(look), None];
     let (count, mut tokens) = (function.instructions.len(), Vec::new());
     for (id, block) in function.blocks.iter().enumerate().sorted_by_key(|(_, block)| block.position)
     {
         tokens.push(Token {
             index: count + function.blocks.len() + id,
-            look: hash(stem(&block.name)),
-            is_anchor: true,
+            looks: anchor(hash(stem(&block.name))),
         });
         tokens.extend(block.instructions.clone().map(|index| {
             let (look, is_anchor) = look(function, &function.instructions[index]);
-            Token { index, look, is_anchor }
+            Token {
+                index,
+                looks: [
+                    is_anchor.then_some(look),
+                    Some(look),
+                    kinship(&function.instructions[index]),
+                ],
+            }
         }));
         let look = hash((
             discriminant(&block.exit),
             matches!(&block.exit, Exit::Switch { cases, .. } if cases.len() > 1),
         ));
-        tokens.push(Token { index: count + id, look, is_anchor: true });
+        tokens.push(Token { index: count + id, looks: anchor(look) });
     }
     tokens
 }
@@ -109,39 +129,47 @@ fn common(old: &[u64], new: &[u64], deadline: Instant) -> Vec<(usize, usize)> {
     kept.flatten().collect()
 }
 
+/// Pairs what is alike in this pass, and leaves each gap to the next.
+fn align(
+    [old, new]: [&[Token]; 2],
+    pass: usize,
+    deadline: Instant,
+    sites: &mut FxHashMap<usize, usize>,
+) {
+    if old.first().zip(new.first()).is_none_or(|(first, _)| pass == first.looks.len()) {
+        return;
+    }
+    let [(old_at, old_looks), (new_at, new_looks)]: [(Vec<usize>, Vec<u64>); 2] =
+        [old, new].map(|tokens| {
+            tokens
+                .iter()
+                .enumerate()
+                .filter_map(|(at, token)| Some((at, token.looks[pass]?)))
+                .unzip()
+        });
+    let mut start = (0, 0);
+    for end in common(&old_looks, &new_looks, deadline)
+        .into_iter()
+        .map(|(i, j)| (old_at[i], new_at[j]))
+        .chain([(old.len(), new.len())])
+    {
+        align([&old[start.0..end.0], &new[start.1..end.1]], pass + 1, deadline, sites);
+        sites.extend(new.get(end.1).map(|token| (token.index, old[end.0].index)));
+        start = (end.0 + 1, end.1 + 1);
+    }
+}
+
 impl Alignment {
     pub fn new(pair: [&Function; 2]) -> Self {
         let (deadline, [old, new]) = (Instant::now() + DIFF_TIME, pair.map(tokens));
-        let anchors = [&old, &new]
-            .map(|tokens| tokens.iter().positions(|token| token.is_anchor).collect_vec());
-        let looks = |tokens: &[Token], positions: &mut dyn Iterator<Item = usize>| {
-            positions.map(|at| tokens[at].look).collect_vec()
-        };
-        let kept = common(
-            &looks(&old, &mut anchors[0].iter().copied()),
-            &looks(&new, &mut anchors[1].iter().copied()),
-            deadline,
-        );
-        let (mut sites, mut start) = (FxHashMap::default(), (0, 0));
-        for end in kept
-            .into_iter()
-            .map(|(i, j)| (anchors[0][i], anchors[1][j]))
-            .chain([(old.len(), new.len())])
-        {
-            let between = common(
-                &looks(&old, &mut (start.0..end.0)),
-                &looks(&new, &mut (start.1..end.1)),
-                deadline,
-            );
-            let pairs = between.into_iter().map(|(i, j)| (start.0 + i, start.1 + j)).chain([end]);
-            sites.extend(pairs.filter_map(|(i, j)| Some((new.get(j)?.index, old[i].index))));
-            start = (end.0 + 1, end.1 + 1);
-        }
+        let mut sites = FxHashMap::default();
+        align([&old, &new], 0, deadline, &mut sites);
         // What has moved or been copied still has its name.
         let key = |function: &'_ Function, index: usize| {
             Some((
                 stem(&function.instructions[index].name)?.to_owned(),
-                look(function, &function.instructions[index]).0,
+                kinship(&function.instructions[index])
+                    .unwrap_or_else(|| look(function, &function.instructions[index]).0),
             ))
         };
         let by_name: FxHashMap<_, _> = (0..pair[0].instructions.len())

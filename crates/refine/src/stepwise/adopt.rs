@@ -24,6 +24,7 @@ pub struct Snapshot {
     pub trip: u32,
     pub guard: Guard,
     pub operands: Vec<Value<Term>>,
+
     /// Where the state matters.
     pub state: Option<State<Term>>,
 }
@@ -183,6 +184,15 @@ impl Prover<'_> {
             else {
                 continue;
             };
+            let is_constant = |value: &Value<Term>| {
+                value.origin.is_none()
+                    && value.iter().all(|lane| {
+                        machine.d.known(&lane.bits).is_some() && machine.d.is(&lane.poison, false)
+                    })
+            };
+            if is_pure && is_constant(old) && is_constant(operand) {
+                continue;
+            }
             let mut candidates = vec![old.clone()];
             if is_branch && has_same_shape(old, operand, machine.d) {
                 // The successors may have changed places.

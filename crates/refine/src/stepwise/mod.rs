@@ -27,6 +27,7 @@ const UNROLLING: Unrolling = Unrolling { iterations: 70, forks: 4 };
 const MAX_READ_STEPS: u64 = 20_000_000;
 /// Each run that fails teaches the plan something, or is the last.
 const MAX_RUNS: usize = 24;
+const MOST_PATIENCE: u64 = 12;
 /// With loops, a smaller pair is tried once more with exact memory.
 const MAX_EXACT_SIZE: usize = 300;
 
@@ -94,6 +95,7 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
             let trip = self.trip();
             self.snapshots.entry(index).or_default().push(Snapshot {
                 trip,
+
                 guard,
                 operands: operands.to_vec(),
                 state,
@@ -208,13 +210,14 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
         forgets_objects: plan.allocates_in_loops,
         ..Settings::default()
     };
+    let mut patience = 1;
     for _ in 0..MAX_RUNS {
         let terms = Simplifier::new(budget.deadline());
         let (mut world, mut prover) = (
             World::new(&terms, pair.functions(), settings.clone()),
             Prover::new(&pair.spaces, budget),
         );
-        world.history.step_limit = MAX_READ_STEPS;
+        (world.history.step_limit, prover.patience) = (MAX_READ_STEPS, patience);
         let (snapshots, heads) = (&mut FxHashMap::default(), &mut FxHashMap::default());
         let result = Stepper {
             pair,
@@ -231,21 +234,24 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
             Ok(()) if !budget.is_exhausted() => return Ok(()),
             result => failure = failure.or(result.err()),
         }
-        if budget.is_exhausted() || !plan.has_cuts() {
+        if budget.is_exhausted() {
             break;
-        } else if plan.daring < Daring::All {
+        } else if plan.has_cuts() && plan.daring < Daring::All {
             plan.dare(if plan.daring == Daring::None && plan.has_bounds {
                 Daring::Bounds
             } else {
                 Daring::All
             });
-        } else if !settings.is_exact
+        } else if plan.has_cuts()
+            && !settings.is_exact
             && world.history.has_forgotten()
             && pair.size() <= MAX_EXACT_SIZE
         {
             (settings.is_exact, settings.grain) =
                 (true, pebble_interp::machine::grain(pair.functions()));
             plan.dare(Daring::All);
+        } else if prover.has_run_out && patience == 1 {
+            patience = MOST_PATIENCE;
         } else {
             break;
         }

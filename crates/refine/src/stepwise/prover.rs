@@ -62,6 +62,10 @@ pub struct Prover<'a> {
     pub hazards: Vec<Hazard<Term>>,
     /// The origins below this are the source's too.
     pub common: OriginId,
+    /// The work for each claim is this many times the usual.
+    pub patience: u64,
+    /// Whether more patience might have helped.
+    pub has_run_out: bool,
     /// The target's instructions that have an operand unlike the source's.
     pub diverged: FxHashSet<usize>,
     spaces: &'a [Space],
@@ -192,6 +196,8 @@ impl<'a> Prover<'a> {
             draws: Draws::new(Picking::Witness, None),
             hazards,
             common: OriginId(u32::MAX),
+            patience: 1,
+            has_run_out: false,
             diverged,
             spaces,
             impossible,
@@ -374,7 +380,7 @@ impl<'a> Prover<'a> {
                     .iter()
                     .filter_map(|(pick, term)| Some((*copies.get(pick)?, *copies.get(term)?)))
                     .collect();
-                let work = rung.milliseconds * Budget::WORK_PER_MILLISECOND;
+                let work = self.patience * rung.milliseconds * Budget::WORK_PER_MILLISECOND;
                 let answer = self.budget.share(work, |part| {
                     is_impossible(&small, copies[&goal], &choices, guess, part)
                 });
@@ -387,6 +393,7 @@ impl<'a> Prover<'a> {
                         }
                     }
                     answer => {
+                        self.has_run_out |= answer.is_err();
                         failure = Some(
                             answer.is_ok()
                                 && !has_forgotten

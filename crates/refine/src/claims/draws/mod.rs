@@ -60,7 +60,7 @@ pub struct Cut {
 }
 
 /// What the target has drawn for one observation.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Drawn {
     by_origin: FxHashMap<OriginId, Vec<Lanes<Term>>>,
     /// How many of those were not drawn for a value that both functions have.
@@ -81,13 +81,26 @@ pub struct Draws {
     tags: FxHashMap<Occasion, Tag>,
     members: FxHashMap<OriginId, Vec<(Tag, Lanes<Term>)>>,
     reads: FxHashMap<OriginId, Option<Rc<[Unknown<Term>]>>>,
+    /// What the target has drawn for the claim at hand, where that is one of many.
+    latest: Vec<Drawn>,
     steps: usize,
 }
 
 impl Draws {
     pub fn new(picking: Picking, cut: Option<Cut>) -> Self {
         let (picks, guess, tags, members, reads) = Default::default();
-        Self { picking, cut, picks, guess, has_cut: false, tags, members, reads, steps: 0 }
+        Self {
+            picking,
+            cut,
+            picks,
+            guess,
+            has_cut: false,
+            tags,
+            members,
+            reads,
+            latest: Vec::new(),
+            steps: 0,
+        }
     }
 
     pub fn tag(&mut self, occasion: Occasion) -> Tag {
@@ -98,6 +111,7 @@ impl Draws {
     /// Starts on another claim. The members that were drawn stay members.
     pub fn restart(&mut self, cut: Option<Cut>) {
         (self.cut, self.has_cut, self.steps) = (cut, false, 0);
+        self.latest.clear();
         self.picks.clear();
         self.guess.clear();
     }
@@ -247,6 +261,7 @@ impl Draws {
         }
         drawn.lanes =
             self.draw(world, value, tag, self.cut.map_or(0, |cut| cut.depth), &mut drawn)?;
+        self.latest.extend((self.cut.is_some() && self.latest.len() < 2).then(|| drawn.clone()));
         Ok(drawn)
     }
 

@@ -44,7 +44,7 @@ impl Draws {
         self.pick(world, value, Tag::FIRST, 0, &mut answer)
     }
 
-    /// Members besides its lanes, as many as there are tags that it has inputs drawn with.
+    /// Members besides its lanes, one for each tag that its inputs were drawn with, and those that answer the target.
     pub fn others(
         &mut self,
         world: &mut World<'_>,
@@ -74,7 +74,16 @@ impl Draws {
             };
             self.pick(world, value, Tag::FIRST, 0, &mut answer)
         };
-        tags.into_iter().unique().take(MAX_OTHERS).map(with).collect()
+        let mut found: Vec<_> =
+            tags.into_iter().unique().take(MAX_OTHERS).map(with).try_collect()?;
+        let latest = std::mem::take(&mut self.latest);
+        let has_undef =
+            value.origin.is_none_or(|id| world.origin(id).inputs & Origin::<()>::UNDEF != 0);
+        for drawn in latest.iter().filter(|_| !has_undef) {
+            found.push(self.some(world, value, drawn)?);
+        }
+        self.latest = latest;
+        Ok(found)
     }
 
     fn is_too_deep(&self, depth: u32) -> bool {

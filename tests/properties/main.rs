@@ -3,6 +3,7 @@
 mod analysis;
 mod effects;
 mod exhaustive;
+mod float;
 mod lab;
 mod lanes;
 mod naive;

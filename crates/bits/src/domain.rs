@@ -121,6 +121,11 @@ pub trait Domain {
     );
 
     #[inline(always)]
+    /// Some order of words, in which to take the operands of an operation that commutes.
+    fn is_before(&self, _: &Self::Word, _: &Self::Word) -> bool {
+        false
+    }
+
     fn number(&self, width: u32, value: i64) -> Self::Word {
         self.constant(Bits::signed(width, value))
     }

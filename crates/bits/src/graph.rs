@@ -208,6 +208,10 @@ impl Domain for Graph {
         Some(self.share(Node::Apply(function, *a, *b), width))
     }
 
+    fn is_before(&self, a: &Term, b: &Term) -> bool {
+        a < b
+    }
+
     fn as_choice(&self, word: &Term) -> Option<[Term; 3]> {
         if let Node::Choose(condition, then, other) = self.node(*word) {
             Some([condition, then, other])

@@ -5,6 +5,7 @@
 
 mod bits;
 mod domain;
+pub mod float;
 mod graph;
 pub mod lanes;
 pub mod sample;

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use crate::float::Layout;
 use crate::{Binary, Bits};
 
 /// The values around zero, the limits and the width, smallest first and without repeats.
@@ -35,4 +36,22 @@ pub fn random_value(rng: &mut Rng, width: u32) -> Bits {
         5 => uniform(rng).binary(Binary::Shl, &Bits::new(width, position.into())),
         _ => uniform(rng),
     }
+}
+
+/// As often a zero, an infinity, a NaN or a limit as a small number or one with many digits.
+pub fn random_float(rng: &mut Rng, layout: Layout) -> Bits {
+    let (bias, digits) = (layout.bias(), i64::from(layout.fraction));
+    let field = match rng.u8(..8) {
+        0 | 1 => -1,
+        2 => 0,
+        3 => rng.choice([1, 2, 2 * bias, bias + digits, bias - digits]).unwrap_or(bias),
+        4 => rng.i64(0..=2 * bias),
+        _ => bias + rng.i64(-2..=3),
+    };
+    let fraction = match rng.u8(..6) {
+        0..3 => Bits::zero(layout.fraction),
+        3 => Bits::new(2, rng.u64(1..4)).concat(&Bits::zero(layout.fraction - 2)),
+        _ => random_value(rng, layout.fraction),
+    };
+    Bits::bool(rng.bool()).concat(&Bits::signed(layout.exponent, field)).concat(&fraction)
 }

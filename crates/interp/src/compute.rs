@@ -1,5 +1,6 @@
 //! The instructions whose result is a function of their operands, and the attributes that make poison.
 
+use pebble_bits::float::Floats;
 use pebble_bits::{Bits, Count, Domain};
 use pebble_ir::{Constraints, Flags, Guess, Kind, Library, Op, Type};
 use smallvec::{SmallVec, smallvec};
@@ -49,6 +50,7 @@ impl<D: Domain> World<'_, D> {
                 lanes.map(select).collect()
             }
             Kind::Op(op, flags) => lanewise(*op, *flags, width).collect(),
+            Kind::Float(float) => self.compute_float(*float, [ty, first], operands),
             Kind::WithOverflow([value, overflow]) => {
                 lanewise(*value, Flags::new(), first.lane_bits())
                     .chain(lanewise(*overflow, Flags::new(), 1))
@@ -145,6 +147,11 @@ pub fn constrained<D: Domain>(
     lane: &Lane<D::Word>,
     constraints: &Constraints,
 ) -> Lane<D::Word> {
+    let is_excluded = constraints.excluded_classes.map(|(layout, mask)| {
+        let floats = Floats { d, layout };
+        floats.is_in_class(&floats.split(&lane.bits), mask)
+    });
+    let lane = &lane.poisoned_if(d, &d.any(is_excluded));
     let contains = |[low, high]: &[Bits; 2]| {
         let [low, high] = [low, high].map(|end| d.constant(end.clone()));
         d.ult(&d.sub(&lane.bits, &low), &d.sub(&high, &low))

@@ -5,6 +5,7 @@
 //! unknowns, the objects, and the histories of memory. A [`machine::Machine`] executes one function in it.
 
 mod compute;
+pub mod float;
 pub mod machine;
 pub mod memory;
 mod pointer;

@@ -160,7 +160,8 @@ impl Value<Bits> {
         const MAX_LANES_SHOWN: usize = 64;
         let scalar = |(lane, ty): (&Lane<Bits>, &Type)| match (lane.value(), ty) {
             (Some(_), Type::Pointer(_)) => pointer(lane),
-            (Some(bits), Type::Float(_) | Type::Opaque(_)) => format!("{:#x}", bits.to_unsigned()),
+            (Some(bits), Type::Float(format)) => crate::float::text::written(*format, bits),
+            (Some(bits), Type::Opaque(_)) => format!("{:#x}", bits.to_unsigned()),
             _ => lane.scalar.to_string(),
         };
         let mut lanes: Vec<_> =

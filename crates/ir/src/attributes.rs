@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use enumset::{EnumSet, EnumSetType};
 use pebble_bits::Bits;
+use pebble_bits::float::Layout;
 
 #[derive(EnumSetType, Debug, Hash)]
 pub enum Touch {
@@ -20,6 +21,8 @@ pub struct Constraints {
     pub noundef: bool,
     /// For each list, the value is poison unless it is in one of its wrapping half-open intervals.
     pub ranges: Vec<Vec<[Bits; 2]>>,
+    /// A floating-point number is poison in the classes of this mask, as of `llvm.is.fpclass`.
+    pub excluded_classes: Option<(Layout, u16)>,
     /// A null pointer is poison.
     pub nonnull: bool,
     /// A pointer that is not a multiple of this is poison.
@@ -87,8 +90,16 @@ impl Constraints {
         self.noundef || self.dereferenceable > 0 || self.dereferenceable_or_null > 0
     }
 
+    pub fn exclude(&mut self, layout: Layout, classes: u16) {
+        let all = self.excluded_classes.map_or(0, |(_, known)| known) | classes;
+        self.excluded_classes = (all != 0).then_some((layout, all));
+    }
+
     pub fn may_poison(&self) -> bool {
-        !self.ranges.is_empty() || self.nonnull || self.align.is_some()
+        !self.ranges.is_empty()
+            || self.excluded_classes.is_some()
+            || self.nonnull
+            || self.align.is_some()
     }
 
     /// Whether it matters which pointers are based on this one.

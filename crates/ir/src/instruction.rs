@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pebble_bits::Bits;
 
-use crate::{BlockId, Constraints, Flags, Op, Operand, Promises, Type, TypeTag, X86};
+use crate::{BlockId, Constraints, Flags, Float, Op, Operand, Promises, Type, TypeTag, X86};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
@@ -62,6 +62,8 @@ pub enum Guess {
 pub enum Kind {
     /// Lane by lane. `icmp` takes pointers too, and `select` and `freeze` any type.
     Op(Op, Flags),
+    /// Lane by lane.
+    Float(Float),
     /// The operations that give the two fields.
     WithOverflow([Op; 2]),
     /// `extractvalue`, from this scalar of the aggregate on.
@@ -234,13 +236,19 @@ impl Instruction {
         if let Kind::Op(op, flags) = self.kind { Some((op, flags)) } else { None }
     }
 
+    pub fn float(&self) -> Option<Float> {
+        if let Kind::Float(float) = self.kind { Some(float) } else { None }
+    }
+
     pub fn is_freeze(&self) -> bool {
         matches!(self.kind, Kind::Op(Op::Freeze, _))
     }
 
     /// Whether its result is partly a choice.
     pub fn chooses(&self) -> bool {
-        self.is_freeze() || matches!(self.kind, Kind::CompareBytes { .. })
+        self.is_freeze()
+            || self.float().is_some_and(|float| float.chooses())
+            || matches!(self.kind, Kind::CompareBytes { .. })
     }
 
     pub fn is_phi(&self) -> bool {

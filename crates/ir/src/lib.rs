@@ -2,6 +2,7 @@
 //! compared, or refused by name.
 
 mod attributes;
+mod float;
 mod function;
 mod instruction;
 mod module;
@@ -15,6 +16,7 @@ mod x86;
 pub use attributes::{
     Bearing, Constraints, Effects, Promises, Touch, Touches, TypeTag, Unmodelled,
 };
+pub use float::{Denormals, FastMath, FastMathFlags, Float, FloatOp, OnNan};
 pub use function::{Block, BlockId, Exit, Function, Parameter};
 pub use instruction::{
     Access, AddressStep, Aftermath, Allocation, Aside, Call, Callee, Guess, Instruction, Kind,

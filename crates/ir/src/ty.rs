@@ -159,6 +159,11 @@ impl Type {
         if let Self::Pointer(space) = *self.lane() { Some(space) } else { None }
     }
 
+    /// Of a floating-point number that has a model, or of a vector of them.
+    pub fn layout(&self) -> Option<pebble_bits::float::Layout> {
+        if let Self::Float(format) = self.lane() { format.layout() } else { None }
+    }
+
     /// How many bits a scalar has, or a lane of a vector.
     #[inline]
     pub fn lane_bits(&self) -> u32 {

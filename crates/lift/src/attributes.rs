@@ -76,6 +76,10 @@ impl<'m> Lifter<'m> {
     ) -> Option<Unmodelled> {
         let bearing = match attribute.kind() {
             kind if HINTS.contains(&kind) => return None,
+            // Such as "no-nans-fp-math", which passes may take for flags on every operation.
+            "" if self.describer.attribute(attribute).ends_with("-fp-math\"=\"true\"") => {
+                Bearing::Unknown
+            }
             kind if ON_CALLS.contains(&kind) => Bearing::OnCalls,
             kind if ON_CODE.contains(&kind) => Bearing::OnCode,
             _ => Bearing::Unknown,
@@ -99,6 +103,9 @@ impl<'m> Lifter<'m> {
                 "noundef" => c.noundef = true,
                 "range" if is_modelled => {
                     c.ranges.extend(attribute.range().map(|range| vec![range]))
+                }
+                "nofpclass" if ty.layout().is_some() => {
+                    ty.layout().into_iter().for_each(|layout| c.exclude(layout, number as u16))
                 }
                 "nonnull" if is_modelled => c.nonnull = true,
                 "align" if is_modelled => c.align = c.align.max(Some(number)),

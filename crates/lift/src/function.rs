@@ -13,6 +13,7 @@ use pebble_llvm::views::View;
 use pebble_llvm::{Instruction as Source, Ir, Place, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
+use crate::float::Environment;
 use crate::module::Lifter;
 use crate::names;
 
@@ -25,6 +26,8 @@ pub struct Body<'l, 'm> {
     pub is_coroutine: bool,
     /// Functions may have the names of the C library and do something else.
     pub is_freestanding: bool,
+    /// `None` if it is not the default one.
+    pub environment: Option<Environment>,
     operands: FxHashMap<Value<'m>, Operand>,
     /// By LLVM's block number; `None` for unreachable blocks.
     block_ids: Vec<Option<BlockId>>,
@@ -38,12 +41,14 @@ pub fn lift<'m>(
 ) -> Function {
     lifter.describer.enter(source);
     let order = source.reachable_blocks();
-    let is_freestanding = source.attributes(Place::Function).into_iter().any(|attribute| {
-        attribute.kind().is_empty()
-            && lifter.describer.attribute(attribute).starts_with("\"no-builtin")
-    });
+    let strings = source
+        .attributes(Place::Function)
+        .into_iter()
+        .filter(|attribute| attribute.kind().is_empty());
+    let strings: Vec<_> = strings.map(|attribute| lifter.describer.attribute(attribute)).collect();
     let mut body = Body {
-        is_freestanding,
+        is_freestanding: strings.iter().any(|text| text.starts_with("\"no-builtin")),
+        environment: (!source.has_attribute("strictfp")).then(|| Environment::new(&strings)),
         lifter,
         ir: Ir::of(source),
         facts: Facts::default(),

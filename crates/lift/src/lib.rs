@@ -3,6 +3,7 @@
 
 mod attributes;
 mod call;
+mod float;
 mod function;
 mod guesses;
 mod instruction;

@@ -85,6 +85,17 @@ impl<'m> Instruction<'m> {
         }
     }
 
+    /// The predicate of an `fcmp`.
+    pub fn float_relations(self) -> Option<u8> {
+        (self.opcode() == Opcode::LLVMFCmp)
+            .then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) } as u8)
+    }
+
+    pub fn has_nneg(self) -> bool {
+        matches!(self.opcode(), Opcode::LLVMZExt | Opcode::LLVMUIToFP)
+            && unsafe { LLVMGetNNeg(self.raw()) } != 0
+    }
+
     pub fn ignores_sign_of_zero(self) -> bool {
         self.fast_math_flags() & LLVMFastMathNoSignedZeros != 0
     }

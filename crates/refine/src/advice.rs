@@ -1,7 +1,9 @@
 //! What helps beside a verdict. Each function takes a pair that [`crate::refusal`] lets through.
 
 use itertools::Itertools;
-use pebble_ir::{Flag, Flags, Function, Instruction, Kind, Op, Operand, Parameter};
+use pebble_ir::{
+    FastMath, FastMathFlags, Flag, Flags, Function, Instruction, Kind, Op, Operand, Parameter,
+};
 use pebble_solver::Budget;
 
 use crate::{Counterexample, Inputs, Reason, refines, whole};
@@ -16,25 +18,61 @@ pub fn is_source_vacuous(source: &Function, budget: &Budget) -> bool {
     budget.share(WORK_PER_QUESTION, |part| whole::is_vacuous(source, part))
 }
 
-fn flags_of(function: &mut Function, index: usize) -> &mut Flags {
-    // The text would show the old ones.
-    let instruction = &mut function.instructions[index];
-    instruction.text.0.clear();
-    match &mut instruction.kind {
-        Kind::Op(_, flags) => flags,
-        _ => unreachable!("only operations have flags"),
+#[derive(Clone, Copy)]
+enum AnyFlag {
+    Integer(Flag),
+    Float(FastMath),
+}
+
+impl AnyFlag {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Integer(flag) => flag.name(),
+            Self::Float(flag) => flag.name(),
+        }
+    }
+
+    fn set(self, instruction: &mut Instruction, is_set: bool) {
+        match (self, &mut instruction.kind) {
+            (Self::Integer(flag), Kind::Op(_, flags)) => {
+                *flags = if is_set { *flags | flag } else { *flags - flag };
+                // It is written out anew.
+                instruction.text.0.clear();
+            }
+            (Self::Float(flag), Kind::Float(float)) => {
+                float.flags = if is_set { float.flags | flag } else { float.flags - flag };
+                let is_flag = |word: &str| {
+                    word == "fast" || FastMathFlags::all().iter().any(|flag| flag.name() == word)
+                };
+                let mut words = instruction.text.0.split(' ').collect_vec();
+                let start = if words[0].ends_with("tail") { 2 } else { 1 };
+                let count = words[start..].iter().take_while(|word| is_flag(word)).count();
+                words.splice(
+                    start..start + count,
+                    float.flags.iter().map(|flag| -> &str { flag.name() }),
+                );
+                instruction.text.0 = words.join(" ");
+            }
+            _ => unreachable!("it may carry the flag"),
+        }
     }
 }
 
 /// Each flag that an instruction of `function` may carry, and whether it does.
-fn possible_flags(function: &Function) -> impl Iterator<Item = (usize, Flag, bool)> {
-    let operations = function
-        .instructions
-        .iter()
-        .enumerate()
-        .filter_map(|(index, instruction)| Some((index, instruction.op()?)));
-    operations.flat_map(|(index, (op, flags))| {
-        op.flags().iter().map(move |flag| (index, flag, flags.contains(flag)))
+fn possible_flags(function: &Function) -> impl Iterator<Item = (usize, AnyFlag, bool)> {
+    function.instructions.iter().enumerate().flat_map(|(index, instruction)| {
+        match instruction.kind {
+            Kind::Op(op, flags) => op
+                .flags()
+                .iter()
+                .map(|flag| (index, AnyFlag::Integer(flag), flags.contains(flag)))
+                .collect(),
+            Kind::Float(float) if float.op.takes_flags() => (!FastMath::REWRITING)
+                .iter()
+                .map(|flag| (index, AnyFlag::Float(flag), float.flags.contains(flag)))
+                .collect(),
+            _ => Vec::new(),
+        }
     })
 }
 
@@ -46,16 +84,16 @@ pub fn mending_drop(
     reason: Reason,
     budget: &Budget,
 ) -> Option<String> {
-    // Flags only make poison, which turns into a wrong value only through a `freeze`.
-    let freezes = target.instructions.iter().any(|instruction| instruction.is_freeze());
+    // Flags only make poison, which turns into a wrong value only through a choice.
+    let freezes = target.instructions.iter().any(Instruction::chooses);
     if reason == Reason::Value && !freezes {
         return None;
     }
     let without_flag =
         possible_flags(target).filter(|(_, _, is_set)| *is_set).map(|(index, flag, _)| {
             let mut mended = target.clone();
-            flags_of(&mut mended, index).remove(flag);
-            (format!("`{flag}` from {}", target.instructions[index].name), mended)
+            flag.set(&mut mended.instructions[index], false);
+            (format!("`{}` from {}", flag.name(), target.instructions[index].name), mended)
         });
     let without_range = target
         .instructions
@@ -85,14 +123,15 @@ pub fn with_most_flags(
     budget: &Budget,
 ) -> Option<Function> {
     let mut flagged = target.clone();
-    possible_flags(target).for_each(|(index, _, _)| flags_of(&mut flagged, index).clear());
+    possible_flags(target)
+        .for_each(|(index, flag, _)| flag.set(&mut flagged.instructions[index], false));
     refines(source, &flagged, inputs, budget).ok()?.then_some(())?;
     for (index, flag, _) in possible_flags(target).sorted_by_key(|(_, _, is_set)| !is_set) {
-        flags_of(&mut flagged, index).insert(flag);
+        flag.set(&mut flagged.instructions[index], true);
         if budget.share(10 * WORK_PER_QUESTION, |part| refines(source, &flagged, inputs, part))
             != Ok(true)
         {
-            flags_of(&mut flagged, index).remove(flag);
+            flag.set(&mut flagged.instructions[index], false);
         }
     }
     Some(flagged)

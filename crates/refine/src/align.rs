@@ -22,6 +22,8 @@ pub struct Alignment {
     pub twins: [FxHashMap<usize, Twin>; 2],
     /// One to one, by the target's index.
     freezes: FxHashMap<usize, usize>,
+    /// The source's among them.
+    tied: FxHashSet<usize>,
     /// Whether the blocks are connected otherwise.
     pub has_other_flow: bool,
 }
@@ -74,6 +76,7 @@ fn look(function: &Function, instruction: &Instruction) -> (u64, bool) {
             &call.signature,
             instruction.operands.last().and_then(|callee| callee.as_global()),
         )),
+        Kind::Float(float) => hash(float.op),
         Kind::Allocate(allocation) => hash((allocation.bytes, allocation.is_on_heap)),
         Kind::Address(steps, _) => hash(steps),
         _ => 0,
@@ -213,9 +216,13 @@ impl Alignment {
             sites,
             twins: Default::default(),
             freezes: FxHashMap::default(),
+            tied: FxHashSet::default(),
             has_other_flow: flow(pair[0]) != flow(pair[1]),
         };
-        alignment.freezes = alignment.one_to_one(pair, |old, new| old.chooses() && new.chooses());
+        alignment.freezes = alignment.one_to_one(pair, |old, new| {
+            old.chooses() && new.chooses() && old.float().is_some() == new.float().is_some()
+        });
+        alignment.tied = alignment.freezes.values().copied().collect();
         let allocation = |instruction: &Instruction| {
             if let Kind::Allocate(allocation) = instruction.kind { Some(allocation) } else { None }
         };
@@ -239,6 +246,13 @@ impl Alignment {
 
     pub fn source_of(&self, index: usize) -> Option<usize> {
         self.sites.get(&index).copied()
+    }
+
+    /// Whether it is an operation of the source that has no twin to choose as, and does what is most natural.
+    pub fn chooses_nothing(&self, function: &Function, site: Site) -> bool {
+        site.side == Side::Source
+            && function.instructions[site.index].float().is_some()
+            && !self.tied.contains(&site.index)
     }
 
     /// For a `freeze`: the site of the source's twin, or without one its own.

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use pebble_interp::machine;
 use pebble_ir::nest::{Item, MAX_DEPTH};
-use pebble_ir::{Bearing, Call, Callee, Effects, Function, Instruction, Kind, Space, Touches};
+use pebble_ir::{
+    Bearing, Call, Callee, Effects, FastMath, FastMathFlags, Function, Instruction, Kind, Space,
+    Touches,
+};
 
 use crate::align::Alignment;
 use crate::verdict::Open;
@@ -65,8 +68,11 @@ impl<'f> Pair<'f> {
                 .dedup()
                 .unique()
                 .collect(),
-            bar_to_proof: unseen_change(source, target).map(Open::NoModel),
+            bar_to_proof: unseen_change(source, target)
+                .or_else(|| new_rewriting_flag(source, target))
+                .map(Open::NoModel),
             bar_to_refutation: hidden_knowledge(source)
+                .or_else(|| rewriting_flag(source))
                 .or_else(|| changed_global(source, target))
                 .or_else(|| unrelated_calls([source, target]))
                 .or_else(|| reworded_calls([source, target])),
@@ -94,10 +100,11 @@ impl<'f> Pair<'f> {
         self.nests.iter().flatten().any(|item| matches!(item, Item::Loop(_)))
     }
 
-    /// Without pointers, calls and loops.
+    /// Of integers, without calls and loops.
     pub fn is_arithmetic(&self) -> bool {
         !self.has_loops()
             && self.spaces.is_empty()
+            && !self.instructions().any(|instruction| instruction.float().is_some())
             && !self.instructions().any(|instruction| matches!(instruction.kind, Kind::Call(_)))
     }
 }
@@ -181,6 +188,50 @@ fn hidden_knowledge(source: &Function) -> Option<Open> {
     unknown
         .or_else(|| source.result_constraints.noalias.then(|| "`noalias` on the result".to_owned()))
         .map(Open::NoModel)
+}
+
+fn rewriting_flags(instruction: &Instruction) -> FastMathFlags {
+    instruction
+        .float()
+        .filter(|float| float.op.is_arithmetic())
+        .map(|float| float.flags)
+        .unwrap_or_default()
+        & FastMath::REWRITING
+}
+
+/// The model takes each operation as it is written.
+fn rewriting_flag(source: &Function) -> Option<Open> {
+    let flags: FastMathFlags = source.instructions.iter().map(rewriting_flags).collect();
+    (!flags.is_empty()).then(|| {
+        Open::NoModel(format!(
+            "the rewrites that {} may allow",
+            flags.iter().map(|flag| format!("`{}`", flag.name())).join(", ")
+        ))
+    })
+}
+
+/// The target may have such a flag where the same operation had it, or where all had.
+fn new_rewriting_flag(source: &Function, target: &Function) -> Option<String> {
+    target.instructions.iter().find(|new| !rewriting_flags(new).is_empty())?;
+    let arithmetic = source
+        .instructions
+        .iter()
+        .filter(|old| old.float().is_some_and(|float| float.op.is_arithmetic()));
+    let common = arithmetic.map(rewriting_flags).reduce(|a, b| a & b).unwrap_or_default();
+    let alignment = Alignment::new([source, target]);
+    let new = target.instructions.iter().enumerate().find_map(|(index, new)| {
+        let twin = alignment
+            .source_of(index)
+            .and_then(|twin| source.instructions.get(twin))
+            .filter(|old| old.float().map(|old| old.op) == new.float().map(|new| new.op));
+        Some((
+            new,
+            (rewriting_flags(new) - common - twin.map(rewriting_flags).unwrap_or_default())
+                .iter()
+                .next()?,
+        ))
+    });
+    new.map(|(new, flag)| format!("the new `{}` on {}", flag.name(), new.name))
 }
 
 /// A pass that sees the whole module may have found a variable to be constant.

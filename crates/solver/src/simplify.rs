@@ -203,6 +203,10 @@ impl Domain for Simplifier {
         self.graph.apply(function, a, b, width)
     }
 
+    fn is_before(&self, a: &Term, b: &Term) -> bool {
+        a < b
+    }
+
     fn as_choice(&self, word: &Term) -> Option<[Term; 3]> {
         self.graph.as_choice(word)
     }

@@ -262,10 +262,11 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
     ) -> Value<D::Word> {
         let d = self.d;
         if constraints.may_poison() {
-            let Constraints { ranges, nonnull, align, .. } = constraints.clone();
+            let Constraints { ranges, excluded_classes, nonnull, align, .. } = constraints.clone();
             value = self.world.derive(
                 Recipe::Constrain(Box::new(Constraints {
                     ranges,
+                    excluded_classes,
                     nonnull,
                     align,
                     ..Constraints::default()

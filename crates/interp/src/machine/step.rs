@@ -1,12 +1,13 @@
 //! One instruction.
 
 use pebble_bits::Domain;
-use pebble_ir::{Instruction, Kind, Op, Type};
+use pebble_ir::{Instruction, Kind, Op, Type, X86};
 use smallvec::SmallVec;
 
 use super::{Cause, Guide, Halt, Machine};
+use crate::float::CHOICES;
 use crate::world::{Class, Recipe};
-use crate::{Lane, Value};
+use crate::{Lane, Lanes, Value};
 
 /// The number of an event has room for this many in a row.
 const MAX_STEPS: u64 = (1 << 20) - 1;
@@ -76,6 +77,15 @@ impl<D: Domain> Machine<'_, '_, D> {
                 let choice =
                     guide.frozen(self, &Lane::blank(self.d, &instruction.ty, true).into())?;
                 self.compare_bytes(instruction, &operands, *bytes, *orders, choice.into())
+            }
+            Kind::Float(float) if float.chooses() => {
+                let open = Lane::blank(self.d, &Type::Int(1), true);
+                let open = Lanes::from_elem(
+                    open,
+                    (CHOICES * instruction.ty.lanes().unwrap_or(1)) as usize,
+                );
+                operands.push(guide.frozen(self, &open.into())?.into());
+                self.compute(instruction, &operands)
             }
             Kind::Call(call) => self.call(instruction, call, operands.into_vec()),
             _ => self.compute(instruction, &operands),
@@ -188,6 +198,23 @@ impl<D: Domain> Machine<'_, '_, D> {
                             picked.map_or(poison.clone().into(), |picked| {
                                 lane(picked as usize / count, picked as usize % count)
                             })
+                        })
+                        .collect(),
+                )
+            }
+            Kind::X86(X86::Permute | X86::ShuffleBytes) => {
+                let types =
+                    [&instruction.ty, function.type_of(&instruction.operands[0])].map(Clone::clone);
+                let whole =
+                    self.world.derive(Recipe::Compute(instruction.kind.clone(), types), operands);
+                let types = [instruction.ty.lane(), &instruction.ty].map(Clone::clone);
+                Some(
+                    (0..lanes)
+                        .map(|at| {
+                            self.world.derive(
+                                Recipe::Compute(Kind::Extract(at), types.clone()),
+                                std::slice::from_ref(&whole),
+                            )
                         })
                         .collect(),
                 )

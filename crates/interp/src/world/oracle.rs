@@ -31,6 +31,8 @@ pub enum Subject {
     Freeze(Site),
     /// A value at the head of a loop, in any iteration.
     Carried(Site),
+    /// A bit of how the processor treats subnormal numbers.
+    Environment(usize),
     /// A constant without a model.
     Constant(Arc<str>),
     /// The bits that fill up the last byte of a store.

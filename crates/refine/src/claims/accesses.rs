@@ -143,7 +143,7 @@ impl Judge<'_, '_> {
     }
 
     fn with_any_byte(&self, happens: Term, kind: Kind) -> Fault {
-        Fault { happens, kind, is_one_of_many: self.world.d.bool(self.counts_members) }
+        Fault { happens, kind, is_one_of_many: self.world.d.bool(self.counts_places) }
     }
 
     pub(super) fn access_faults(

@@ -138,7 +138,7 @@ impl Judge<'_, '_> {
             faults.push(Fault {
                 happens: d.and(&is_shown, &differs),
                 kind: Kind::Lifetime(object),
-                is_one_of_many: d.bool(self.counts_members),
+                is_one_of_many: d.bool(self.counts_places),
             });
         }
 
@@ -193,7 +193,7 @@ impl Judge<'_, '_> {
             } else {
                 d.all([is_shown, is_real, d.not(&self.world.is_freed(old, &place.object))])
             };
-            let is_any = d.bool(places.is_anywhere && self.counts_members);
+            let is_any = d.bool(places.is_anywhere && self.counts_places);
             // The cells of one place are one goal.
             let whole = found.first().map(|first| Fault {
                 happens: d.any(found.iter().map(|fault| fault.happens)),

@@ -147,8 +147,9 @@ pub struct Judge<'j, 'd> {
     pub spaces: &'j [Space],
     /// With which the target draws.
     pub tag: Tag,
-    /// Whether [`Fault::is_one_of_many`] is wanted.
+    /// Whether [`Fault::is_one_of_many`] is wanted for the members of a value, and for places.
     pub counts_members: bool,
+    pub counts_places: bool,
     /// When pointers into different objects of the functions' own are compared. Which of those correspond
     /// is only a guess.
     pub swaps: Vec<Term>,
@@ -163,6 +164,7 @@ impl<'j, 'd> Judge<'j, 'd> {
             spaces,
             tag: Tag::FIRST,
             counts_members: false,
+            counts_places: false,
             swaps: Vec::new(),
             probes: 0,
         }

@@ -157,7 +157,8 @@ impl Prover<'_> {
         if index >= machine.frame.entry_index(0) {
             self.adopt_guard(machine, snapshot.guard);
         }
-        let is_pure = instruction.is_some_and(|instruction| instruction.op().is_some());
+        let is_pure = instruction
+            .is_some_and(|instruction| instruction.op().is_some() || instruction.float().is_some());
         let exits = index
             .checked_sub(function.instructions.len())
             .and_then(|block| function.blocks.get(block))

@@ -64,9 +64,9 @@ pub struct Plan<'a> {
     pub has_learned: bool,
 }
 
-/// How strongly the function promises that the loop ends. `all` are its loops. Where the latches of one
-/// disagree, the source is not taken at its word, and the target is.
-fn progress(function: &Function, side: Side, body: &Loop, all: &[&Loop]) -> u8 {
+/// How strongly the function promises that the loop ends: by itself, and with those of `all` around it. Where
+/// the latches of one disagree, the source is not taken at its word, and the target is.
+fn progress(function: &Function, side: Side, body: &Loop, all: &[&Loop]) -> [u8; 2] {
     let is_marked = |body: &&Loop| {
         let blocks = body.blocks.iter().map(|block| &function.blocks[*block]);
         let mut latches = blocks.filter(|block| block.exit.successors().contains(&body.header));
@@ -76,12 +76,11 @@ fn progress(function: &Function, side: Side, body: &Loop, all: &[&Loop]) -> u8 {
             latches.any(|latch| latch.must_progress)
         }
     };
-    let must_progress = || {
-        function.promises.must_progress
-            || is_marked(&body)
-            || all.iter().filter(|outer| outer.contains(body.header)).any(is_marked)
-    };
-    if function.promises.will_return { 2 } else { must_progress().into() }
+    let must_progress = function.promises.must_progress || is_marked(&body);
+    let inherits =
+        must_progress || all.iter().filter(|outer| outer.contains(body.header)).any(is_marked);
+    [must_progress, inherits]
+        .map(|is_promised| if function.promises.will_return { 2 } else { is_promised.into() })
 }
 
 /// The position of the item at which a rotated copy of the loop would start.
@@ -175,7 +174,9 @@ impl<'a> Plan<'a> {
             let old = plan.loops[number];
             if old.has_side_entry
                 || progress(target, Side::Target, body, &new)
-                    > progress(source, Side::Source, old, &plan.loops)
+                    .into_iter()
+                    .zip(progress(source, Side::Source, old, &plan.loops))
+                    .any(|(new, old)| new > old)
             {
                 continue;
             }

@@ -110,6 +110,9 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
         machine: &mut Machine<'_, '_, Simplifier>,
         value: &Value<Term>,
     ) -> Result<Lanes<Term>, Halt> {
+        if self.pair.alignment().chooses_nothing(machine.frame.function, machine.site()) {
+            return Ok(machine.proper(value).lanes);
+        }
         let (site, draws) =
             (self.pair.alignment().shared_site(machine.site()), &mut self.prover.draws);
         let depth = if self.pair.size() <= MAX_EXACT_SIZE { 24 } else { 2 };

@@ -184,6 +184,24 @@ impl Model {
                 .filter(|(_, name)| is_number(name))
                 .map(|(word, _)| d.ult(&d.add(word, &d.like(word, 16)), &d.like(word, 32))),
         );
+        // Zero, a small number with few digits, an infinity or the plainest NaN.
+        let is_round = |(word, name): &(Term, &Name)| {
+            let Subject::Argument(index) = name.subject else { return None };
+            let layout = pair.functions()[0].parameters[index]
+                .ty
+                .layout()
+                .filter(|_| name.part == Part::Bits)?;
+            let field = d.extract(word, layout.fraction, layout.exponent);
+            let is_near = |middle: i64, span: i64| {
+                d.ult(&d.sub(&field, &d.like(&field, middle - span / 2)), &d.like(&field, span))
+            };
+            let is_zero = d.is_zero(&d.extract(word, 0, layout.bits() - 1));
+            Some(d.and(
+                &d.is_zero(&d.extract(word, 0, layout.fraction - 1)),
+                &d.any([is_zero, is_near(layout.bias(), 3), is_near(-1, 1)]),
+            ))
+        };
+        let are_small = d.all(unknowns.iter().filter_map(is_round).chain([are_small]));
         let is_low =
             |end: &Term| d.or(&d.is_zero(end), &d.eq(&d.extract(end, 12, 52), &d.number(52, 1)));
         let are_low = d.all(self.extents.iter().flatten().map(is_low));

@@ -180,7 +180,11 @@ impl<'a> Attempt<'a> {
     /// For inputs that are `undef` in all their bits or in none.
     fn settle(&mut self, plan: Plan, budget: &Budget) -> Result<Finding, Open> {
         let mut query = self.query(plan, budget)?;
-        if !query.varieties.is_empty()
+        let has_floats = self
+            .pair
+            .instructions()
+            .any(|instruction| instruction.float().is_some_and(|float| float.chooses()));
+        if (has_floats || !query.varieties.is_empty())
             && self.proves(Plan { ties_freezes: true, ..plan }, budget)?
         {
             return Ok(Finding::Proved(self.method));

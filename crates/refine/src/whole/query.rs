@@ -96,6 +96,9 @@ impl Guide<Simplifier> for Conductor<'_> {
         value: &Value<Term>,
     ) -> Result<Lanes<Term>, Halt> {
         let (own, is_tied) = (machine.site(), self.plan.ties_freezes);
+        if is_tied && self.pair.alignment().chooses_nothing(machine.frame.function, own) {
+            return Ok(machine.proper(value).lanes);
+        }
         let twin = self.pair.alignment().shared_site(own);
         let tag = self.draws.tag(Occasion::Freeze(twin));
         let drawn = match own.side == Side::Source && self.plan.picking == Picking::Any && !is_tied
@@ -182,7 +185,13 @@ impl<'d> Query<'d> {
         once.sort_unstable();
         let behaviors = Behaviors::new(&source, &target);
         let mut judge = Judge::new(&mut world, &mut draws, &pair.spaces);
-        judge.counts_members = !once.is_empty();
+        judge.counts_places = !once.is_empty();
+        // With `undef` an operation is done anew for each use, and so is its choice of a NaN.
+        judge.counts_members = judge.counts_places
+            && functions[0]
+                .instructions
+                .iter()
+                .any(|instruction| instruction.chooses() && instruction.float().is_none());
         let is_chosen = |term: Term| {
             d.graph.variables(&[term]).iter().any(|variable| once.binary_search(variable).is_ok())
         };

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use fastrand::Rng;
 use itertools::Itertools;
 use pebble_bits::Bits;
-use pebble_bits::sample::random_value;
+use pebble_bits::float::Layout;
+use pebble_bits::sample::{random_float, random_value};
 use pebble_interp::machine::Unrolling;
 use pebble_interp::world::{Answers, Name, Object, Oracle, Part, Subject};
-use pebble_ir::Exit;
+use pebble_ir::{Content, Exit, Operand};
 use pebble_solver::Budget;
 use rustc_hash::FxBuildHasher;
 
@@ -39,6 +40,9 @@ struct Inventor {
     /// Those that the functions mention.
     constants: Rc<[Bits]>,
     pointer_bytes: u64,
+    /// Those of the floating-point numbers that the functions have, and their constants.
+    layouts: Rc<[Layout]>,
+    floats: Rc<[Bits]>,
 }
 
 pub fn search(pair: &Pair<'_>, budget: &Budget) -> Option<Found> {
@@ -59,11 +63,24 @@ pub fn search(pair: &Pair<'_>, budget: &Budget) -> Option<Found> {
         .filter_map(|operand| operand.as_integer())
         .chain(cases.map(|(case, _)| case));
     let pointer_bytes = pair.spaces.first().map_or(8, |space| u64::from(space.bits) / 8);
+    let float = |operand: &Operand| match operand {
+        Operand::Constant(constant) if constant.ty.layout().is_some() => {
+            if let Content::Bits(bits) = &constant.content { Some(bits.clone()) } else { None }
+        }
+        _ => None,
+    };
     let inventor = Inventor {
         seed: 0,
         pointers,
         constants: constants.unique().cloned().collect(),
         pointer_bytes,
+        layouts: functions[0].types().filter_map(|ty| ty.layout()).unique().collect(),
+        floats: functions
+            .iter()
+            .flat_map(|function| function.operands())
+            .filter_map(float)
+            .unique()
+            .collect(),
     };
     let plan = Plan {
         has_undef_inputs: false,
@@ -118,6 +135,14 @@ impl Inventor {
 
     /// The first runs have the smallest numbers.
     fn number(&self, mut rng: Rng, width: u32) -> Bits {
+        if let Some(layout) =
+            self.layouts.iter().find(|layout| layout.bits() == width).filter(|_| self.seed % 8 != 6)
+        {
+            let mentioned = rng
+                .choice(self.floats.iter())
+                .filter(|constant| constant.width() == width && rng.u8(..5) == 0);
+            return mentioned.cloned().unwrap_or_else(|| random_float(&mut rng, *layout));
+        }
         let mentioned = rng.choice(self.constants.iter()).map(|constant| constant.low_word());
         match (self.seed % 3, mentioned) {
             _ if width == 1 => {

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Stop after this many instructions
     #[arg(long, value_name = "N", default_value_t = 10_000_000)]
     max_steps: u64,
-    /// An integer (7, -1, 0xff, true, poison); a vector (1,2,3,4, or one value for all lanes); or for a
+    /// An integer (7, -1, 0xff, true, poison); a float (1.5, -0.0, inf, nan); a vector (1,2,3,4, or one value for all lanes); or for a
     /// pointer null, text:STRING, hex:DIGITS, zeros:COUNT or file:PATH
     #[arg(value_name = "ARGS", allow_negative_numbers = true)]
     values: Vec<String>,

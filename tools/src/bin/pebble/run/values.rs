@@ -28,14 +28,11 @@ pub fn argument(
             bytes.unwrap_or_default(),
         ));
     }
-    let (width, count) = (
-        ty.width().context("arguments of this type are not supported")?,
-        ty.lanes().unwrap_or(1) as usize,
-    );
+    let count = ty.lanes().unwrap_or(1) as usize;
     let lanes: Vec<_> = text
         .trim_matches(['<', '>'])
         .split(',')
-        .map(|lane| scalar(lane.trim(), width))
+        .map(|lane| scalar(lane.trim(), ty.lane()))
         .try_collect()?;
     ensure!(
         lanes.len() == 1 || lanes.len() == count,
@@ -48,7 +45,19 @@ pub fn argument(
     ))
 }
 
-fn scalar(text: &str, width: u32) -> anyhow::Result<Scalar<Bits>> {
+fn scalar(text: &str, ty: &Type) -> anyhow::Result<Scalar<Bits>> {
+    ensure!(
+        ty.width().is_some() || ty.layout().is_some(),
+        "arguments of this type are not supported"
+    );
+    let width = ty.lane_bits();
+    if let (Type::Float(format), true) = (ty, text != "poison") {
+        let bits = pebble_interp::float::text::read(*format, text);
+        return Ok(Scalar::defined(
+            &Concrete,
+            bits.with_context(|| format!("`{text}` is not a floating-point number"))?,
+        ));
+    }
     let number = match (text, text.split_once("0x")) {
         ("poison", _) => return Ok(Scalar::poison(&Concrete, width)),
         ("true" | "false", _) => Some(BigInt::from(text == "true")),

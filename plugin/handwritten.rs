@@ -7,7 +7,7 @@ use pebble_interp::semantics;
 use pebble_ir::{Flag, Flags, Op};
 use pebble_llvm::Opcode::{LLVMFAdd, LLVMFDiv, LLVMFMul, LLVMFSub, LLVMICmp};
 use pebble_llvm::views::View;
-use pebble_llvm::{Editor, Function, Instruction, Ir, Opcode, Opcodes, Value};
+use pebble_llvm::{Editor, Function, Instruction, Ir, Opcode, Opcodes, Reading, Value};
 
 use crate::driver::{Engine, Outcome};
 
@@ -25,12 +25,16 @@ pub struct Handwritten<'m>(Ir<'m>);
 
 impl<'m> Handwritten<'m> {
     pub fn new(function: Function<'m>) -> Self {
-        Self(Ir::of(function))
+        Self(Ir::of(function, Reading::INTEGERS))
     }
 }
 
 impl<'m> Engine<'m, 'static> for Handwritten<'m> {
     type Rule = &'static str;
+
+    fn ir(&self) -> &Ir<'m> {
+        &self.0
+    }
 
     fn opcodes(&self) -> Opcodes {
         *OPCODES
@@ -82,7 +86,9 @@ fn floating_point<'m>(old: Instruction<'m>, editor: &mut Editor<'m>) -> Rewrite<
     }
     let (right, function) = (right.float()?, editor.function());
     let is_identity = match opcode {
-        LLVMFAdd => right.is(-0.0) || (right.is(0.0) && old.ignores_sign_of_zero()),
+        LLVMFAdd => {
+            right.is(-0.0) || (right.is(0.0) && old.fast_math_flags().contains(Flag::NoSignedZeros))
+        }
         LLVMFSub => right.is(0.0),
         _ => right.is(1.0),
     };
@@ -104,7 +110,7 @@ struct Site<'e, 'm> {
 
 impl<'m> Site<'_, 'm> {
     fn integer(&self, value: &Seen<Value<'m>>) -> Option<Bits> {
-        (value.class == Class::INTEGER).then(|| self.ir.word(&Concrete, value))
+        (value.class == Class::NUMBER).then(|| self.ir.word(&Concrete, value))
     }
 
     /// The operands of `value`, if it computes `op`.
@@ -181,7 +187,7 @@ impl<'m> Site<'_, 'm> {
     }
 
     fn same_operands(&mut self) -> Rewrite<'m> {
-        let width = self.left.width;
+        let width = self.left.width();
         match self.op {
             Op::Sub | Op::Xor => Some(("self-cancel", self.constant(&Bits::zero(width)))),
             Op::And | Op::Or => Some(("self-idempotent", self.left.value)),
@@ -231,7 +237,7 @@ impl<'m> Site<'_, 'm> {
     fn comparison(&mut self) -> Rewrite<'m> {
         self.icmp_self().or_else(|| match self.integer(&self.right) {
             Some(c) => self.icmp_strict(&c),
-            None if self.left.class == Class::INTEGER => self.commute_const(),
+            None if self.left.class == Class::NUMBER => self.commute_const(),
             None => None,
         })
     }

@@ -18,6 +18,7 @@ pub struct RuleSet {
     /// Those at which some pattern starts.
     pub opcodes: Opcodes,
     pub depth: usize,
+    pub is_on_integers: bool,
     /// What is malformed or missing. No rule runs unless all can.
     pub faults: Option<String>,
 }
@@ -37,6 +38,7 @@ impl RuleSet {
                 Op::ALL.iter().copied().filter(|op| loaded.table.has_rules_for(*op)),
             ),
             depth: loaded.table.depth(),
+            is_on_integers: loaded.table.is_on_integers(),
             faults: (!loaded.faults.is_empty()).then(|| loaded.faults.iter().join("\nerror: ")),
             permits: Permits::new(loaded, cache),
         }

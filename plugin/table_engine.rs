@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use arrayvec::ArrayVec;
 use pebble_analysis::{Asked, Code, Fact, Facts, Seen};
 use pebble_bits::Bits;
-use pebble_ir::Op;
+use pebble_ir::{Op, Sort};
 use pebble_llvm::pass::Reporter;
-use pebble_llvm::{Editor, Function, Instruction, Ir, Opcodes, Value};
+use pebble_llvm::{Editor, Function, Instruction, Ir, Opcodes, Reading, Value};
 use pebble_rules::matching::{self, MAX_STEPS, Matcher, Step, Subject};
 use pebble_tables::Complaint;
 
@@ -34,7 +34,9 @@ struct Site<'m, 'r> {
 impl<'m, 'r> TableEngine<'m, 'r> {
     #[inline]
     pub fn new(rules: &'r RuleSet, compile: &'r Compile, function: Function<'m>) -> Self {
-        let (ir, at) = (Ir::of(function), function.value());
+        let reading =
+            if rules.is_on_integers { Reading::INTEGERS } else { Reading::for_rules(function) };
+        let (ir, at) = (Ir::of(function, reading), function.value());
         let site = Site { rules, compile, function, ir, facts: RefCell::default(), at };
         Self { site, matcher: Matcher::new(&rules.permits.table, at.seen()) }
     }
@@ -42,6 +44,10 @@ impl<'m, 'r> TableEngine<'m, 'r> {
 
 impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
     type Rule = usize;
+
+    fn ir(&self) -> &Ir<'m> {
+        &self.site.ir
+    }
 
     fn opcodes(&self) -> Opcodes {
         self.site.rules.opcodes
@@ -57,7 +63,7 @@ impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
 
     #[inline]
     fn rewrite(&mut self, old: Instruction<'m>, editor: &mut Editor<'m>) -> Outcome<'m, usize> {
-        let root = old.seen();
+        let root = self.site.ir.see(*old);
         let Some(op) = root.class.op() else { return Outcome::UNCHANGED };
         self.site.at = *old;
         match self.matcher.find(&self.site, &root) {
@@ -114,7 +120,7 @@ impl<'m> Subject for Site<'m, '_> {
     }
 
     #[inline]
-    fn admits(&self, rule: usize, widths: &[u32]) -> bool {
+    fn admits(&self, rule: usize, widths: &[Sort]) -> bool {
         self.rules.permits.allow(rule, widths, |complaint| match complaint {
             Complaint::Undecided(message) => {
                 Reporter::of(self.function).warning(&message.to_string())
@@ -133,40 +139,38 @@ fn build<'m>(
     if let [Step::Existing { value, .. }] = steps {
         return *value;
     }
-    let last = steps.len() - 1;
-    let old_type = old.ty();
+    let (last, old_type) = (steps.len() - 1, old.ty());
+    let constant = |editor: &Editor<'m>, ty, bits: &Option<Bits>| match bits {
+        Some(bits) => editor.constant(ty, bits),
+        None => editor.poison(ty),
+    };
     let mut made = ArrayVec::<_, MAX_STEPS>::new();
     for (index, step) in steps.iter().enumerate() {
         let value = match *step {
             Step::Existing { value, .. } => Some(value),
-            Step::Constant(ref constant) => {
-                (index == last).then(|| editor.constant(old_type, constant))
+            Step::Constant(_, ref bits) => {
+                (index == last).then(|| constant(editor, old_type, bits))
             }
-            Step::Instruction { op, flags, width, is_vector, operands } => {
+            Step::Instruction { op, flags, sort, is_vector, operands } => {
                 let mut values = [*old; 3];
                 for (value, operand) in values.iter_mut().zip(&operands[..op.arity()]) {
                     *value = match (&steps[usize::from(*operand)], made[usize::from(*operand)]) {
                         (_, Some(value)) => value,
-                        (Step::Constant(constant), _) if index == last && op.is_operator() => {
-                            editor.constant(old_type, constant)
+                        (Step::Constant(_, bits), _) if index == last && op.is_operator() => {
+                            constant(editor, old_type, bits)
                         }
-                        (Step::Constant(constant), _) => editor.constant(
-                            editor.integer_type(old_type, constant.width(), is_vector),
-                            constant,
-                        ),
+                        (Step::Constant(sort, bits), _) => {
+                            constant(editor, editor.ty(old_type, *sort, is_vector), bits)
+                        }
                         _ => unreachable!("only constants wait for their user"),
                     };
                 }
                 let values = &values[..op.arity()];
                 Some(match index == last {
                     true => editor.rebuild(old, old_op, op, flags, values),
-                    false => editor.build(
-                        old,
-                        op,
-                        flags,
-                        values,
-                        editor.integer_type(old_type, width, is_vector),
-                    ),
+                    false => {
+                        editor.build(old, op, flags, values, editor.ty(old_type, sort, is_vector))
+                    }
                 })
             }
         };

@@ -4,7 +4,7 @@ include!("../../scripts/llvm_build.rs");
 
 use std::path::Path;
 
-use pebble_ir::{Flags, Form, Op};
+use pebble_ir::{Flags, Form, Format, Op, Shape, Sort};
 
 fn main() {
     // llvm-sys asks for libffi, which a conda-forge LLVM keeps beside its own libraries.
@@ -29,6 +29,11 @@ fn main() {
         .compile("pebble-llvm");
 }
 
+/// Then it has LLVM's name.
+fn has_own_opcode(op: Op) -> bool {
+    op.form() == Form::Instruction && op != Op::FSelect && op.shape() != Shape::Reinterpret
+}
+
 fn header() -> String {
     let list = |entry: &dyn Fn(Op) -> Option<String>| {
         Op::ALL.iter().filter_map(|op| entry(*op)).collect::<String>()
@@ -39,17 +44,20 @@ fn header() -> String {
             Some(format!(" EACH({op:?}, {})", id.strip_prefix("llvm_")?))
         })
     };
-    let flags =
-        Flags::all().iter().map(|flag| format!("{flag:?} = {}, ", Flags::only(flag).as_u8()));
+    let flags = Flags::all()
+        .iter()
+        .map(|flag| format!("constexpr uint32_t {flag:?} = {}; ", Flags::only(flag).as_u32()));
     format!(
-        "enum class Class : uint16_t {{ {}Other, OtherConstant, Integer }};\n\
-         namespace flag {{ enum : uint8_t {{ {} }}; }}\n\
+        "enum class Class : uint16_t {{ {}Other, OtherConstant, Poison, Number }};\n\
+         namespace flag {{ {} }}\n\
+         constexpr uint32_t FloatSorts[] = {{ {} }};\n\
          #define PEBBLE_INSTRUCTIONS(EACH){}\n\
          #define PEBBLE_INTRINSICS(EACH){}\n\
          #define PEBBLE_OVERFLOW_INTRINSICS(EACH){}\n",
         list(&|op| Some(format!("{op:?}, "))),
         flags.collect::<String>(),
-        list(&|op| (op.form() == Form::Instruction).then(|| format!(" EACH({op:?})"))),
+        Format::MODELLED.map(|format| Sort::float(format).0.to_string()).join(", "),
+        list(&|op| has_own_opcode(op).then(|| format!(" EACH({op:?})"))),
         called(Form::Intrinsic),
         called(Form::OverflowField(0)),
     )

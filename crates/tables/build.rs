@@ -21,6 +21,8 @@ const TABLES: [(&str, &[&str]); 3] = [
             "rules/extended/arithmetic.rules",
             "rules/extended/select.rules",
             "rules/extended/minmax.rules",
+            "rules/extended/float.rules",
+            "rules/extended/float-compare.rules",
         ],
     ),
     ("missed", &["examples/missed-folds.rules", "rules/missed.rules"]),

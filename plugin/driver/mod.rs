@@ -12,7 +12,7 @@ mod watch;
 use std::collections::BTreeMap;
 
 use pebble_llvm::pass::Reporter;
-use pebble_llvm::{Editor, Instruction, Opcodes, Value};
+use pebble_llvm::{Editor, Instruction, Ir, Opcodes, Value};
 use pebble_rules::matching::Lack;
 use settle::{Blocked, Queue};
 use watch::Watch;
@@ -34,6 +34,8 @@ impl<R> Outcome<'_, R> {
 pub trait Engine<'m, 'r> {
     type Rule: Copy + PartialEq;
 
+    /// The code as its rules see it.
+    fn ir(&self) -> &Ir<'m>;
     /// Those at which some rule starts.
     fn opcodes(&self) -> Opcodes;
     /// How many instructions deep patterns reach.
@@ -155,7 +157,7 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         }
         let erased_before = self.editor.erased().len();
         self.replace(old, new);
-        if self.watch.sees_loop(rule, self.editor, erased_before) {
+        if self.watch.sees_loop(rule, self.engine.ir(), self.editor, erased_before) {
             self.break_loop();
         }
     }

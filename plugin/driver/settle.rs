@@ -87,7 +87,9 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         let (mut level, mut seen) = (vec![value], FxHashSet::default());
         for _ in 0..self.engine.depth() {
             let is_new = |user: &Instruction<'m>| {
-                user.seen().class.op().is_some() && self.is_in_reach(*user) && seen.insert(*user)
+                self.engine.ir().see(**user).class.op().is_some()
+                    && self.is_in_reach(*user)
+                    && seen.insert(*user)
             };
             let users: Vec<_> =
                 level.into_iter().flat_map(Instruction::pattern_users).filter(is_new).collect();

@@ -2,7 +2,7 @@
 
 use pebble_analysis::{Code, Seen};
 use pebble_ir::{Flags, Op};
-use pebble_llvm::{Editor, Function, Instruction, Ir, Type, Value};
+use pebble_llvm::{Editor, Instruction, Ir, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MAX_INSTRUCTIONS: usize = 64;
@@ -20,13 +20,9 @@ pub struct Snapshot<'m>(Vec<Step<'m>>);
 
 impl<'m> Snapshot<'m> {
     /// The part of `root` that is among `members`, unless that is empty or large.
-    pub fn take(
-        function: Function<'m>,
-        root: Value<'m>,
-        members: &FxHashSet<Value<'m>>,
-    ) -> Option<Self> {
+    pub fn take(ir: &Ir<'m>, root: Value<'m>, members: &FxHashSet<Value<'m>>) -> Option<Self> {
         let mut snapshot = Self(Vec::new());
-        snapshot.add(&Ir::of(function), &root.seen(), members, 0)?;
+        snapshot.add(ir, &ir.see(root), members, 0)?;
         (!snapshot.0.is_empty()).then_some(snapshot)
     }
 

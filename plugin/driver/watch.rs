@@ -3,7 +3,7 @@
 //! A run starts at one instruction. It makes progress when it erases an instruction that it has not
 //! made itself, and there are only so many of those.
 
-use pebble_llvm::{Editor, Instruction, Value};
+use pebble_llvm::{Editor, Instruction, Ir, TypeKind, Value};
 use rustc_hash::FxHashSet;
 
 use super::snapshot::Snapshot;
@@ -51,22 +51,34 @@ impl<'m, R: PartialEq> Watch<'m, R> {
 
     /// After each rewrite. `erased_before` is how many instructions had been erased before it.
     #[inline]
-    pub fn sees_loop(&mut self, rule: R, editor: &Editor<'m>, erased_before: usize) -> bool {
+    pub fn sees_loop(
+        &mut self,
+        rule: R,
+        ir: &Ir<'m>,
+        editor: &Editor<'m>,
+        erased_before: usize,
+    ) -> bool {
         self.rewrites += 1;
-        self.rewrites >= UNWATCHED_REWRITES && self.has_stalled(rule, editor, erased_before)
+        self.rewrites >= UNWATCHED_REWRITES && self.has_stalled(rule, ir, editor, erased_before)
     }
 
-    fn has_stalled(&mut self, rule: R, editor: &Editor<'m>, erased_before: usize) -> bool {
+    fn has_stalled(
+        &mut self,
+        rule: R,
+        ir: &Ir<'m>,
+        editor: &Editor<'m>,
+        erased_before: usize,
+    ) -> bool {
         self.made.extend(self.newly_made.drain(..).map(|instruction| *instruction));
         // A `with.overflow` call is made and erased along with its field.
         let is_older = |erased: &Instruction<'m>| {
-            !self.made.contains(erased) && erased.ty().integer_width().is_some()
+            !self.made.contains(erased) && erased.ty().kind() != TypeKind::LLVMStructTypeKind
         };
         if editor.erased()[erased_before..].iter().any(is_older) {
             self.stalled = 0;
         }
         if self.stalled == 0 {
-            self.snapshot = Snapshot::take(editor.function(), self.head, &self.made);
+            self.snapshot = Snapshot::take(ir, self.head, &self.made);
             self.suspects.clear();
         }
         self.stalled += 1;

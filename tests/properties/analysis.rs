@@ -24,7 +24,7 @@ enum Step {
 }
 
 fn steps(width: u32) -> Vec<(Step, Vec<u32>)> {
-    let ops = Op::ALL.iter().copied().filter(|op| *op != Op::Freeze);
+    let ops = Op::ON_INTEGERS.iter().copied().filter(|op| *op != Op::Freeze);
     let transfers = ops.clone().flat_map(|op| {
         (typings(op, width).into_iter().cartesian_product(flag_sets(op)))
             .map(move |((widths, result), flags)| (Step::Transfer(op, flags, result), widths))
@@ -70,7 +70,9 @@ fn claims<D: Domain>(d: &D, step: &Step, inputs: &[Bounded<D::Word>]) -> Vec<D::
                 transfer(d, op, flags, &inputs.iter().map(|(_, known)| known).collect_vec(), width);
             within_if(has_value, known, &result.bits)
         }
-        Step::Follows(fact) => vec![d.implies(&fact.follows(d, a, b), &fact.property(d, &[x, y]))],
+        Step::Follows(fact) => {
+            vec![d.implies(&fact.follows(d, a, b), &fact.property(d, d.width(x).into(), &[x, y]))]
+        }
         Step::Given(op) => within_if(semantics::wrapped(d, op, &[x, y], 1), a.given(d, op, b), x),
         Step::Idiom(idiom) => {
             let (has_value, value) = match idiom {

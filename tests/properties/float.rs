@@ -78,7 +78,7 @@ fn check_unary<
         if a.is_negative() { 2 + step } else { 9 - step }
     });
     assert_eq!(
-        (0..10).filter(|bit| f.is_in_class(&x, 1 << bit).is_one()).collect_vec(),
+        (0..10).filter(|bit| f.is_in_class(&x, &Bits::new(10, 1 << bit)).is_one()).collect_vec(),
         [class],
         "{a}"
     );

@@ -47,7 +47,7 @@ const WIDTHS: [u32; 14] = [1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 32, 33, 63, 64];
 
 #[test]
 fn every_operation_with_its_poison_and_undefined_behavior() {
-    for (&op, width) in itertools::iproduct!(Op::ALL, WIDTHS) {
+    for (&op, width) in itertools::iproduct!(Op::ON_INTEGERS, WIDTHS) {
         for (widths, result) in typings(op, width) {
             let g = Graph::default();
             let inputs = widths.iter().map(|width| g.variable(*width)).collect_vec();

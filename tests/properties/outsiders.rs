@@ -61,7 +61,7 @@ const NOT_FOLDED: [Op; 2] = [Op::UShlSat, Op::SShlSat];
 #[test]
 fn every_operation_agrees_with_llvms_folder() {
     let (mut module, mut expected) = (String::new(), Vec::new());
-    let ops = Op::ALL.iter().filter(|op| !NOT_FOLDED.contains(op));
+    let ops = Op::ON_INTEGERS.iter().filter(|op| !NOT_FOLDED.contains(op));
     for (&op, width) in itertools::iproduct!(ops, [1, 2, 3, 4, 8, 16, 33, 64, 80]) {
         for (widths, result) in typings(op, width) {
             let text = wrapper("@f", op, &widths, result);

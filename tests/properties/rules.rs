@@ -113,7 +113,7 @@ fn planted_slips_are_refuted_or_harmless() {
                         |atom| matches!(atom, Condition::Fact(fact, _) if *fact != Fact::OneUse),
                     );
                     let instance = proof::example(rule, &widths).filter(|_| {
-                        is_closed && widths.0.iter().all(|width| *width == 2 || *width == 3)
+                        is_closed && widths.0.iter().all(|sort| matches!(sort.width(), 2 | 3))
                     });
                     let is_small = |pair: &&[Function; 2]| pair[0].parameters.len() <= 3;
                     assert!(

@@ -39,6 +39,7 @@ fn is_poison_by_the_book(op: Op, flags: Flags, operands: &[Bits], width: u32) ->
         (Flag::NNeg, _) => a.to_signed() < zero,
         (Flag::ZeroPoison, _) => a.to_unsigned() == zero,
         (Flag::MinPoison, _) => -a.to_signed() >= power(width - 1),
+        _ => unreachable!(),
     })
 }
 
@@ -75,7 +76,7 @@ fn outcome(
 #[test]
 fn flags_shifts_and_divisions_fail_where_the_language_reference_says() {
     for (&op, width) in
-        itertools::iproduct!(Op::ALL, [1, 2, 3, 4, 7, 8, 31, 32, 33, 63, 64, 65, 128])
+        itertools::iproduct!(Op::ON_INTEGERS, [1, 2, 3, 4, 7, 8, 31, 32, 33, 63, 64, 65, 128])
     {
         for ((widths, result), flags) in itertools::iproduct!(typings(op, width), flag_sets(op)) {
             for operands in operand_sets(&widths) {
@@ -96,7 +97,7 @@ fn flags_shifts_and_divisions_fail_where_the_language_reference_says() {
 
 #[test]
 fn poison_operands_spread_except_through_an_unchosen_arm() {
-    for &op in Op::ALL.iter().filter(|op| **op != Op::Freeze) {
+    for &op in Op::ON_INTEGERS.iter().filter(|op| **op != Op::Freeze) {
         let (widths, result) = typings(op, 16).remove(0);
         for poisoned in 0..op.arity() {
             let mut operands: Vec<_> = widths

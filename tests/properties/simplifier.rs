@@ -185,7 +185,7 @@ fn every_lemma_on_offsets_holds_for_all_inputs() {
 /// For sampled operands, SAT must find the interpreter's result and poison, and no other.
 #[test]
 fn the_circuit_of_every_operation_computes_it() {
-    for (&op, width) in itertools::iproduct!(Op::ALL, [1, 2, 3, 4, 5, 16]) {
+    for (&op, width) in itertools::iproduct!(Op::ON_INTEGERS, [1, 2, 3, 4, 5, 16]) {
         for (widths, result) in typings(op, width) {
             let g = Graph::default();
             let inputs = widths.iter().map(|width| g.variable(*width)).collect_vec();

@@ -58,6 +58,7 @@ pub fn typings(op: Op, width: u32) -> Vec<(Vec<u32>, u32)> {
         Shape::Widen => vec![width + 1, 2 * width + 1],
         Shape::Narrow => vec![width - 1, width / 2],
         Shape::ThreeWay => vec![2, 8],
+        _ => unreachable!(),
     };
     results
         .into_iter()
@@ -172,5 +173,5 @@ pub fn mutant(rng: &mut Rng, function: &Function, ops: &[Op]) -> Function {
 
 /// The operations that one instruction computes.
 pub fn single_ops() -> Vec<Op> {
-    Op::ALL.iter().copied().filter(|op| op.overflow_pair().is_none()).collect()
+    Op::ON_INTEGERS.iter().copied().filter(|op| op.overflow_pair().is_none()).collect()
 }

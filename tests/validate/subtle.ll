@@ -275,10 +275,10 @@ thrown:
   ret i8 «1¦2»
 }
 
-; CHECK: @convention: unknown
-; CHECK: @ends: unknown
 ; CHECK: @aligned: unknown
 ; CHECK: @local: unknown
+; CHECK: @convention: unknown
+; CHECK: @ends: unknown
 
 !0 = distinct !{!0}
 !1 = distinct !{!1, !0}

@@ -3,9 +3,9 @@
 use std::hash::Hash;
 
 use pebble_bits::{Bits, Domain};
-use pebble_ir::{Flags, Op};
+use pebble_ir::{Flags, Op, Sort};
 
-/// An operation, or one of the three other things that a value can be.
+/// An operation, or one of the four other things that a value can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Class(pub u16);
@@ -14,8 +14,9 @@ impl Class {
     pub const OTHER: Self = Self(Op::ALL.len() as u16);
     /// `undef`, a global, a vector with different lanes and the like.
     pub const OTHER_CONSTANT: Self = Self(Self::OTHER.0 + 1);
-    /// An integer constant, or a splat of one.
-    pub const INTEGER: Self = Self(Self::OTHER.0 + 2);
+    pub const POISON: Self = Self(Self::OTHER.0 + 2);
+    /// An integer or a floating-point constant, or a splat of one.
+    pub const NUMBER: Self = Self(Self::OTHER.0 + 3);
 
     #[inline(always)]
     pub const fn of(op: Op) -> Self {
@@ -25,6 +26,11 @@ impl Class {
     #[inline(always)]
     pub fn op(self) -> Option<Op> {
         Op::ALL.get(usize::from(self.0)).copied()
+    }
+
+    #[inline(always)]
+    pub fn integer_op(self) -> Option<Op> {
+        Op::ON_INTEGERS.get(usize::from(self.0)).copied()
     }
 
     #[inline(always)]
@@ -38,13 +44,12 @@ impl Class {
 #[repr(C)]
 pub struct Seen<V> {
     pub value: V,
-    /// The low 64 bits of a [`Class::INTEGER`].
+    /// The low 64 bits of a [`Class::NUMBER`], or an operation's [`Flags`].
     pub low_word: u64,
-    /// Of one lane; zero unless that is an integer.
-    pub width: u32,
+    pub sort: Sort,
     pub class: Class,
-    /// An operation's [`Flags`], or which of the [`special`] values an integer is.
-    pub flag_bits: u8,
+    /// Which of the [`special`] values the bits of a number are.
+    pub special: u8,
     pub is_vector: bool,
 }
 
@@ -58,17 +63,22 @@ pub mod special {
 impl<V> Seen<V> {
     #[inline(always)]
     pub fn flags(&self) -> Flags {
-        Flags::from_u8_truncated(self.flag_bits)
+        Flags::from_u64_truncated(self.low_word)
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> u32 {
+        self.sort.width()
     }
 }
 
-/// Integer code.
+/// Values and operations.
 pub trait Code {
     type Value: Copy + Eq + Hash;
 
     /// Writes the operands of an operation to the start of `into`.
     fn load_operands(&self, operation: Self::Value, into: &mut [Seen<Self::Value>; 3]);
-    /// The whole of a [`Class::INTEGER`].
+    /// The whole of a [`Class::NUMBER`].
     fn integer(&self, constant: Self::Value) -> Bits;
 
     /// What follows the operands in the array means nothing.
@@ -81,8 +91,8 @@ pub trait Code {
 
     #[inline(always)]
     fn word<D: Domain>(&self, d: &D, constant: &Seen<Self::Value>) -> D::Word {
-        match constant.width {
-            ..=64 => d.number(constant.width, constant.low_word as i64),
+        match constant.width() {
+            ..=64 => d.number(constant.width(), constant.low_word as i64),
             _ => d.constant(self.integer(constant.value)),
         }
     }
@@ -116,4 +126,9 @@ pub trait Flow: Code {
     /// The values that have this one among their operands or alternatives.
     fn users(&self, value: Self::Value) -> impl Iterator<Item = Self::Value>;
     fn has_one_use(&self, value: Self::Value) -> bool;
+    fn are_in_one_block(&self, values: [Self::Value; 2]) -> bool;
+    /// The mask of the value's `nofpclass`.
+    fn excluded_classes(&self, value: Self::Value) -> u16;
+    /// Of a value that is no operation, such as a phi.
+    fn fast_math_flags(&self, value: Self::Value) -> Flags;
 }

@@ -2,12 +2,12 @@
 
 use pebble_bits::{Count, Domain};
 use pebble_interp::{Scalar, semantics};
-use pebble_ir::Op;
+use pebble_ir::{Family, Op, Sort};
 use rkyv::bytecheck::CheckBytes;
 use rkyv::{Archive, Portable, Serialize};
 
-use crate::Known;
 use crate::known::{below, is_signed};
+use crate::{Classes, Known};
 
 /// All arguments have one width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Archive, Serialize, Portable, CheckBytes)]
@@ -31,12 +31,65 @@ pub enum Fact {
     /// Not `undef`, but perhaps poison.
     NotUndef,
     OneUse,
+    /// One use, in the block of the pattern's root: what the value chooses is seen nowhere else, and only once.
+    Private,
+    Float(FloatFact),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Archive, Serialize, Portable, CheckBytes)]
+#[rkyv(as = Self)]
+#[bytecheck(crate = rkyv::bytecheck)]
+#[repr(u8)]
+pub enum FloatFact {
+    Nan,
+    Normal,
+    NoNan,
+    NoInfinity,
+    NoZero,
+    NoNegativeZero,
+    NoPositiveZero,
+    SignClear,
+    SignSet,
+    NotBelowZero,
+    NotAboveZero,
+}
+
+impl FloatFact {
+    /// Those of which it is true.
+    pub fn classes(self) -> Classes {
+        Classes::ALL.without(match self {
+            Self::Nan => return Classes::NAN,
+            Self::Normal => return Classes::NORMAL,
+            Self::SignSet => return Classes::SIGN_SET,
+            Self::NoNan => Classes::NAN,
+            Self::NoInfinity => Classes::INFINITE,
+            Self::NoZero => Classes::ZERO,
+            Self::NoNegativeZero => Classes::NEGATIVE_ZERO,
+            Self::NoPositiveZero => Classes::POSITIVE_ZERO,
+            Self::SignClear => Classes::SIGN_SET,
+            Self::NotBelowZero => Classes::BELOW_ZERO,
+            Self::NotAboveZero => Classes::ABOVE_ZERO,
+        })
+    }
 }
 
 impl Fact {
+    /// That of its arguments, unless any will do.
+    pub fn family(self) -> Option<Family> {
+        match self {
+            Self::Float(_) => Some(Family::Float),
+            Self::NoUndef | Self::NotUndef | Self::OneUse | Self::Private => None,
+            _ => Some(Family::Integer),
+        }
+    }
+
+    pub fn is_about_uses(self) -> bool {
+        matches!(self, Self::OneUse | Self::Private)
+    }
+
     /// What the fact says of proper values.
     #[inline]
-    pub fn property<D: Domain>(self, d: &D, words: &[&D::Word]) -> D::Word {
+    pub fn property<D: Domain>(self, d: &D, sort: Sort, words: &[&D::Word]) -> D::Word {
         let (a, b) = (words[0], words[words.len() - 1]);
         match self {
             Self::NonZero => d.is_nonzero(a),
@@ -58,25 +111,31 @@ impl Fact {
                 )
             }
             Self::Holds(predicate) => semantics::wrapped(d, predicate, words, 1),
-            Self::NoUndef | Self::NotUndef | Self::OneUse => d.bool(true),
+            Self::Float(fact) => fact.classes().contain(d, sort, a),
+            Self::NoUndef | Self::NotUndef | Self::OneUse | Self::Private => d.bool(true),
         }
     }
 
     /// When the analyses may report the fact. They may say anything of poison, but that it is not.
-    pub fn may_be_reported<D: Domain>(self, d: &D, arguments: &[Scalar<D::Word>]) -> D::Word {
+    pub fn may_be_reported<D: Domain>(
+        self,
+        d: &D,
+        sort: Sort,
+        arguments: &[Scalar<D::Word>],
+    ) -> D::Word {
         let poison = d.any(arguments.iter().map(|argument| argument.poison.clone()));
         let words: Vec<_> = arguments.iter().map(|argument| &argument.bits).collect();
         if self == Self::NoUndef {
             d.not(&poison)
         } else {
-            d.or(&poison, &self.property(d, &words))
+            d.or(&poison, &self.property(d, sort, &words))
         }
     }
 
-    /// Whether it is about the bits of its arguments, and not about how they are made or used.
+    /// Whether [`Self::follows`] decides it.
     #[inline]
     pub fn is_about_bits(self) -> bool {
-        !matches!(self, Self::NoUndef | Self::NotUndef | Self::OneUse)
+        self.family() == Some(Family::Integer)
     }
 
     /// Whether it is true of all values within `a` and `b`. With one argument, `b` does not count.
@@ -113,7 +172,7 @@ impl Fact {
             Self::Holds(op @ (Op::Ugt | Op::Sgt)) => precedes(is_signed(op), b, a),
             Self::Holds(op @ (Op::Ule | Op::Sle)) => never_precedes(is_signed(op), b, a),
             Self::Holds(op @ (Op::Uge | Op::Sge)) => never_precedes(is_signed(op), a, b),
-            Self::Holds(_) | Self::NoUndef | Self::NotUndef | Self::OneUse => d.bool(false),
+            _ => d.bool(false),
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::hash::Hash;
 
 use pebble_bits::{Bits, Concrete, Domain, Narrow};
-use pebble_ir::Type;
+use pebble_ir::{Family, Type};
 
 use crate::definedness::is_defined;
 use crate::flow::Analysis;
-use crate::{Fact, Flow, Interval, Known, Seen, idiom};
+use crate::{Classes, Fact, Flow, Interval, Known, Seen, idiom};
 
 /// An argument of a fact.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,12 @@ impl<V: Copy + Eq + Hash> Facts<V> {
     ) -> bool {
         let width = match (fact, first, last) {
             (Fact::OneUse, Asked::Value(seen), _) => return code.has_one_use(seen.value),
+            (Fact::Private, Asked::Value(seen), _) => {
+                return code.has_one_use(seen.value) && code.are_in_one_block([seen.value, at]);
+            }
+            (Fact::Float(fact), Asked::Value(seen), _) => {
+                return Classes::of(code, seen).is_within(fact.classes());
+            }
             (Fact::NoUndef | Fact::NotUndef, Asked::Value(seen), _) => {
                 return is_defined(code, seen.value, fact == Fact::NoUndef);
             }
@@ -62,7 +68,7 @@ impl<V: Copy + Eq + Hash> Facts<V> {
             {
                 return true;
             }
-            (_, Asked::Value(seen), _) => seen.width,
+            (_, Asked::Value(seen), _) => seen.width(),
             (_, Asked::Constant(constant), _) => constant.width(),
         };
         let answer = self.ask(
@@ -82,7 +88,8 @@ impl<V: Copy + Eq + Hash> Facts<V> {
                 .map(|Interval { min, max }| Interval { min: min.into(), max: max.into() });
             Known { zeros, ones, unsigned, signed, is_sparse }
         };
-        self.ask(value.width, widened, |analysis| analysis.known(code, value))
+        (value.sort.family() == Family::Integer).then_some(())?;
+        self.ask(value.width(), widened, |analysis| analysis.known(code, value))
     }
 
     #[inline]

@@ -43,7 +43,7 @@ impl Idiom {
     ) -> Option<(Self, usize)> {
         let of_and = |input: usize| {
             let (x, other) = (operands[input].value, &operands[1 - input]);
-            let op = other.class.op().filter(|op| matches!(op, Op::Add | Op::Sub))?;
+            let op = other.class.integer_op().filter(|op| matches!(op, Op::Add | Op::Sub))?;
             let [left, right, _] = code.operands(other);
             match op {
                 Op::Sub if right.value == x && is_number(code, &left, 0) => Some(Self::LowestBit),
@@ -54,7 +54,7 @@ impl Idiom {
             }
             .map(|idiom| (idiom, input))
         };
-        let found = match root.class.op()? {
+        let found = match root.class.integer_op()? {
             Op::And => of_and(0).or_else(|| of_and(1)),
             Op::Mul if operands[0].value == operands[1].value => {
                 root.flags().contains(Flag::Nsw).then_some((Self::Square, 0))
@@ -72,7 +72,7 @@ pub(crate) fn guard<C: Flow>(
     arm: &Seen<C::Value>,
     is_then: bool,
 ) -> Option<(Op, Seen<C::Value>)> {
-    let written = condition.class.op().filter(|op| op.is_comparison())?;
+    let written = condition.class.integer_op().filter(|op| op.is_comparison())?;
     let op = if is_then { written } else { written.inverse()? };
     let found = match code.operands(condition) {
         [left, right, _] if left.value == arm.value => (op, right),
@@ -106,5 +106,5 @@ pub(crate) fn have_opposite_masks<C: Flow>(
 }
 
 fn is_number<C: Flow>(code: &C, value: &Seen<C::Value>, number: i64) -> bool {
-    value.class == Class::INTEGER && code.integer(value.value).to_i64() == Some(number)
+    value.class == Class::NUMBER && code.integer(value.value).to_i64() == Some(number)
 }

@@ -3,8 +3,10 @@
 //! A [`Known`] bounds each value that any one use can see. [`transfer`] bounds a result from the bounds
 //! of its operands alone, so it never takes two uses to agree, except in the few [`Idiom`]s, which ask
 //! first. These functions are written over `Domain`, and the tests have the solver prove them.
+//! [`Classes`] does the like for floating point.
 //! [`Facts`] applies them to [`Code`]. Wherever it gives up, nothing is known.
 
+mod classes;
 mod code;
 mod definedness;
 mod fact;
@@ -14,8 +16,9 @@ mod idiom;
 mod known;
 mod transfer;
 
+pub use classes::Classes;
 pub use code::{Class, Code, Definedness, Flow, Seen, special};
-pub use fact::Fact;
+pub use fact::{Fact, FloatFact};
 pub use facts::{Asked, Facts};
 pub use idiom::Idiom;
 pub use known::{Interval, Known};

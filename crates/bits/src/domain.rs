@@ -99,6 +99,17 @@ pub trait Domain {
         None
     }
 
+    /// `value`, which is a costly function of `inputs` alone. Its number tells it from all others, at any widths.
+    #[inline]
+    fn summarized(
+        &self,
+        _function: u32,
+        _inputs: [&Self::Word; 2],
+        value: Self::Word,
+    ) -> Self::Word {
+        value
+    }
+
     /// The value of some function, which goes by its number, in a domain that has them.
     fn apply(
         &self,

@@ -39,6 +39,12 @@ pub enum Node {
     },
     /// Some function, by its number, of two words.
     Apply(u32, Term, Term),
+    /// See [`Domain::summarized`].
+    Summary {
+        function: u32,
+        inputs: [Term; 2],
+        value: Term,
+    },
 }
 
 impl Node {
@@ -51,6 +57,7 @@ impl Node {
             Self::Binary(_, a, b) | Self::Apply(_, a, b) | Self::Concat { high: a, low: b } => {
                 smallvec![a, b]
             }
+            Self::Summary { inputs: [a, b], value, .. } => smallvec![value, a, b],
             Self::Choose(condition, then, other) => smallvec![condition, then, other],
         }
     }
@@ -66,6 +73,9 @@ impl Node {
         Some(match *self {
             Self::Variable => return None,
             Self::Apply(function, a, b) => return d.apply(function, operand(a), operand(b), width),
+            Self::Summary { function, inputs, value } => {
+                d.summarized(function, inputs.map(&operand), operand(value).clone())
+            }
             Self::Constant(ref value) => d.constant(value.clone()),
             Self::Binary(op, a, b) => d.binary(op, operand(a), operand(b)),
             Self::Count(what, word) => d.count(what, operand(word)),
@@ -206,6 +216,16 @@ impl Domain for Graph {
 
     fn apply(&self, function: u32, a: &Term, b: &Term, width: u32) -> Option<Term> {
         Some(self.share(Node::Apply(function, *a, *b), width))
+    }
+
+    fn summarized(&self, function: u32, inputs: [&Term; 2], value: Term) -> Term {
+        match self.known(&value) {
+            Some(_) => value,
+            None => self.share(
+                Node::Summary { function, inputs: inputs.map(|input| *input), value },
+                self.width(&value),
+            ),
+        }
     }
 
     fn is_before(&self, a: &Term, b: &Term) -> bool {

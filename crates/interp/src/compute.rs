@@ -149,7 +149,7 @@ pub fn constrained<D: Domain>(
 ) -> Lane<D::Word> {
     let is_excluded = constraints.excluded_classes.map(|(layout, mask)| {
         let floats = Floats { d, layout };
-        floats.is_in_class(&floats.split(&lane.bits), mask)
+        floats.is_in_class(&floats.split(&lane.bits), &d.number(16, mask.into()))
     });
     let lane = &lane.poisoned_if(d, &d.any(is_excluded));
     let contains = |[low, high]: &[Bits; 2]| {

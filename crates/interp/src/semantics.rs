@@ -1,4 +1,4 @@
-//! The meaning of each [`Op`], after LLVM's Language Reference. This is the only place that states it.
+//! The meaning of each [`Op`] on integers, after LLVM's Language Reference. This is the only place that states it.
 
 use pebble_bits::{Binary, Bits, Count, Domain};
 use pebble_ir::{Flag, Op};
@@ -221,6 +221,7 @@ pub fn wrapped<D: Domain>(d: &D, op: Op, words: &[&D::Word], width: u32) -> D::W
         Op::SSubOverflow => overflows(Op::Sub, Flag::Nsw),
         Op::UMulOverflow => overflows(Op::Mul, Flag::Nuw),
         Op::SMulOverflow => overflows(Op::Mul, Flag::Nsw),
+        _ => unreachable!("`{op}` is not on integers"),
     }
 }
 
@@ -255,6 +256,7 @@ pub fn breaks<D: Domain>(
         (Flag::NNeg, _) => d.is_negative(a),
         (Flag::ZeroPoison, _) => d.is_zero(a),
         (Flag::MinPoison, _) => d.is_signed_min(a),
+        _ => unreachable!("`{flag}` is no flag of integers"),
     }
 }
 

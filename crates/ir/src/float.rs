@@ -1,14 +1,13 @@
 //! The floating-point operations that have a meaning here.
 
-use enumset::{EnumSet, EnumSetType};
 use pebble_bits::float::{Layout, Rounding};
 
-use crate::Format;
+use crate::{Flag, Flags, Format, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Float {
     pub op: FloatOp,
-    pub flags: FastMathFlags,
+    pub flags: Flags,
     /// For the operands, and for the result.
     pub denormals: [Denormals; 2],
 }
@@ -40,16 +39,14 @@ pub enum FloatOp {
     Convert,
     /// The bits are those of LLVM's predicates: equal, greater, less, unordered.
     Compare(u8),
-    /// `llvm.is.fpclass`.
-    IsInClass(u16),
+    /// `llvm.is.fpclass`, whose second operand is the mask.
+    IsInClass,
     ToInteger {
         is_signed: bool,
         saturates: bool,
     },
-    /// `nneg` makes a negative operand poison.
     OfInteger {
         is_signed: bool,
-        nneg: bool,
     },
 }
 
@@ -64,20 +61,6 @@ pub enum OnNan {
     NumberUnlessSignaling,
 }
 
-/// In the order of LLVM's bits.
-#[derive(EnumSetType, Debug, Hash)]
-pub enum FastMath {
-    Reassoc,
-    NoNans,
-    NoInfs,
-    NoSignedZeros,
-    Reciprocal,
-    Contract,
-    Approximate,
-}
-
-pub type FastMathFlags = EnumSet<FastMath>;
-
 /// What becomes of a subnormal number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Denormals {
@@ -87,16 +70,6 @@ pub enum Denormals {
     PositiveZero,
     /// One of the others, as the processor is set.
     Dynamic,
-}
-
-impl FastMath {
-    /// They allow other expressions, and say nothing of one operation's result.
-    pub const REWRITING: FastMathFlags =
-        enumset::enum_set!(Self::Reassoc | Self::Reciprocal | Self::Contract | Self::Approximate);
-
-    pub fn name(self) -> &'static str {
-        ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"][self as usize]
-    }
 }
 
 impl Denormals {
@@ -111,31 +84,56 @@ impl Denormals {
     }
 }
 
-impl FloatOp {
-    /// From an intrinsic's name without `llvm.` and its types.
-    pub fn from_name(name: &str) -> Option<Self> {
-        let extreme = |on_nan| Self::Extreme { is_max: name.starts_with("max"), on_nan };
-        Some(match name {
-            "fabs" => Self::Abs,
-            "copysign" => Self::CopySign,
-            "sqrt" => Self::Sqrt,
-            "fma" | "fmuladd" => Self::MulAdd { must_fuse: name == "fma" },
-            "floor" => Self::Round(Rounding::Down),
-            "ceil" => Self::Round(Rounding::Up),
-            "trunc" => Self::Round(Rounding::TowardZero),
-            "round" => Self::Round(Rounding::NearestAway),
-            "rint" | "nearbyint" | "roundeven" => Self::Round(Rounding::NearestEven),
-            "minimum" | "maximum" => extreme(OnNan::Nan),
-            "minimumnum" | "maximumnum" => extreme(OnNan::Number),
-            "minnum" | "maxnum" => extreme(OnNan::NumberUnlessSignaling),
-            "canonicalize" => Self::Canonicalize,
-            "fptosi.sat" | "fptoui.sat" => {
-                Self::ToInteger { is_signed: name == "fptosi.sat", saturates: true }
+impl Op {
+    /// `None` for one that does not look at floating-point numbers as such.
+    pub fn float(self) -> Option<FloatOp> {
+        use Op::*;
+        let is_max = matches!(self, Maximum | MaximumNum | MaxNum);
+        Some(match self {
+            FNeg => FloatOp::Negate,
+            FAbs => FloatOp::Abs,
+            CopySign => FloatOp::CopySign,
+            FSelect => FloatOp::Select,
+            FAdd => FloatOp::Add,
+            FSub => FloatOp::Sub,
+            FMul => FloatOp::Mul,
+            FDiv => FloatOp::Div,
+            FRem => FloatOp::Rem,
+            Fma | FMulAdd => FloatOp::MulAdd { must_fuse: self == Fma },
+            Sqrt => FloatOp::Sqrt,
+            Floor => FloatOp::Round(Rounding::Down),
+            Ceil => FloatOp::Round(Rounding::Up),
+            FTrunc => FloatOp::Round(Rounding::TowardZero),
+            Round => FloatOp::Round(Rounding::NearestAway),
+            Rint | NearbyInt | RoundEven => FloatOp::Round(Rounding::NearestEven),
+            Minimum | Maximum => FloatOp::Extreme { is_max, on_nan: OnNan::Nan },
+            MinimumNum | MaximumNum => FloatOp::Extreme { is_max, on_nan: OnNan::Number },
+            MinNum | MaxNum => FloatOp::Extreme { is_max, on_nan: OnNan::NumberUnlessSignaling },
+            Canonicalize => FloatOp::Canonicalize,
+            FPExt | FPTrunc => FloatOp::Convert,
+            IsFpClass => FloatOp::IsInClass,
+            FPToUI | FPToSI => FloatOp::ToInteger { is_signed: self == FPToSI, saturates: false },
+            FPToUISat | FPToSISat => {
+                FloatOp::ToInteger { is_signed: self == FPToSISat, saturates: true }
             }
-            _ => return None,
+            UIToFP | SIToFP => FloatOp::OfInteger { is_signed: self == SIToFP },
+            _ => FloatOp::Compare(self.relations()?),
         })
     }
 
+    /// Whether, with some flags, its result is partly a choice.
+    pub fn may_choose(self) -> bool {
+        let all = |op| Float { op, flags: Flag::FAST_MATH, denormals: Default::default() };
+        self.float().is_some_and(|op| op.takes_flags() && all(op).chooses())
+    }
+
+    /// See [`FloatOp::is_arithmetic`].
+    pub fn is_float_arithmetic(self) -> bool {
+        self.float().is_some_and(FloatOp::is_arithmetic)
+    }
+}
+
+impl FloatOp {
     /// Whether it may change the bits of a NaN, as all do but those that only move bits.
     pub fn is_arithmetic(self) -> bool {
         self.takes_flags()
@@ -146,7 +144,7 @@ impl FloatOp {
     }
 
     pub fn takes_flags(self) -> bool {
-        !matches!(self, Self::IsInClass(_) | Self::ToInteger { .. } | Self::OfInteger { .. })
+        !matches!(self, Self::IsInClass | Self::ToInteger { .. } | Self::OfInteger { .. })
     }
 }
 
@@ -154,8 +152,7 @@ impl Float {
     /// Whether its result is partly a choice.
     pub fn chooses(&self) -> bool {
         self.op.is_arithmetic()
-            || (self.flags.contains(FastMath::NoSignedZeros)
-                && !matches!(self.op, FloatOp::Compare(_)))
+            || (self.flags.contains(Flag::NoSignedZeros) && !matches!(self.op, FloatOp::Compare(_)))
     }
 }
 

@@ -2,6 +2,7 @@
 //! compared, or refused by name.
 
 mod attributes;
+mod flag;
 mod float;
 mod function;
 mod instruction;
@@ -10,20 +11,23 @@ pub mod nest;
 mod op;
 mod operand;
 mod print;
+mod sort;
 mod ty;
 mod x86;
 
 pub use attributes::{
     Bearing, Constraints, Effects, Promises, Touch, Touches, TypeTag, Unmodelled,
 };
-pub use float::{Denormals, FastMath, FastMathFlags, Float, FloatOp, OnNan};
+pub use flag::{Flag, Flags};
+pub use float::{Denormals, Float, FloatOp, OnNan};
 pub use function::{Block, BlockId, Exit, Function, Parameter};
 pub use instruction::{
     Access, AddressStep, Aftermath, Allocation, Aside, Call, Callee, Guess, Instruction, Kind,
     Library, Wrap,
 };
 pub use module::{Global, Module};
-pub use op::{Flag, Flags, Form, Op, Shape};
+pub use op::{Form, Op, Shape};
 pub use operand::{Constant, Content, Operand};
+pub use sort::{Family, Sort};
 pub use ty::{Aggregate, Fields, Format, Space, Type};
 pub use x86::X86;

@@ -1,55 +1,12 @@
-//! The integer operations that work lane by lane, and their flags.
+//! The operations that work lane by lane.
 
 use std::fmt;
 
-use enumset::{EnumSet, EnumSetType, enum_set};
+use enumset::enum_set;
 use rkyv::bytecheck::CheckBytes;
 use rkyv::{Archive, Portable, Serialize};
 
-/// A promise whose breach makes a result poison. Declared in the order in which LLVM prints them.
-#[derive(EnumSetType, Debug, Hash, PartialOrd, Ord, Archive, Serialize, Portable, CheckBytes)]
-#[rkyv(as = Self)]
-#[bytecheck(crate = rkyv::bytecheck)]
-#[repr(u8)]
-pub enum Flag {
-    Nuw,
-    Nsw,
-    Exact,
-    Disjoint,
-    SameSign,
-    NNeg,
-    /// The second argument of `llvm.ctlz` and `llvm.cttz`.
-    ZeroPoison,
-    /// The second argument of `llvm.abs`.
-    MinPoison,
-}
-
-pub type Flags = EnumSet<Flag>;
-
-impl Flag {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Nuw => "nuw",
-            Self::Nsw => "nsw",
-            Self::Exact => "exact",
-            Self::Disjoint => "disjoint",
-            Self::SameSign => "samesign",
-            Self::NNeg => "nneg",
-            Self::ZeroPoison => "zeropoison",
-            Self::MinPoison => "minpoison",
-        }
-    }
-
-    pub fn from_name(name: &str) -> Option<Self> {
-        Flags::all().iter().find(|flag| flag.name() == name)
-    }
-}
-
-impl fmt::Display for Flag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
+use crate::{Family, Flag, Flags, Sort};
 
 /// How the widths of an operation's operands and result relate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,15 +21,21 @@ pub enum Shape {
     Narrow,
     /// Two operands of one width, and a result of at least two bits.
     ThreeWay,
+    /// One operand, and a result of any width in another family.
+    Convert,
+    /// One operand, and a result of the same width in another family.
+    Reinterpret,
+    /// A number, a constant mask of 32 bits, and a result of one bit.
+    Classify,
 }
 
 impl Shape {
     const fn arity(self) -> u8 {
         match self {
             Shape::Uniform(arity) => arity,
-            Shape::Test | Shape::ThreeWay => 2,
+            Shape::Test | Shape::ThreeWay | Shape::Classify => 2,
             Shape::Select => 3,
-            Shape::Widen | Shape::Narrow => 1,
+            Shape::Widen | Shape::Narrow | Shape::Convert | Shape::Reinterpret => 1,
         }
     }
 }
@@ -81,7 +44,7 @@ impl Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Instruction,
-    /// `icmp` with the operation's name as its predicate.
+    /// `icmp` or `fcmp`, with the operation's name as its predicate.
     Comparison,
     /// A call of `llvm.<name>`.
     Intrinsic,
@@ -90,114 +53,209 @@ pub enum Form {
 }
 
 macro_rules! operations {
-    ($($op:ident $name:literal $shape:expr, $form:expr, [$($flag:ident)*];)*) => {
+    ($($from:ident => $to:ident {
+        $($op:ident $name:literal $shape:expr, $form:expr, [$($flag:ident)*];)*
+    })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[derive(Archive, Serialize, Portable, CheckBytes)]
         #[rkyv(as = Self)]
         #[bytecheck(crate = rkyv::bytecheck)]
         #[repr(u8)]
-        pub enum Op { $($op),* }
+        pub enum Op { $($($op,)*)* }
 
         impl Op {
-            pub const ALL: &[Op] = &[$(Op::$op),*];
-            const ARITIES: &[u8] = &[$({ use Shape::*; $shape }.arity()),*];
+            pub const ALL: &[Op] = &[$($(Op::$op,)*)*];
+            const ARITIES: &[u8] = &[$($({ use Shape::*; $shape }.arity(),)*)*];
 
             pub fn name(self) -> &'static str {
-                match self { $(Op::$op => $name),* }
+                match self { $($(Op::$op => $name,)*)* }
             }
 
             pub fn from_name(name: &str) -> Option<Self> {
-                match name { $($name => Some(Op::$op),)* _ => None }
+                match name { $($($name => Some(Op::$op),)*)* _ => None }
             }
 
             #[inline]
             pub fn shape(self) -> Shape {
                 use Shape::*;
-                match self { $(Op::$op => $shape),* }
+                match self { $($(Op::$op => $shape,)*)* }
             }
 
             #[inline]
             pub fn form(self) -> Form {
                 use Form::*;
-                match self { $(Op::$op => $form),* }
+                match self { $($(Op::$op => $form,)*)* }
+            }
+
+            /// That of the operands, other than a condition or a mask, and that of the result.
+            #[inline]
+            pub fn families(self) -> [Family; 2] {
+                match self { $($(Op::$op)|* => [Family::$from, Family::$to],)* }
             }
 
             /// The flags that the operation may carry.
             #[inline]
             pub fn flags(self) -> Flags {
-                match self { $(Op::$op => enum_set!($(Flag::$flag)|*)),* }
+                match self { $($(Op::$op => enum_set!($(Flag::$flag)|*),)*)* }
             }
         }
     };
 }
 
+// After a dot and `fp`, a name tells an operation from the one on integers that is written the same.
 operations! {
-    Add "add" Uniform(2), Instruction, [Nuw Nsw];
-    Sub "sub" Uniform(2), Instruction, [Nuw Nsw];
-    Mul "mul" Uniform(2), Instruction, [Nuw Nsw];
-    UDiv "udiv" Uniform(2), Instruction, [Exact];
-    SDiv "sdiv" Uniform(2), Instruction, [Exact];
-    URem "urem" Uniform(2), Instruction, [];
-    SRem "srem" Uniform(2), Instruction, [];
-    Shl "shl" Uniform(2), Instruction, [Nuw Nsw];
-    LShr "lshr" Uniform(2), Instruction, [Exact];
-    AShr "ashr" Uniform(2), Instruction, [Exact];
-    And "and" Uniform(2), Instruction, [];
-    Or "or" Uniform(2), Instruction, [Disjoint];
-    Xor "xor" Uniform(2), Instruction, [];
-    Eq "eq" Test, Comparison, [SameSign];
-    Ne "ne" Test, Comparison, [SameSign];
-    Ugt "ugt" Test, Comparison, [SameSign];
-    Uge "uge" Test, Comparison, [SameSign];
-    Ult "ult" Test, Comparison, [SameSign];
-    Ule "ule" Test, Comparison, [SameSign];
-    Sgt "sgt" Test, Comparison, [SameSign];
-    Sge "sge" Test, Comparison, [SameSign];
-    Slt "slt" Test, Comparison, [SameSign];
-    Sle "sle" Test, Comparison, [SameSign];
-    Select "select" Select, Instruction, [];
-    ZExt "zext" Widen, Instruction, [NNeg];
-    SExt "sext" Widen, Instruction, [];
-    Trunc "trunc" Narrow, Instruction, [Nuw Nsw];
-    Freeze "freeze" Uniform(1), Instruction, [];
-    UMin "umin" Uniform(2), Intrinsic, [];
-    UMax "umax" Uniform(2), Intrinsic, [];
-    SMin "smin" Uniform(2), Intrinsic, [];
-    SMax "smax" Uniform(2), Intrinsic, [];
-    Abs "abs" Uniform(1), Intrinsic, [MinPoison];
-    UCmp "ucmp" ThreeWay, Intrinsic, [];
-    SCmp "scmp" ThreeWay, Intrinsic, [];
-    Ctpop "ctpop" Uniform(1), Intrinsic, [];
-    Ctlz "ctlz" Uniform(1), Intrinsic, [ZeroPoison];
-    Cttz "cttz" Uniform(1), Intrinsic, [ZeroPoison];
-    Bswap "bswap" Uniform(1), Intrinsic, [];
-    Bitreverse "bitreverse" Uniform(1), Intrinsic, [];
-    Fshl "fshl" Uniform(3), Intrinsic, [];
-    Fshr "fshr" Uniform(3), Intrinsic, [];
-    UAddSat "uadd.sat" Uniform(2), Intrinsic, [];
-    SAddSat "sadd.sat" Uniform(2), Intrinsic, [];
-    USubSat "usub.sat" Uniform(2), Intrinsic, [];
-    SSubSat "ssub.sat" Uniform(2), Intrinsic, [];
-    UShlSat "ushl.sat" Uniform(2), Intrinsic, [];
-    SShlSat "sshl.sat" Uniform(2), Intrinsic, [];
-    UAddValue "uadd.value" Uniform(2), OverflowField(0), [];
-    UAddOverflow "uadd.overflow" Test, OverflowField(1), [];
-    SAddValue "sadd.value" Uniform(2), OverflowField(0), [];
-    SAddOverflow "sadd.overflow" Test, OverflowField(1), [];
-    USubValue "usub.value" Uniform(2), OverflowField(0), [];
-    USubOverflow "usub.overflow" Test, OverflowField(1), [];
-    SSubValue "ssub.value" Uniform(2), OverflowField(0), [];
-    SSubOverflow "ssub.overflow" Test, OverflowField(1), [];
-    UMulValue "umul.value" Uniform(2), OverflowField(0), [];
-    UMulOverflow "umul.overflow" Test, OverflowField(1), [];
-    SMulValue "smul.value" Uniform(2), OverflowField(0), [];
-    SMulOverflow "smul.overflow" Test, OverflowField(1), [];
+    Integer => Integer {
+        Add "add" Uniform(2), Instruction, [Nuw Nsw];
+        Sub "sub" Uniform(2), Instruction, [Nuw Nsw];
+        Mul "mul" Uniform(2), Instruction, [Nuw Nsw];
+        UDiv "udiv" Uniform(2), Instruction, [Exact];
+        SDiv "sdiv" Uniform(2), Instruction, [Exact];
+        URem "urem" Uniform(2), Instruction, [];
+        SRem "srem" Uniform(2), Instruction, [];
+        Shl "shl" Uniform(2), Instruction, [Nuw Nsw];
+        LShr "lshr" Uniform(2), Instruction, [Exact];
+        AShr "ashr" Uniform(2), Instruction, [Exact];
+        And "and" Uniform(2), Instruction, [];
+        Or "or" Uniform(2), Instruction, [Disjoint];
+        Xor "xor" Uniform(2), Instruction, [];
+        Eq "eq" Test, Comparison, [SameSign];
+        Ne "ne" Test, Comparison, [SameSign];
+        Ugt "ugt" Test, Comparison, [SameSign];
+        Uge "uge" Test, Comparison, [SameSign];
+        Ult "ult" Test, Comparison, [SameSign];
+        Ule "ule" Test, Comparison, [SameSign];
+        Sgt "sgt" Test, Comparison, [SameSign];
+        Sge "sge" Test, Comparison, [SameSign];
+        Slt "slt" Test, Comparison, [SameSign];
+        Sle "sle" Test, Comparison, [SameSign];
+        Select "select" Select, Instruction, [];
+        ZExt "zext" Widen, Instruction, [NNeg];
+        SExt "sext" Widen, Instruction, [];
+        Trunc "trunc" Narrow, Instruction, [Nuw Nsw];
+        Freeze "freeze" Uniform(1), Instruction, [];
+        UMin "umin" Uniform(2), Intrinsic, [];
+        UMax "umax" Uniform(2), Intrinsic, [];
+        SMin "smin" Uniform(2), Intrinsic, [];
+        SMax "smax" Uniform(2), Intrinsic, [];
+        Abs "abs" Uniform(1), Intrinsic, [MinPoison];
+        UCmp "ucmp" ThreeWay, Intrinsic, [];
+        SCmp "scmp" ThreeWay, Intrinsic, [];
+        Ctpop "ctpop" Uniform(1), Intrinsic, [];
+        Ctlz "ctlz" Uniform(1), Intrinsic, [ZeroPoison];
+        Cttz "cttz" Uniform(1), Intrinsic, [ZeroPoison];
+        Bswap "bswap" Uniform(1), Intrinsic, [];
+        Bitreverse "bitreverse" Uniform(1), Intrinsic, [];
+        Fshl "fshl" Uniform(3), Intrinsic, [];
+        Fshr "fshr" Uniform(3), Intrinsic, [];
+        UAddSat "uadd.sat" Uniform(2), Intrinsic, [];
+        SAddSat "sadd.sat" Uniform(2), Intrinsic, [];
+        USubSat "usub.sat" Uniform(2), Intrinsic, [];
+        SSubSat "ssub.sat" Uniform(2), Intrinsic, [];
+        UShlSat "ushl.sat" Uniform(2), Intrinsic, [];
+        SShlSat "sshl.sat" Uniform(2), Intrinsic, [];
+        UAddValue "uadd.value" Uniform(2), OverflowField(0), [];
+        UAddOverflow "uadd.overflow" Test, OverflowField(1), [];
+        SAddValue "sadd.value" Uniform(2), OverflowField(0), [];
+        SAddOverflow "sadd.overflow" Test, OverflowField(1), [];
+        USubValue "usub.value" Uniform(2), OverflowField(0), [];
+        USubOverflow "usub.overflow" Test, OverflowField(1), [];
+        SSubValue "ssub.value" Uniform(2), OverflowField(0), [];
+        SSubOverflow "ssub.overflow" Test, OverflowField(1), [];
+        UMulValue "umul.value" Uniform(2), OverflowField(0), [];
+        UMulOverflow "umul.overflow" Test, OverflowField(1), [];
+        SMulValue "smul.value" Uniform(2), OverflowField(0), [];
+        SMulOverflow "smul.overflow" Test, OverflowField(1), [];
+    }
+    Float => Float {
+        FNeg "fneg" Uniform(1), Instruction, [FAST_MATH];
+        FAdd "fadd" Uniform(2), Instruction, [FAST_MATH];
+        FSub "fsub" Uniform(2), Instruction, [FAST_MATH];
+        FMul "fmul" Uniform(2), Instruction, [FAST_MATH];
+        FDiv "fdiv" Uniform(2), Instruction, [FAST_MATH];
+        FRem "frem" Uniform(2), Instruction, [FAST_MATH];
+        FSelect "select.fp" Select, Instruction, [FAST_MATH];
+        FPExt "fpext" Widen, Instruction, [FAST_MATH];
+        FPTrunc "fptrunc" Narrow, Instruction, [FAST_MATH];
+        FAbs "fabs" Uniform(1), Intrinsic, [FAST_MATH];
+        CopySign "copysign" Uniform(2), Intrinsic, [FAST_MATH];
+        Sqrt "sqrt" Uniform(1), Intrinsic, [FAST_MATH];
+        Fma "fma" Uniform(3), Intrinsic, [FAST_MATH];
+        FMulAdd "fmuladd" Uniform(3), Intrinsic, [FAST_MATH];
+        Floor "floor" Uniform(1), Intrinsic, [FAST_MATH];
+        Ceil "ceil" Uniform(1), Intrinsic, [FAST_MATH];
+        FTrunc "ftrunc" Uniform(1), Intrinsic, [FAST_MATH];
+        Round "round" Uniform(1), Intrinsic, [FAST_MATH];
+        RoundEven "roundeven" Uniform(1), Intrinsic, [FAST_MATH];
+        Rint "rint" Uniform(1), Intrinsic, [FAST_MATH];
+        NearbyInt "nearbyint" Uniform(1), Intrinsic, [FAST_MATH];
+        MinNum "minnum" Uniform(2), Intrinsic, [FAST_MATH];
+        MaxNum "maxnum" Uniform(2), Intrinsic, [FAST_MATH];
+        Minimum "minimum" Uniform(2), Intrinsic, [FAST_MATH];
+        Maximum "maximum" Uniform(2), Intrinsic, [FAST_MATH];
+        MinimumNum "minimumnum" Uniform(2), Intrinsic, [FAST_MATH];
+        MaximumNum "maximumnum" Uniform(2), Intrinsic, [FAST_MATH];
+        Canonicalize "canonicalize" Uniform(1), Intrinsic, [FAST_MATH];
+    }
+    Float => Integer {
+        FFalse "false.fp" Test, Comparison, [FAST_MATH];
+        FOeq "oeq" Test, Comparison, [FAST_MATH];
+        FOgt "ogt" Test, Comparison, [FAST_MATH];
+        FOge "oge" Test, Comparison, [FAST_MATH];
+        FOlt "olt" Test, Comparison, [FAST_MATH];
+        FOle "ole" Test, Comparison, [FAST_MATH];
+        FOne "one" Test, Comparison, [FAST_MATH];
+        FOrd "ord" Test, Comparison, [FAST_MATH];
+        FUno "uno" Test, Comparison, [FAST_MATH];
+        FUeq "ueq" Test, Comparison, [FAST_MATH];
+        FUgt "ugt.fp" Test, Comparison, [FAST_MATH];
+        FUge "uge.fp" Test, Comparison, [FAST_MATH];
+        FUlt "ult.fp" Test, Comparison, [FAST_MATH];
+        FUle "ule.fp" Test, Comparison, [FAST_MATH];
+        FUne "une" Test, Comparison, [FAST_MATH];
+        FTrue "true.fp" Test, Comparison, [FAST_MATH];
+        IsFpClass "is.fpclass" Classify, Intrinsic, [];
+        FPToUI "fptoui" Convert, Instruction, [];
+        FPToSI "fptosi" Convert, Instruction, [];
+        FPToUISat "fptoui.sat" Convert, Intrinsic, [];
+        FPToSISat "fptosi.sat" Convert, Intrinsic, [];
+        FloatToBits "bitcast.fp" Reinterpret, Instruction, [];
+    }
+    Integer => Float {
+        UIToFP "uitofp" Convert, Instruction, [NNeg];
+        SIToFP "sitofp" Convert, Instruction, [];
+        BitsToFloat "bitcast" Reinterpret, Instruction, [];
+    }
 }
 
 impl Op {
+    /// Those from integers to integers, which come first.
+    pub const ON_INTEGERS: &[Op] = Self::ALL.split_at(Self::SMulOverflow as usize + 1).0;
+
+    #[inline(always)]
+    pub fn is_on_integers(self) -> bool {
+        (self as usize) < Self::ON_INTEGERS.len()
+    }
+
+    /// Its name in LLVM's IR.
+    pub fn spelling(self) -> &'static str {
+        if self == Self::FTrunc { "trunc" } else { self.name().trim_end_matches(".fp") }
+    }
+
+    /// The operation that is written `name` on operands of `family`.
+    pub fn written(name: &str, family: Family) -> Option<Self> {
+        let is_meant = |op: &Self| op.name() == name || op.spelling() == name;
+        Self::ALL.iter().copied().filter(|op| op.families()[0] == family).find(is_meant)
+    }
+
     #[inline]
     pub fn arity(self) -> usize {
         Self::ARITIES[self as usize].into()
+    }
+
+    /// The operand that is of the operation's own family: the last, but for a mask.
+    #[inline]
+    pub fn typical_operand(self) -> usize {
+        if self == Self::IsFpClass { 0 } else { self.arity() - 1 }
     }
 
     /// Whether this is one of the 13 binary operators.
@@ -206,9 +264,19 @@ impl Op {
         self <= Self::Xor
     }
 
+    /// Whether it is an `icmp` of integers.
     #[inline]
     pub fn is_comparison(self) -> bool {
-        self.form() == Form::Comparison
+        (Self::Eq..=Self::Sle).contains(&self)
+    }
+
+    /// For an `fcmp`, the relations in which it holds, as bits: equal, greater, less, unordered.
+    pub fn relations(self) -> Option<u8> {
+        (Self::FFalse..=Self::FTrue).contains(&self).then(|| self as u8 - Self::FFalse as u8)
+    }
+
+    pub fn of_relations(relations: u8) -> Self {
+        Self::ALL[Self::FFalse as usize + usize::from(relations & 15)]
     }
 
     #[inline]
@@ -226,7 +294,7 @@ impl Op {
     pub fn intrinsic_name(self) -> Option<String> {
         match self.form() {
             Form::Instruction | Form::Comparison => None,
-            Form::Intrinsic => Some(format!("llvm.{}", self.name())),
+            Form::Intrinsic => Some(format!("llvm.{}", self.spelling())),
             Form::OverflowField(_) => Some(format!("llvm.{}.with.overflow", &self.name()[..4])),
         }
     }
@@ -238,15 +306,20 @@ impl Op {
         Some([Self::ALL[first], Self::ALL[first + 1]])
     }
 
-    /// Whether LLVM accepts the operation with its last operand and its result at these widths.
+    /// Whether LLVM accepts the operation with its typical operand and its result of these sorts, whose
+    /// families are its own.
     #[inline]
-    pub fn accepts(self, operand: u32, result: u32) -> bool {
+    pub fn accepts(self, operand: impl Into<Sort>, result: impl Into<Sort>) -> bool {
+        let sorts = [operand.into(), result.into()];
+        let [operand, result] = sorts.map(Sort::width);
         match self.shape() {
             Shape::Uniform(_) if self == Self::Bswap => {
                 operand == result && result.is_multiple_of(16)
             }
-            Shape::Uniform(_) | Shape::Select => operand == result,
-            Shape::Test => result == 1,
+            Shape::Uniform(_) | Shape::Select => sorts[0] == sorts[1],
+            Shape::Test | Shape::Classify => result == 1,
+            Shape::Convert => true,
+            Shape::Reinterpret => operand == result,
             Shape::Widen => operand < result,
             Shape::Narrow => operand > result,
             Shape::ThreeWay => result >= 2,
@@ -269,7 +342,11 @@ impl Op {
             Sge => Sle,
             Slt => Sgt,
             Sle => Sge,
-            _ => return None,
+            FAdd | FMul | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => self,
+            _ => {
+                let bits = self.relations()?;
+                Self::of_relations(bits & 9 | (bits & 2) << 1 | (bits & 4) >> 1)
+            }
         })
     }
 
@@ -282,6 +359,7 @@ impl Op {
             .flat_map(|(a, b)| [(a, b), (b, a)])
             .find(|pair| pair.0 == self)
             .map(|pair| pair.1)
+            .or_else(|| Some(Self::of_relations(!self.relations()?)))
     }
 
     /// The comparison of the same order on signed or on unsigned numbers.

@@ -1,13 +1,14 @@
-//! Writes functions as LLVM IR. What was read from LLVM is quoted; integer operations, which Pebble also
+//! Writes functions as LLVM IR. What was read from LLVM is quoted; operations, which Pebble also
 //! makes and changes, are written out.
 
 use std::fmt;
 
 use itertools::Itertools;
+use pebble_bits::Bits;
 
 use crate::{
-    Constant, Constraints, Content, Exit, Flags, Form, Function, Instruction, Kind, Op, Operand,
-    Shape, Type,
+    Constant, Constraints, Content, Exit, Flag, Flags, Format, Function, Instruction, Kind, Op,
+    Operand, Shape, Type,
 };
 
 /// An instruction in a message has at most this many characters.
@@ -36,44 +37,65 @@ impl Function {
     }
 
     fn whole_text(&self, instruction: &Instruction) -> String {
-        let (operands, ty) = (&instruction.operands, &instruction.ty);
+        let operands = &instruction.operands;
         let all = || operands.iter().map(|operand| self.typed(operand)).join(", ");
         let body = match &instruction.kind {
             _ if !instruction.text.0.is_empty() => instruction.text.0.clone(),
-            Kind::Op(op, flags) if op.is_call() => self.call_text(instruction, *op, *flags),
+            Kind::Op(op, flags) => self.operation_text(instruction, *op, *flags),
             Kind::WithOverflow([op, _]) => self.call_text(instruction, *op, Flags::new()),
-            Kind::Op(op, flags) => {
-                let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
-                let pair =
-                    || format!("{}, {}", self.typed(&operands[0]), self.operand_text(&operands[1]));
-                match op.shape() {
-                    Shape::Test => format!("icmp{flags} {op} {}", pair()),
-                    Shape::Uniform(2) => format!("{op}{flags} {}", pair()),
-                    Shape::Widen | Shape::Narrow => format!("{op}{flags} {} to {ty}", all()),
-                    _ => format!("{op} {}", all()),
-                }
-            }
             Kind::Extract(field) => format!("extractvalue {}, {field}", all()),
             _ => format!("… {}", all()),
         };
         if instruction.name.is_empty() { body } else { format!("{} = {body}", instruction.name) }
     }
 
+    /// Without the name.
+    pub fn operation_text(&self, instruction: &Instruction, op: Op, flags: Flags) -> String {
+        if op.is_call() {
+            return self.call_text(instruction, op, flags);
+        }
+        let (operands, ty, name) = (&instruction.operands, &instruction.ty, op.spelling());
+        let all = || operands.iter().map(|operand| self.typed(operand)).join(", ");
+        let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
+        let pair = || format!("{}, {}", self.typed(&operands[0]), self.operand_text(&operands[1]));
+        match op.shape() {
+            Shape::Test if op.relations().is_some() => format!("fcmp{flags} {name} {}", pair()),
+            Shape::Test => format!("icmp{flags} {name} {}", pair()),
+            Shape::Uniform(2) => format!("{name}{flags} {}", pair()),
+            Shape::Uniform(_) | Shape::Select => format!("{name}{flags} {}", all()),
+            _ => format!("{name}{flags} {} to {ty}", all()),
+        }
+    }
+
     fn call_text(&self, instruction: &Instruction, op: Op, flags: Flags) -> String {
         let mangled = |ty: &Type| {
-            ty.lanes().map_or(ty.to_string(), |lanes| {
-                format!("v{lanes}i{}", ty.width().unwrap_or_default())
-            })
+            let lanes = ty.lanes().map(|lanes| format!("v{lanes}")).unwrap_or_default();
+            let letters = match ty.lane() {
+                Type::Float(Format::BFloat) => "bf",
+                Type::Float(_) => "f",
+                _ => "i",
+            };
+            format!("{lanes}{letters}{}", ty.lane_bits())
         };
         let mut name = op.intrinsic_name().unwrap_or_default();
-        if op.form() == Form::Intrinsic && op.shape() == Shape::ThreeWay {
+        if matches!(op.shape(), Shape::ThreeWay | Shape::Convert) {
             name += &format!(".{}", mangled(&instruction.ty));
         }
-        let flag = (!op.flags().is_empty()).then(|| format!("i1 {}", !flags.is_empty()));
-        let arguments =
-            instruction.operands.iter().map(|operand| self.typed(operand)).chain(flag).join(", ");
+        let is_argument = op.is_on_integers() && !op.flags().is_empty();
+        let argument = is_argument.then(|| format!("i1 {}", !flags.is_empty()));
+        let arguments = instruction
+            .operands
+            .iter()
+            .map(|operand| self.typed(operand))
+            .chain(argument)
+            .join(", ");
+        let fast: String =
+            (flags & Flag::FAST_MATH).iter().map(|flag| format!("{flag} ")).collect();
         let suffix = mangled(self.type_of(&instruction.operands[0]));
-        format!("call {}{} @{name}.{suffix}({arguments})", instruction.constraints, instruction.ty)
+        format!(
+            "call {fast}{}{} @{name}.{suffix}({arguments})",
+            instruction.constraints, instruction.ty
+        )
     }
 
     pub fn exit_text(&self, exit: &Exit) -> String {
@@ -83,7 +105,7 @@ impl Function {
             Exit::Return(None) => "ret void".to_owned(),
             Exit::Jump(next) => format!("br {}", label(next)),
             Exit::Switch { value, cases, default } => match cases.as_slice() {
-                [(case, then)] if *case == pebble_bits::Bits::bool(true) => {
+                [(case, then)] if *case == Bits::bool(true) => {
                     format!("br {}, {}, {}", self.typed(value), label(then), label(default))
                 }
                 _ => {
@@ -136,11 +158,14 @@ impl fmt::Display for Function {
     }
 }
 
-/// The attributes of an integer, each followed by a space.
+/// The attributes of a number, each followed by a space.
 impl fmt::Display for Constraints {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.abi.iter().try_for_each(|word| write!(f, "{word} "))?;
         f.write_str(if self.noundef { "noundef " } else { "" })?;
+        if let Some((_, classes)) = self.excluded_classes {
+            write!(f, "nofpclass({classes}) ")?;
+        }
         match self.ranges.first().map(Vec::as_slice) {
             Some([[low, high]]) => {
                 write!(f, "range(i{} {}, {}) ", low.width(), low.to_signed(), high.to_signed())
@@ -150,12 +175,36 @@ impl fmt::Display for Constraints {
     }
 }
 
+/// In LLVM's hexadecimal forms, where a `float` is the `double` of the same value or payload.
+fn write_float(f: &mut fmt::Formatter<'_>, format: Format, bits: &Bits) -> fmt::Result {
+    let low = bits.low_word();
+    match format {
+        Format::Half => write!(f, "0xH{low:04X}"),
+        Format::BFloat => write!(f, "0xR{low:04X}"),
+        Format::Single if f32::from_bits(low as u32).is_nan() => {
+            write!(f, "0x{:016X}", (low >> 31) << 63 | 0x7ff << 52 | (low & 0x7f_ffff) << 29)
+        }
+        Format::Single => write!(f, "0x{:016X}", f64::from(f32::from_bits(low as u32)).to_bits()),
+        Format::Double => write!(f, "0x{low:016X}"),
+        Format::X87 => write!(f, "0xK{:020X}", bits.to_unsigned()),
+        Format::Quad | Format::DoubleDouble => {
+            let letter = if format == Format::Quad { 'L' } else { 'M' };
+            write!(f, "0x{letter}{low:016X}{:016X}", bits.to_unsigned() >> 64)
+        }
+    }
+}
+
 impl fmt::Display for Constant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.content, &self.ty) {
-            (Content::Bits(value), Type::Vector { lane, .. }) => {
-                write!(f, "splat ({lane} {value})")
+            (Content::Bits(_), Type::Vector { lane, .. }) => {
+                write!(
+                    f,
+                    "splat ({lane} {})",
+                    Self { ty: Type::clone(lane), content: self.content.clone() }
+                )
             }
+            (Content::Bits(value), Type::Float(format)) => write_float(f, *format, value),
             (Content::Bits(value), _) => value.fmt(f),
             (Content::Zero, Type::Pointer(_)) => f.write_str("null"),
             (Content::Zero, _) => f.write_str("zeroinitializer"),

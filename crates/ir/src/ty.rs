@@ -105,6 +105,10 @@ impl Aggregate {
 }
 
 impl Format {
+    /// Those that IEEE 754 describes.
+    pub const MODELLED: [Self; 5] =
+        [Self::Half, Self::BFloat, Self::Single, Self::Double, Self::Quad];
+
     pub fn bits(self) -> u32 {
         match self {
             Self::Half | Self::BFloat => 16,

@@ -160,7 +160,9 @@ impl<'m> Body<'_, 'm> {
             .any(|which| stem(&format!("llvm.{which}")));
         (is_transfer || (attached.others.is_empty() && attached.tag.is_none())).then_some(())?;
         (bundles.is_empty() || name == "llvm.assume").then_some(())?;
-        if let Some(float) = self.float_call(*source, name, arguments) {
+        if let Some(float) =
+            self.float_operation(*source).or_else(|| self.float_function(*source, name, arguments))
+        {
             return Some(float);
         }
         let on_heap = |is_zeroed| Allocation {

@@ -1,8 +1,8 @@
 //! Floating-point instructions, intrinsics and library functions.
 
-use pebble_ir::{Denormals, FastMath, FastMathFlags, Float, FloatOp, Format, Kind, Type};
-use pebble_llvm::Opcode::*;
-use pebble_llvm::{Instruction as Source, Value};
+use pebble_ir::{Denormals, Family, Flag, Flags, Float, FloatOp, Format, Kind, Op, Type};
+
+use pebble_llvm::{Instruction as Source, Reading, Value};
 
 use crate::function::Body;
 use crate::instruction::Modelled;
@@ -39,13 +39,9 @@ impl Environment {
     }
 }
 
-pub fn flags_of(source: Source<'_>) -> FastMathFlags {
-    FastMathFlags::from_u32_truncated(source.fast_math_flags())
-}
-
 /// The classes that these flags make poison in a result.
-pub fn excluded_classes(flags: FastMathFlags) -> u16 {
-    [(FastMath::NoNans, 0x3), (FastMath::NoInfs, 0x204)]
+pub fn excluded_classes(flags: Flags) -> u16 {
+    [(Flag::NoNans, 0x3), (Flag::NoInfs, 0x204)]
         .into_iter()
         .filter(|(flag, _)| flags.contains(*flag))
         .map(|(_, mask)| mask)
@@ -53,65 +49,39 @@ pub fn excluded_classes(flags: FastMathFlags) -> u16 {
 }
 
 impl<'m> Body<'_, 'm> {
-    pub fn float_instruction(&mut self, source: Source<'m>) -> Modelled<'m> {
-        let op = match source.opcode() {
-            LLVMFNeg => FloatOp::Negate,
-            LLVMFAdd => FloatOp::Add,
-            LLVMFSub => FloatOp::Sub,
-            LLVMFMul => FloatOp::Mul,
-            LLVMFDiv => FloatOp::Div,
-            LLVMFRem => FloatOp::Rem,
-            LLVMFPTrunc | LLVMFPExt => FloatOp::Convert,
-            LLVMFCmp => FloatOp::Compare(source.float_relations()?),
-            LLVMSelect if !flags_of(source).is_empty() => FloatOp::Select,
-            opcode @ (LLVMFPToSI | LLVMFPToUI) => {
-                FloatOp::ToInteger { is_signed: opcode == LLVMFPToSI, saturates: false }
-            }
-            opcode @ (LLVMSIToFP | LLVMUIToFP) => {
-                FloatOp::OfInteger { is_signed: opcode == LLVMSIToFP, nneg: source.has_nneg() }
-            }
-            _ => return None,
-        };
-        self.float(source, op, flags_of(source), source.operands().collect())
+    /// An instruction or an intrinsic. A `select` without flags is like any other.
+    pub fn float_operation(&mut self, source: Source<'m>) -> Modelled<'m> {
+        let seen = source.seen_with(Reading::FLOATS);
+        let op = seen.class.op().filter(|op| *op != Op::FSelect || !seen.flags().is_empty())?;
+        self.float(source, op.float()?, seen.flags(), source.operands().take(op.arity()).collect())
     }
 
-    pub fn float_call(
+    /// The functions of the C library that never touch `errno`.
+    pub fn float_function(
         &mut self,
         source: Source<'m>,
         name: &str,
         arguments: &[Value<'m>],
     ) -> Modelled<'m> {
-        let (mut flags, mut operands) = (flags_of(source), arguments.to_vec());
-        let op = match name.strip_prefix("llvm.") {
-            Some(rest) if rest.starts_with("is.fpclass.") => {
-                FloatOp::IsInClass(operands.pop()?.integer()?.low_word() as u16)
-            }
-            Some(rest) => {
-                rest.match_indices('.').find_map(|(end, _)| FloatOp::from_name(&rest[..end]))?
-            }
-            None => {
-                let of_library = |name: &str| match name {
-                    "fmin" | "fmax" => FloatOp::from_name(&format!("{}num", &name[1..])),
-                    _ => FloatOp::from_name(name).filter(|op| {
-                        matches!(op, FloatOp::Abs | FloatOp::CopySign | FloatOp::Round(_))
-                    }),
-                };
-                let op = of_library(name).or_else(|| of_library(name.strip_suffix(['f', 'l'])?))?;
-                // C leaves the order of the two zeros open.
-                flags.extend(
-                    matches!(op, FloatOp::Extreme { .. }).then_some(FastMath::NoSignedZeros),
-                );
-                op
-            }
+        let of_library = |name: &str| match name {
+            "fmin" => Op::MinNum.float(),
+            "fmax" => Op::MaxNum.float(),
+            _ => Op::written(name, Family::Float)?
+                .float()
+                .filter(|op| matches!(op, FloatOp::Abs | FloatOp::CopySign | FloatOp::Round(_))),
         };
-        self.float(source, op, flags, operands)
+        let op = of_library(name).or_else(|| of_library(name.strip_suffix(['f', 'l'])?))?;
+        let mut flags = source.fast_math_flags();
+        // C leaves the order of the two zeros open.
+        flags.extend(matches!(op, FloatOp::Extreme { .. }).then_some(Flag::NoSignedZeros));
+        self.float(source, op, flags, arguments.to_vec())
     }
 
     fn float(
         &mut self,
         source: Source<'m>,
         op: FloatOp,
-        flags: FastMathFlags,
+        flags: Flags,
         operands: Vec<Value<'m>>,
     ) -> Modelled<'m> {
         let [first, ty] = [*operands.first()?, *source].map(|value| self.lifter.ty(value.ty()));

@@ -10,7 +10,7 @@ use pebble_ir::{
 };
 use pebble_llvm::Opcode::{LLVMBr, LLVMInvoke, LLVMResume, LLVMRet, LLVMSwitch, LLVMUnreachable};
 use pebble_llvm::views::View;
-use pebble_llvm::{Instruction as Source, Ir, Place, TypeKind, Value};
+use pebble_llvm::{Instruction as Source, Ir, Place, Reading, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use crate::float::Environment;
@@ -50,7 +50,7 @@ pub fn lift<'m>(
         is_freestanding: strings.iter().any(|text| text.starts_with("\"no-builtin")),
         environment: (!source.has_attribute("strictfp")).then(|| Environment::new(&strings)),
         lifter,
-        ir: Ir::of(source),
+        ir: Ir::of(source, Reading::INTEGERS),
         facts: Facts::default(),
         names: local_names(source),
         is_coroutine: source.has_attribute("presplitcoroutine"),

@@ -13,7 +13,7 @@ pub fn guesses<'m>(facts: &mut Facts<Value<'m>>, ir: &Ir<'m>, phi: Value<'m>) ->
         Vec::from_iter((!mask.is_zero()).then(|| Guess::Bits { mask, value: known.ones.clone() }));
     for is_signed in [false, true] {
         let range = known.range(is_signed);
-        if *range != Interval::full(&Concrete, is_signed, seen.width) {
+        if *range != Interval::full(&Concrete, is_signed, seen.width()) {
             guesses.push(Guess::Range {
                 is_signed,
                 min: range.min.clone(),

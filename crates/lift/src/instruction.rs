@@ -1,14 +1,13 @@
 //! Instructions. One that is not modelled in every respect becomes an opaque call.
 
 use pebble_ir::{
-    Access, Allocation, Call, Callee, Effects, FastMath, Flags, Instruction, Kind, Op, Promises,
-    Type,
+    Access, Allocation, Call, Callee, Effects, Flag, Flags, Instruction, Kind, Op, Promises, Type,
 };
 use pebble_llvm::Opcode::*;
 use pebble_llvm::views::View;
 use pebble_llvm::{Instruction as Source, Ordering, Value};
 
-use crate::float::{excluded_classes, flags_of};
+use crate::float::excluded_classes;
 use crate::function::Body;
 use crate::guesses::guesses;
 use crate::metadata::Attachments;
@@ -39,7 +38,7 @@ impl<'m> Body<'_, 'm> {
         lifted.operands = operands.into_iter().map(|operand| self.operand(operand)).collect();
         if lifted.is_phi() {
             lifted.ty.layout().into_iter().for_each(|layout| {
-                lifted.constraints.exclude(layout, excluded_classes(flags_of(source)))
+                lifted.constraints.exclude(layout, excluded_classes(source.fast_math_flags()))
             });
             lifted.guesses.0 = guesses(&mut self.facts, &self.ir, *source);
         }
@@ -121,17 +120,17 @@ impl<'m> Body<'_, 'm> {
                 if source.opcode() == LLVMLoad { Kind::Load(access) } else { Kind::Store(access) };
             return self.if_types_are_modelled(source, kind, first(2));
         }
-        if let Some(float) = self.float_instruction(source) {
+        if let Some(float) = self.float_operation(source) {
             return Some(float).filter(|_| attached.others.is_empty() && attached.tag.is_none());
         }
         let (kind, operands) = match (view, source.opcode()) {
             (View::Phi(phi), _) => {
                 let modelled = if ty.layout().is_some() {
-                    FastMath::NoNans | FastMath::NoInfs
+                    Flag::NoNans | Flag::NoInfs
                 } else {
                     Default::default()
                 };
-                if !flags_of(source).is_subset(modelled) || !attached.others.is_empty() {
+                if !source.fast_math_flags().is_subset(modelled) || !attached.others.is_empty() {
                     let text = self.lifter.describer.quote(*source);
                     self.note_unknown(format!("the flags or the metadata of `{}`", text.trim()));
                 }
@@ -140,7 +139,7 @@ impl<'m> Body<'_, 'm> {
                     edges.filter_map(|(block, value)| Some((self.block_id(block)?, value))).unzip();
                 return Some((Kind::Phi(blocks), values));
             }
-            _ if source.fast_math_flags() != 0
+            _ if !source.fast_math_flags().is_empty()
                 || !attached.others.is_empty()
                 || attached.tag.is_some() =>
             {

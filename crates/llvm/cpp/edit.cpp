@@ -17,8 +17,18 @@ bool isIn(const Function *F, const Value *V) {
   return isa<Constant>(V) && &V->getContext() == &F->getContext();
 }
 
-void setFlags(Instruction *I, uint8_t Flags) {
-  if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
+void setFlags(Instruction *I, uint32_t Flags) {
+  if (isa<FPMathOperator>(I)) {
+    FastMathFlags Fast;
+    Fast.setAllowReassoc(Flags & flag::Reassoc);
+    Fast.setNoNaNs(Flags & flag::NoNans);
+    Fast.setNoInfs(Flags & flag::NoInfs);
+    Fast.setNoSignedZeros(Flags & flag::NoSignedZeros);
+    Fast.setAllowReciprocal(Flags & flag::Reciprocal);
+    Fast.setAllowContract(Flags & flag::Contract);
+    Fast.setApproxFunc(Flags & flag::Approximate);
+    I->copyFastMathFlags(Fast);
+  } else if (isa<OverflowingBinaryOperator, TruncInst>(I)) {
     I->setHasNoUnsignedWrap(Flags & flag::Nuw);
     I->setHasNoSignedWrap(Flags & flag::Nsw);
   } else if (isa<PossiblyExactOperator>(I)) {
@@ -42,9 +52,13 @@ Value *call(IRBuilder<> &Builder, Intrinsic::ID Id, ArrayRef<Type *> Types,
   return Call;
 }
 
-Value *callIntrinsic(IRBuilder<> &Builder, Intrinsic::ID Id, Class Kind, uint8_t Flags,
+Value *callIntrinsic(IRBuilder<> &Builder, Intrinsic::ID Id, Class Kind, uint32_t Flags,
                      ArrayRef<Value *> Operands, Type *Ty) {
-  if (Kind == Class::UCmp || Kind == Class::SCmp)
+  if (Kind == Class::IsFpClass) {
+    uint64_t Mask = cast<ConstantInt>(lane(Operands[1]))->getZExtValue() & fcAllFlags;
+    return call(Builder, Id, Operands[0]->getType(), {Operands[0], Builder.getInt32(Mask)});
+  }
+  if (is_contained({Class::UCmp, Class::SCmp, Class::FPToUISat, Class::FPToSISat}, Kind))
     return call(Builder, Id, {Ty, Operands[0]->getType()}, Operands);
   if (argumentFlag(Kind))
     return call(Builder, Id, Ty, {Operands[0], Builder.getInt1(Flags)});
@@ -52,6 +66,8 @@ Value *callIntrinsic(IRBuilder<> &Builder, Intrinsic::ID Id, Class Kind, uint8_t
 }
 
 Value *instruction(IRBuilder<> &Builder, unsigned Opcode, ArrayRef<Value *> Operands, Type *Ty) {
+  if (Opcode == Instruction::FNeg)
+    return Builder.CreateFNeg(Operands[0]);
   if (Opcode == Instruction::Select)
     return Builder.CreateSelect(Operands[0], Operands[1], Operands[2]);
   if (Opcode == Instruction::Freeze)
@@ -61,7 +77,7 @@ Value *instruction(IRBuilder<> &Builder, unsigned Opcode, ArrayRef<Value *> Oper
   return Builder.CreateBinOp(Instruction::BinaryOps(Opcode), Operands[0], Operands[1]);
 }
 
-Value *build(IRBuilder<> &Builder, Class Kind, uint8_t Flags, ArrayRef<Value *> Operands,
+Value *build(IRBuilder<> &Builder, Class Kind, uint32_t Flags, ArrayRef<Value *> Operands,
              Type *Ty) {
   switch (Kind) {
 #define CASE(Name)                                                                                 \
@@ -74,6 +90,11 @@ Value *build(IRBuilder<> &Builder, Class Kind, uint8_t Flags, ArrayRef<Value *> 
     return callIntrinsic(Builder, Intrinsic::Id, Kind, Flags, Operands, Ty);
     PEBBLE_INTRINSICS(CASE)
 #undef CASE
+  case Class::FSelect:
+    return instruction(Builder, Instruction::Select, Operands, Ty);
+  case Class::FloatToBits:
+  case Class::BitsToFloat:
+    return instruction(Builder, Instruction::BitCast, Operands, Ty);
   default:
     break;
   }
@@ -83,6 +104,9 @@ Value *build(IRBuilder<> &Builder, Class Kind, uint8_t Flags, ArrayRef<Value *> 
         call(Builder, Intrinsic::Id, Operands[0]->getType(), Operands), Field);
   PEBBLE_OVERFLOW_INTRINSICS(FIELDS)
 #undef FIELDS
+  if (Kind >= Class::FFalse)
+    return Builder.CreateFCmp(CmpInst::Predicate(unsigned(Kind) - unsigned(Class::FFalse)),
+                              Operands[0], Operands[1]);
   auto Predicate = CmpInst::Predicate(CmpInst::ICMP_EQ + unsigned(Kind) - unsigned(Class::Eq));
   return Builder.CreateICmp(Predicate, Operands[0], Operands[1]);
 }
@@ -91,29 +115,38 @@ Value *build(IRBuilder<> &Builder, Class Kind, uint8_t Flags, ArrayRef<Value *> 
 
 extern "C" {
 
-Type *pebble_integer_type(Type *Like, unsigned Width, bool IsVector) {
-  if (Width < IntegerType::MIN_INT_BITS || Width > IntegerType::MAX_INT_BITS)
-    return nullptr;
-  Type *Lane = IntegerType::get(Like->getContext(), Width);
-  return IsVector ? Like->getWithNewType(Lane) : Lane;
+Type *pebble_type(Type *Like, uint32_t Sort, bool IsVector) {
+  LLVMContext &Context = Like->getContext();
+  Type *Lane = nullptr;
+  if (Sort >= IntegerType::MIN_INT_BITS && Sort <= IntegerType::MAX_INT_BITS)
+    Lane = IntegerType::get(Context, Sort);
+  else if (size_t Index = find(FloatSorts, Sort) - FloatSorts; Index < std::size(FloatSorts))
+    Lane = Type::getPrimitiveType(Context, Index == 4 ? Type::FP128TyID : Type::TypeID(Index));
+  return Lane && IsVector ? Like->getWithNewType(Lane) : Lane;
 }
 
-Value *pebble_integer(Type *Ty, unsigned Width, const uint64_t *Words, size_t Count) {
-  if (!Ty->isIntOrIntVectorTy(Width))
+uint32_t pebble_sort(const Type *Ty, Reading How) { return sortOf(Ty, How); }
+
+Value *pebble_number(Type *Ty, unsigned Width, const uint64_t *Words, size_t Count) {
+  if (Ty->getScalarSizeInBits() != Width || !Width)
     return nullptr;
-  return ConstantInt::get(Ty,
-                          Count == 1 ? APInt(Width, *Words) : APInt(Width, ArrayRef(Words, Count)));
+  APInt Bits = Count == 1 ? APInt(Width, *Words) : APInt(Width, ArrayRef(Words, Count));
+  if (Ty->isFPOrFPVectorTy())
+    return ConstantFP::get(Ty, APFloat(Ty->getScalarType()->getFltSemantics(), Bits));
+  return ConstantInt::get(Ty, Bits);
 }
 
-// The caller has checked the number of operands, and that the widths suit the operation.
-Value *pebble_build(const Function *F, Instruction *Before, Class Kind, uint8_t Flags,
+// The caller has checked the number of operands, and that the sorts suit the operation.
+Value *pebble_build(const Function *F, Instruction *Before, Class Kind, uint32_t Flags,
                     Value *const *First, size_t Count, Type *Ty) {
   ArrayRef<Value *> Operands(First, Count);
-  Type *Input = Operands.back()->getType();
+  Type *Input = Operands[Kind == Class::IsFpClass ? 0 : Count - 1]->getType();
   auto IsAlike = [&](const Value *Operand) { return Operand->getType() == Input; };
-  bool IsWellTyped = Kind == Class::Select
-                         ? !SelectInst::areInvalidOperands(Operands[0], Operands[1], Operands[2])
-                         : all_of(Operands, IsAlike);
+  bool IsWellTyped = all_of(Operands, IsAlike);
+  if (Kind == Class::Select || Kind == Class::FSelect)
+    IsWellTyped = !SelectInst::areInvalidOperands(Operands[0], Operands[1], Operands[2]);
+  if (Kind == Class::IsFpClass)
+    IsWellTyped = isa<ConstantInt>(lane(Operands[1])) && Operands[1]->getType()->isIntOrIntVectorTy(32);
   if (!IsWellTyped || Input->getWithNewType(Ty->getScalarType()) != Ty || !isIn(F, Before) ||
       &Ty->getContext() != &F->getContext() ||
       !all_of(Operands, [&](const Value *Operand) { return isIn(F, Operand); }))
@@ -139,7 +172,7 @@ bool pebble_exchange_operands(const Function *F, Instruction *I, Value *Operands
   return true;
 }
 
-void pebble_set_flags(Instruction *I, uint8_t Flags) { setFlags(I, Flags); }
+void pebble_set_flags(Instruction *I, uint32_t Flags) { setFlags(I, Flags); }
 
 bool pebble_replace_uses(const Function *F, Instruction *Old, Value *New, bool TakesName) {
   if (Old == New || Old->getType() != New->getType() || !isIn(F, Old) || !isIn(F, New))

@@ -60,10 +60,16 @@ unsigned pebble_promised_trailing_zeros(const Value *V) {
   return Log2(Cast->getOperand(0)->getPointerAlignment(Cast->getDataLayout()));
 }
 
+uint16_t pebble_excluded_classes(const Value *V) {
+  if (const auto *Parameter = dyn_cast<Argument>(V))
+    return Parameter->getNoFPClass();
+  return isa<CallBase>(V) && !isErased(V) ? cast<CallBase>(V)->getRetNoFPClass() : fcNone;
+}
+
 // As pebble_analysis::Definedness.
 enum class Definedness : uint8_t { Certain, IfOperandsAre, Unknown };
 
-Definedness pebble_definedness(const Value *V, bool NorPoison) {
+Definedness pebble_definedness(const Value *V, Reading How, bool NorPoison) {
   if (isErased(V))
     return Definedness::Unknown;
   // At this depth LLVM looks at the value itself, and at no operand.
@@ -74,7 +80,7 @@ Definedness pebble_definedness(const Value *V, bool NorPoison) {
   if (!isa<Instruction>(V))
     return Definedness::Unknown;
   Seen Result;
-  see(V, Result);
+  see(V, How, Result);
   bool OnlyPassesOn = (!NorPoison && Result.Kind != Class::Other) ||
                       !canCreateUndefOrPoison(cast<Operator>(V), NorPoison);
   return OnlyPassesOn ? Definedness::IfOperandsAre : Definedness::Unknown;
@@ -115,7 +121,7 @@ unsigned pebble_assumptions(Function *F, const Value *V, const Value *At, Assump
                                  &RunningAnalyses->getResult<DominatorTreeAnalysis>(*F)))
       continue;
     bool IsLeft = Compare->getOperand(0) == V;
-    see(Compare->getOperand(IsLeft), Result[Count].Other);
+    see(Compare->getOperand(IsLeft), {}, Result[Count].Other);
     Result[Count++].Comparison =
         classOf(IsLeft ? Compare->getPredicate() : Compare->getSwappedPredicate());
   }

@@ -33,17 +33,19 @@ const Instruction *firstAmong(const BasicBlock *Block, BasicBlock::const_iterato
 
 extern "C" {
 
-void pebble_see(const Value *V, Seen *Result) { see(V, *Result); }
+void pebble_see(const Value *V, Reading How, Seen *Result) { see(V, How, *Result); }
+
+uint32_t pebble_fast_math_flags(const Instruction *I) { return fastMathFlags(I); }
 
 // A field of a `with.overflow` call has the operands of the call.
-void pebble_see_operands(const Value *V, Seen Result[3]) {
+void pebble_see_operands(const Value *V, Reading How, Seen Result[3]) {
   const auto *I = dyn_cast<Instruction>(V);
   if (const auto *Field = dyn_cast<ExtractValueInst>(V); Field && Field->getParent())
     I = dyn_cast<CallInst>(Field->getAggregateOperand());
   if (!I || !I->getParent())
     return;
   for (unsigned Index = 0, Count = std::min(I->getNumOperands(), 3u); Index < Count; ++Index)
-    see(I->getOperand(Index), Result[Index]);
+    see(I->getOperand(Index), How, Result[Index]);
 }
 
 Class pebble_overflow_class(const Value *V) { return overflowClass(V); }
@@ -65,6 +67,14 @@ bool pebble_float_is(const ConstantFP *C, double Number) { return C->isExactlyVa
 bool pebble_has_ieee_denormals(const Function *F, const Type *Ty) {
   return Ty->isFPOrFPVectorTy() &&
          F->getDenormalMode(Ty->getScalarType()->getFltSemantics()) == DenormalMode::getIEEE();
+}
+
+Reading pebble_widest_reading(const Function *F) {
+  // Rules are proved where subnormal numbers are kept, and may turn integer operations into others.
+  return {!F->hasFnAttribute(Attribute::StrictFP) &&
+          !F->hasFnAttribute(Attribute::NoImplicitFloat) &&
+          F->getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
+          F->getDenormalModeRaw() == DenormalMode::getIEEE()};
 }
 
 bool pebble_has_one_use(const Value *V) { return !isa<Constant>(V) && V->hasOneUse(); }

@@ -1,4 +1,4 @@
-// Reads a value as one of Pebble's integer operations, a constant, or something else.
+// Reads a value as one of Pebble's operations, a constant, or something else.
 #pragma once
 
 #include <llvm/IR/Constants.h>
@@ -18,20 +18,31 @@ using namespace llvm;
 struct Seen {
   const Value *V;
   uint64_t LowWord;
-  uint32_t Width;
+  uint32_t Sort;
   Class Kind;
-  uint8_t Flags;
+  uint8_t Special;
   bool IsVector;
+};
+
+// As pebble_llvm::Reading.
+struct Reading {
+  bool HasFloats;
 };
 
 constexpr Class operator+(Class First, unsigned Offset) { return Class(unsigned(First) + Offset); }
 
 inline Class classOf(CmpInst::Predicate Predicate) {
-  return Class::Eq + (Predicate - CmpInst::ICMP_EQ);
+  return CmpInst::isFPPredicate(Predicate) ? Class::FFalse + Predicate
+                                           : Class::Eq + (Predicate - CmpInst::ICMP_EQ);
 }
 
 static_assert(Class::Eq + (CmpInst::ICMP_UGT - CmpInst::ICMP_EQ) == Class::Ugt &&
-              Class::Eq + (CmpInst::ICMP_SLE - CmpInst::ICMP_EQ) == Class::Sle);
+              Class::Eq + (CmpInst::ICMP_SLE - CmpInst::ICMP_EQ) == Class::Sle &&
+              Class::FFalse + CmpInst::FCMP_UNE == Class::FUne);
+static_assert(Type::HalfTyID == 0 && Type::BFloatTyID == 1 && Type::FloatTyID == 2 &&
+              Type::DoubleTyID == 3);
+static_assert(FastMathFlags::AllowReassoc == 1 &&
+              FastMathFlags::ApproxFunc * flag::Reassoc == flag::Approximate);
 
 // An instruction keeps its flags in the lowest of its optional bits, so a product moves them to
 // ours.
@@ -63,6 +74,8 @@ inline constexpr auto Opcodes = [] {
   for (unsigned Opcode : {I::UDiv, I::SDiv, I::LShr, I::AShr})
     Table[Opcode] = {Table[Opcode].Kind, 1, flag::Exact};
   Table[I::Or] = {Class::Or, 1, flag::Disjoint};
+  Table[I::FPToUI] = Table[I::FPToSI] = {Class::Other, 0, 0};
+  Table[I::UIToFP] = {Class::UIToFP, 1, flag::NNeg};
   Table[I::ZExt] = {Class::ZExt, 1, flag::NNeg};
   return Table;
 }();
@@ -88,7 +101,7 @@ inline Class overflowClass(const Value *V) {
 }
 
 // The flag that the second argument of some intrinsics stands for.
-inline uint8_t argumentFlag(Class Kind) {
+inline uint32_t argumentFlag(Class Kind) {
   return Kind == Class::Abs                           ? flag::MinPoison
          : Kind == Class::Ctlz || Kind == Class::Cttz ? flag::ZeroPoison
                                                       : 0;
@@ -96,7 +109,7 @@ inline uint8_t argumentFlag(Class Kind) {
 
 struct Operation {
   Class Kind;
-  uint8_t Flags;
+  uint32_t Flags;
 };
 
 inline Class intrinsicClass(const Value *V) {
@@ -111,19 +124,84 @@ inline Class intrinsicClass(const Value *V) {
   }
 }
 
-inline Operation byOperands(const Instruction *I) {
-  if (const auto *Compare = dyn_cast<ICmpInst>(I)) {
-    if (!Compare->getOperand(0)->getType()->isIntOrIntVectorTy())
+// As pebble_ir::Sort.
+inline uint32_t sortOf(const Type *Ty, Reading How) {
+  const Type *Lane = Ty->getScalarType();
+  if (const auto *Integer = dyn_cast<IntegerType>(Lane))
+    return Integer->getBitWidth();
+  if (How.HasFloats && (Lane->getTypeID() <= Type::DoubleTyID || Lane->isFP128Ty()))
+    return FloatSorts[Lane->isFP128Ty() ? 4 : Lane->getTypeID()];
+  return 0;
+}
+
+inline uint32_t fastMathFlags(const Instruction *I) {
+  return isa<FPMathOperator>(I) ? I->getRawSubclassOptionalData() * flag::Reassoc : 0;
+}
+
+// One that takes or gives floating-point numbers, if it is of this kind by its opcode.
+inline Operation onFloats(const Instruction *I, Class Kind, Reading How) {
+  // `!fpmath` allows other results.
+  if (Kind == Class::Other || !sortOf(I->getOperand(0)->getType(), How) ||
+      I->getMetadata(LLVMContext::MD_fpmath))
+    return {Class::Other, 0};
+  return {Kind, Kind == Class::UIToFP ? I->hasNonNeg() * flag::NNeg : fastMathFlags(I)};
+}
+
+// Between integers and floating-point numbers, lane by lane.
+inline Class bitcastClass(const Instruction *I) {
+  const Type *From = I->getOperand(0)->getType(), *To = I->getType();
+  if (From->isVectorTy() != To->isVectorTy() ||
+      From->getScalarSizeInBits() != To->getScalarSizeInBits() ||
+      From->isIntOrIntVectorTy() == To->isIntOrIntVectorTy())
+    return Class::Other;
+  return To->isIntOrIntVectorTy() ? Class::FloatToBits : Class::BitsToFloat;
+}
+
+inline Operation givingInteger(const Instruction *I, Reading How) {
+  switch (I->getOpcode()) {
+  case Instruction::ICmp:
+    if (!I->getOperand(0)->getType()->isIntOrIntVectorTy())
       return {Class::Other, 0};
-    return {classOf(Compare->getPredicate()), uint8_t(Compare->hasSameSign() * flag::SameSign)};
-  }
-  if (const auto *Field = dyn_cast<ExtractValueInst>(I)) {
+    return {classOf(cast<ICmpInst>(I)->getPredicate()),
+            cast<ICmpInst>(I)->hasSameSign() * flag::SameSign};
+  case Instruction::ExtractValue: {
+    const auto *Field = cast<ExtractValueInst>(I);
     Class First = overflowClass(Field->getAggregateOperand());
     return {First == Class::Other ? First : First + Field->getIndices()[0], 0};
   }
-  Class Kind = intrinsicClass(I);
-  uint8_t Flag = argumentFlag(Kind);
-  return {Kind, uint8_t(Flag && cast<ConstantInt>(I->getOperand(1))->isOne() ? Flag : 0)};
+  case Instruction::Call: {
+    Class Kind = intrinsicClass(I);
+    if (Kind >= Class::FNeg)
+      return onFloats(I, Kind, How);
+    uint32_t Flag = argumentFlag(Kind);
+    return {Kind, Flag && cast<ConstantInt>(I->getOperand(1))->isOne() ? Flag : 0};
+  }
+  case Instruction::FCmp:
+    return onFloats(I, classOf(cast<FCmpInst>(I)->getPredicate()), How);
+  case Instruction::FPToUI:
+    return onFloats(I, Class::FPToUI, How);
+  case Instruction::FPToSI:
+    return onFloats(I, Class::FPToSI, How);
+  case Instruction::BitCast:
+    return onFloats(I, bitcastClass(I), How);
+  default:
+    return {Class::Other, 0};
+  }
+}
+
+inline Operation givingFloat(const Instruction *I, Reading How) {
+  switch (I->getOpcode()) {
+  case Instruction::Select:
+    return onFloats(I, Class::FSelect, How);
+  case Instruction::BitCast:
+    return onFloats(I, bitcastClass(I), How);
+  case Instruction::Call:
+    return onFloats(I, intrinsicClass(I), How);
+  case Instruction::Freeze:
+    return {Class::Other, 0};
+  default:
+    return onFloats(I, Opcodes[I->getOpcode()].Kind, How);
+  }
 }
 
 // The lane of a splat without poison lanes, or any other value itself.
@@ -133,35 +211,41 @@ inline const Value *lane(const Value *V) {
   return Splat ? Splat : V;
 }
 
-LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Seen &Result) {
-  const auto *Integer = dyn_cast<IntegerType>(V->getType()->getScalarType());
+LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Reading How, Seen &Result) {
+  uint32_t Sort = sortOf(V->getType(), How);
   Operation Found{Class::Other, 0};
-  uint64_t LowWord = 0;
+  uint64_t LowWord = 0, Special = 0;
   if (const auto *I = dyn_cast<Instruction>(V)) {
     // An erased instruction has lost its operands.
-    if (Integer && I->getParent()) {
+    if (Sort > IntegerType::MAX_INT_BITS && I->getParent()) {
+      Found = givingFloat(I, How);
+    } else if (Sort && I->getParent()) {
       const ByOpcode &Entry = Opcodes[I->getOpcode()];
-      Found = {Entry.Kind,
-               uint8_t((I->getRawSubclassOptionalData() & Entry.Mask) * Entry.FirstFlag)};
+      Found = {Entry.Kind, (I->getRawSubclassOptionalData() & Entry.Mask) * Entry.FirstFlag};
       if (Entry.Kind == Class::Other)
-        Found = byOperands(I);
+        Found = givingInteger(I, How);
     }
+    LowWord = Found.Flags;
   } else if (isa<Constant>(V)) {
-    const auto *Number = dyn_cast<ConstantInt>(lane(V));
-    Found.Kind = Number ? Class::Integer : Class::OtherConstant;
-    if (Number) {
+    const Value *Lane = lane(V);
+    Found.Kind = Class::Number;
+    if (const auto *Number = dyn_cast<ConstantInt>(Lane)) {
       LowWord = *Number->getValue().getRawData();
       // As pebble_analysis::special.
-      Found.Flags = Number->isOne() | Number->isMinusOne() << 1 | Number->isZero() << 2;
+      Special = Number->isOne() | Number->isMinusOne() << 1 | Number->isZero() << 2;
+    } else if (const auto *Real = dyn_cast<ConstantFP>(Lane); Real && Sort) {
+      LowWord = *Real->getValue().bitcastToAPInt().getRawData();
+    } else {
+      Found.Kind = isa<PoisonValue>(V) ? Class::Poison : Class::OtherConstant;
     }
   }
   Result.V = V;
   Result.LowWord = LowWord;
   // In one store, since the reader would wait for narrower ones.
-  uint64_t Rest = (Integer ? Integer->getBitWidth() : 0) | uint64_t(Found.Kind) << 32 |
-                  uint64_t(Found.Flags) << 48 | uint64_t(V->getType()->isVectorTy()) << 56;
-  static_assert(sys::IsLittleEndianHost && offsetof(Seen, IsVector) == offsetof(Seen, Width) + 7);
-  std::memcpy(reinterpret_cast<char *>(&Result) + offsetof(Seen, Width), &Rest, sizeof Rest);
+  uint64_t Rest = Sort | uint64_t(Found.Kind) << 32 | Special << 48 |
+                  uint64_t(V->getType()->isVectorTy()) << 56;
+  static_assert(sys::IsLittleEndianHost && offsetof(Seen, IsVector) == offsetof(Seen, Sort) + 7);
+  std::memcpy(reinterpret_cast<char *>(&Result) + offsetof(Seen, Sort), &Rest, sizeof Rest);
 }
 
 } // namespace pebble

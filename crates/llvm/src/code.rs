@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use pebble_analysis::{Class, Code, Definedness, Flow, Seen};
 use pebble_bits::Bits;
-use pebble_ir::Op;
+use pebble_ir::{Flags, Op};
 
 use crate::{Function, Instruction, Value};
 
@@ -20,12 +20,18 @@ struct Assumption<'m> {
 }
 
 unsafe extern "C" {
-    fn pebble_see_operands<'m>(operation: Value<'m>, result: &mut [Seen<Value<'m>>; 3]);
+    fn pebble_see_operands<'m>(
+        operation: Value<'m>,
+        reading: Reading,
+        result: &mut [Seen<Value<'m>>; 3],
+    );
     fn pebble_alternative_count(value: Value<'_>) -> c_int;
     fn pebble_alternative(value: Value<'_>, index: c_uint) -> Option<Value<'_>>;
     fn pebble_promised_range<'m>(value: Value<'m>, ends: &mut [Value<'m>; 2]) -> bool;
     fn pebble_promised_trailing_zeros(value: Value<'_>) -> c_uint;
-    fn pebble_definedness(value: Value<'_>, nor_poison: bool) -> Definedness;
+    fn pebble_excluded_classes(value: Value<'_>) -> u16;
+    fn pebble_widest_reading(function: Function<'_>) -> Reading;
+    fn pebble_definedness(value: Value<'_>, reading: Reading, nor_poison: bool) -> Definedness;
     fn pebble_may_have_assumptions(function: Function<'_>) -> bool;
     fn pebble_assumptions<'m>(
         function: Function<'m>,
@@ -36,16 +42,39 @@ unsafe extern "C" {
     ) -> c_uint;
 }
 
+/// Which values other than integers are seen as operations and numbers.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Reading {
+    has_floats: bool,
+}
+
+impl Reading {
+    pub const INTEGERS: Self = Self { has_floats: false };
+    pub const FLOATS: Self = Self { has_floats: true };
+
+    /// All that means in `function` what it means in the proof of a rule.
+    pub fn for_rules(function: Function<'_>) -> Self {
+        unsafe { pebble_widest_reading(function) }
+    }
+}
+
 /// The code of one function. Inside a pass it draws on LLVM's assumption cache and dominator tree.
 pub struct Ir<'m> {
     function: Function<'m>,
+    reading: Reading,
     has_assumptions: OnceCell<bool>,
 }
 
 impl<'m> Ir<'m> {
     #[inline]
-    pub fn of(function: Function<'m>) -> Self {
-        Self { function, has_assumptions: OnceCell::new() }
+    pub fn of(function: Function<'m>, reading: Reading) -> Self {
+        Self { function, reading, has_assumptions: OnceCell::new() }
+    }
+
+    #[inline]
+    pub fn see(&self, value: Value<'m>) -> Seen<Value<'m>> {
+        value.seen_with(self.reading)
     }
 
     pub fn has_assumptions(&self) -> bool {
@@ -58,12 +87,15 @@ impl<'m> Code for Ir<'m> {
 
     #[inline(always)]
     fn load_operands(&self, operation: Value<'m>, into: &mut [Seen<Value<'m>>; 3]) {
-        unsafe { pebble_see_operands(operation, into) }
+        unsafe { pebble_see_operands(operation, self.reading, into) }
     }
 
     #[inline]
     fn integer(&self, constant: Value<'m>) -> Bits {
-        constant.integer().expect("it was seen to be one")
+        constant
+            .integer()
+            .or_else(|| Some(constant.float()?.bits()))
+            .expect("it was seen to be one")
     }
 }
 
@@ -74,7 +106,7 @@ impl<'m> Flow for Ir<'m> {
         };
         let alternatives =
             (0..count).filter_map(|index| unsafe { pebble_alternative(value, index) });
-        alternatives.for_each(|alternative| each(alternative.seen()));
+        alternatives.for_each(|alternative| each(self.see(alternative)));
         true
     }
 
@@ -111,7 +143,7 @@ impl<'m> Flow for Ir<'m> {
     }
 
     fn definedness(&self, value: Value<'m>, nor_poison: bool) -> Definedness {
-        unsafe { pebble_definedness(value, nor_poison) }
+        unsafe { pebble_definedness(value, self.reading, nor_poison) }
     }
 
     fn all_operands(&self, value: Value<'m>) -> impl Iterator<Item = Value<'m>> {
@@ -125,5 +157,18 @@ impl<'m> Flow for Ir<'m> {
     #[inline]
     fn has_one_use(&self, value: Value<'m>) -> bool {
         value.has_one_use()
+    }
+
+    fn are_in_one_block(&self, values: [Value<'m>; 2]) -> bool {
+        let [a, b] = values.map(|value| value.as_instruction()?.block());
+        a.is_some() && a == b
+    }
+
+    fn excluded_classes(&self, value: Value<'m>) -> u16 {
+        unsafe { pebble_excluded_classes(value) }
+    }
+
+    fn fast_math_flags(&self, value: Value<'m>) -> Flags {
+        value.as_instruction().map(Instruction::fast_math_flags).unwrap_or_default()
     }
 }

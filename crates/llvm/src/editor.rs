@@ -4,15 +4,16 @@ use std::ffi::c_uint;
 
 use pebble_analysis::Class;
 use pebble_bits::Bits;
-use pebble_ir::{Flags, Op};
+use pebble_ir::{Flags, Op, Sort};
 
-use crate::sys::core::LLVMDeleteInstruction;
+use crate::sys::core::{LLVMDeleteInstruction, LLVMGetPoison};
 use crate::sys::prelude::LLVMValueRef;
-use crate::{Function, Instruction, Type, Value};
+use crate::{Function, Instruction, Reading, Type, Value};
 
 unsafe extern "C" {
-    fn pebble_integer_type(like: Type<'_>, width: c_uint, is_vector: bool) -> Option<Type<'_>>;
-    fn pebble_integer(
+    fn pebble_sort(ty: Type<'_>, reading: Reading) -> Sort;
+    fn pebble_type(like: Type<'_>, sort: Sort, is_vector: bool) -> Option<Type<'_>>;
+    fn pebble_number(
         ty: Type<'_>,
         width: c_uint,
         words: *const u64,
@@ -22,7 +23,7 @@ unsafe extern "C" {
         function: Function<'m>,
         before: Instruction<'m>,
         op: Class,
-        flags: u8,
+        flags: u32,
         operands: *const Value<'m>,
         count: usize,
         ty: Type<'m>,
@@ -32,7 +33,7 @@ unsafe extern "C" {
         of: Instruction<'m>,
         operands: &mut [Value<'m>; 2],
     ) -> bool;
-    fn pebble_set_flags(instruction: Instruction<'_>, flags: u8);
+    fn pebble_set_flags(instruction: Instruction<'_>, flags: u32);
     fn pebble_replace_uses(
         function: Function<'_>,
         old: Instruction<'_>,
@@ -84,17 +85,21 @@ impl<'m> Editor<'m> {
         &self.erased
     }
 
-    /// The integer type of `width` bits, or the vector of it with the lanes of `like`.
+    /// The type of `sort`, or the vector of it with the lanes of `like`.
     #[inline]
-    pub fn integer_type(&self, like: Type<'m>, width: u32, is_vector: bool) -> Type<'m> {
-        unsafe { pebble_integer_type(like, width, is_vector) }.expect(WELL_FORMED)
+    pub fn ty(&self, like: Type<'m>, sort: Sort, is_vector: bool) -> Type<'m> {
+        unsafe { pebble_type(like, sort, is_vector) }.expect(WELL_FORMED)
     }
 
-    /// The constant, or its splat.
+    pub fn poison(&self, ty: Type<'m>) -> Value<'m> {
+        unsafe { Value::from_raw(LLVMGetPoison(ty.raw())) }
+    }
+
+    /// The number with these bits, or its splat.
     #[inline]
     pub fn constant(&self, ty: Type<'m>, value: &Bits) -> Value<'m> {
         let make = |words: &[u64]| unsafe {
-            pebble_integer(ty, value.width(), words.as_ptr(), words.len())
+            pebble_number(ty, value.width(), words.as_ptr(), words.len())
         };
         value
             .to_u64()
@@ -116,7 +121,7 @@ impl<'m> Editor<'m> {
         match *operands {
             [left, right] if op == old_op && op.is_operator() => {
                 self.set_operands(old, [left, right]);
-                unsafe { pebble_set_flags(old, flags.as_u8()) };
+                unsafe { pebble_set_flags(old, flags.as_u32()) };
                 *old
             }
             _ => self.build(old, op, flags, operands, old.ty()),
@@ -147,13 +152,17 @@ impl<'m> Editor<'m> {
         operands: &[Value<'m>],
         ty: Type<'m>,
     ) -> Value<'m> {
-        let widths =
-            operands.last().and_then(|last| last.ty().integer_width().zip(ty.integer_width()));
-        let suits = widths.is_some_and(|(operand, result)| op.accepts(operand, result));
+        let sort = |ty: Type<'m>| unsafe { pebble_sort(ty, Reading::FLOATS) };
+        let suits = operands.get(op.typical_operand()).is_some_and(|operand| {
+            let sorts = [operand.ty(), ty].map(sort);
+            !sorts.contains(&Sort::NONE)
+                && sorts.map(Sort::family) == op.families()
+                && op.accepts(sorts[0], sorts[1])
+        });
         assert!(suits && operands.len() == op.arity(), "{WELL_FORMED}");
         let (class, first, count) = (Class::of(op), operands.as_ptr(), operands.len());
         let made =
-            unsafe { pebble_build(self.function, before, class, flags.as_u8(), first, count, ty) };
+            unsafe { pebble_build(self.function, before, class, flags.as_u32(), first, count, ty) };
         let made = made.expect(WELL_FORMED);
         self.fresh.extend(made.as_instruction());
         made

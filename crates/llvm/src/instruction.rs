@@ -4,9 +4,8 @@ use std::ffi::c_uint;
 use std::ops::Deref;
 
 use pebble_analysis::Class;
-use pebble_ir::{Effects, Form, Op, Touches};
+use pebble_ir::{Effects, Flags, Form, Op, Touches};
 
-use crate::sys::LLVMFastMathNoSignedZeros;
 use crate::sys::LLVMOpcode::*;
 use crate::sys::core::*;
 use crate::{Block, Opcode, Value};
@@ -14,6 +13,7 @@ use crate::{Block, Opcode, Value};
 unsafe extern "C" {
     fn pebble_block_of(instruction: Instruction<'_>) -> Option<Block<'_>>;
     fn pebble_conduct(instruction: Instruction<'_>, result: &mut Conduct);
+    fn pebble_fast_math_flags(instruction: Instruction<'_>) -> u32;
     fn pebble_overflow_class(value: Value<'_>) -> Class;
 }
 
@@ -77,27 +77,10 @@ impl<'m> Instruction<'m> {
         conduct
     }
 
-    /// Zero if it cannot have them.
-    pub fn fast_math_flags(self) -> u32 {
-        match unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } {
-            0 => 0,
-            _ => unsafe { LLVMGetFastMathFlags(self.raw()) },
-        }
-    }
-
-    /// The predicate of an `fcmp`.
-    pub fn float_relations(self) -> Option<u8> {
-        (self.opcode() == Opcode::LLVMFCmp)
-            .then(|| unsafe { LLVMGetFCmpPredicate(self.raw()) } as u8)
-    }
-
-    pub fn has_nneg(self) -> bool {
-        matches!(self.opcode(), Opcode::LLVMZExt | Opcode::LLVMUIToFP)
-            && unsafe { LLVMGetNNeg(self.raw()) } != 0
-    }
-
-    pub fn ignores_sign_of_zero(self) -> bool {
-        self.fast_math_flags() & LLVMFastMathNoSignedZeros != 0
+    pub fn fast_math_flags(self) -> Flags {
+        Flags::from_u32_truncated(
+            self.block().map_or(0, |_| unsafe { pebble_fast_math_flags(self) }),
+        )
     }
 }
 
@@ -145,6 +128,7 @@ impl Opcodes {
 
 fn opcode_of(op: Op) -> Opcode {
     match (op.form(), op) {
+        (Form::Comparison, _) if op.relations().is_some() => LLVMFCmp,
         (Form::Comparison, _) => LLVMICmp,
         (Form::Intrinsic, _) => LLVMCall,
         (Form::OverflowField(_), _) => LLVMExtractValue,
@@ -161,11 +145,24 @@ fn opcode_of(op: Op) -> Opcode {
         (_, Op::And) => LLVMAnd,
         (_, Op::Or) => LLVMOr,
         (_, Op::Xor) => LLVMXor,
-        (_, Op::Select) => LLVMSelect,
+        (_, Op::Select | Op::FSelect) => LLVMSelect,
         (_, Op::ZExt) => LLVMZExt,
         (_, Op::SExt) => LLVMSExt,
         (_, Op::Trunc) => LLVMTrunc,
         (_, Op::Freeze) => LLVMFreeze,
+        (_, Op::FNeg) => LLVMFNeg,
+        (_, Op::FAdd) => LLVMFAdd,
+        (_, Op::FSub) => LLVMFSub,
+        (_, Op::FMul) => LLVMFMul,
+        (_, Op::FDiv) => LLVMFDiv,
+        (_, Op::FRem) => LLVMFRem,
+        (_, Op::FPExt) => LLVMFPExt,
+        (_, Op::FPTrunc) => LLVMFPTrunc,
+        (_, Op::FPToUI) => LLVMFPToUI,
+        (_, Op::FPToSI) => LLVMFPToSI,
+        (_, Op::UIToFP) => LLVMUIToFP,
+        (_, Op::SIToFP) => LLVMSIToFP,
+        (_, Op::FloatToBits | Op::BitsToFloat) => LLVMBitCast,
         _ => unreachable!("`{op}` is no instruction of its own"),
     }
 }

@@ -21,7 +21,7 @@ pub mod views;
 
 pub use attribute::{Attribute, Place};
 pub use block::{Block, Function};
-pub use code::Ir;
+pub use code::{Ir, Reading};
 pub use describe::Describer;
 pub use editor::Editor;
 pub use global::{Global, GlobalFacts};

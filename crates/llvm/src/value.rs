@@ -13,10 +13,10 @@ use pebble_bits::Bits;
 use crate::sys::LLVMValue;
 use crate::sys::core::*;
 use crate::sys::prelude::LLVMValueRef;
-use crate::{Instruction, Opcode, Type};
+use crate::{Instruction, Opcode, Reading, Type};
 
 unsafe extern "C" {
-    fn pebble_see<'m>(value: Value<'m>, result: *mut Seen<Value<'m>>);
+    fn pebble_see<'m>(value: Value<'m>, reading: Reading, result: *mut Seen<Value<'m>>);
     fn pebble_integer_words(value: Value<'_>, width: *mut c_uint) -> *const u64;
     fn pebble_float(value: Value<'_>) -> Option<Float<'_>>;
     fn pebble_float_is(constant: Float<'_>, number: f64) -> bool;
@@ -66,12 +66,17 @@ impl<'m> Value<'m> {
         }
     }
 
-    /// What the value is to a pattern.
+    /// What the value is to a pattern on integers.
     #[inline]
     pub fn seen(self) -> Seen<Self> {
+        self.seen_with(Reading::INTEGERS)
+    }
+
+    #[inline]
+    pub fn seen_with(self, reading: Reading) -> Seen<Self> {
         let mut seen = MaybeUninit::uninit();
         unsafe {
-            pebble_see(self, seen.as_mut_ptr());
+            pebble_see(self, reading, seen.as_mut_ptr());
             seen.assume_init()
         }
     }

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use pebble_analysis::{Class, Seen, special};
 use pebble_bits::Bits;
-use pebble_ir::{Flags, Form, Function, Instruction, Kind, Op, Operand, Parameter, Type};
+use pebble_ir::{
+    Constant, Content, Flags, Float, Form, Function, Instruction, Kind, Op, Operand, Parameter,
+    Sort, Type,
+};
 use pebble_rules::matching::Step;
 use pebble_rules::rule::is_idle_cast;
 use rustc_hash::FxHashMap;
@@ -17,9 +20,18 @@ pub struct Id(u32);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expression {
-    Input { name: String, width: u32 },
-    Constant(Bits),
-    Instruction { op: Op, flags: Flags, width: u32, operands: SmallVec<[Id; 3]> },
+    Input {
+        name: String,
+        sort: Sort,
+    },
+    /// Without bits, it is poison.
+    Constant(Sort, Option<Bits>),
+    Instruction {
+        op: Op,
+        flags: Flags,
+        sort: Sort,
+        operands: SmallVec<[Id; 3]>,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -39,11 +51,16 @@ impl Dag {
         &self.expressions[id.0 as usize]
     }
 
-    pub fn width(&self, id: Id) -> u32 {
+    pub fn sort(&self, id: Id) -> Sort {
         match self.get(id) {
-            Expression::Input { width, .. } | Expression::Instruction { width, .. } => *width,
-            Expression::Constant(value) => value.width(),
+            Expression::Input { sort, .. }
+            | Expression::Instruction { sort, .. }
+            | Expression::Constant(sort, _) => *sort,
         }
+    }
+
+    pub fn width(&self, id: Id) -> u32 {
+        self.sort(id).width()
     }
 
     pub fn operands(&self, id: Id) -> &[Id] {
@@ -51,23 +68,24 @@ impl Dag {
     }
 
     pub fn integer(&self, id: Id) -> Option<&Bits> {
-        if let Expression::Constant(value) = self.get(id) { Some(value) } else { None }
+        if let Expression::Constant(_, value) = self.get(id) { value.as_ref() } else { None }
     }
 
     /// The expression as the matcher sees it.
     pub fn seen(&self, id: Id) -> Seen<Id> {
-        let (class, flag_bits, low_word) = match self.get(id) {
+        let (class, special, low_word) = match self.get(id) {
             Expression::Input { .. } => (Class::OTHER, 0, 0),
-            Expression::Constant(value) => {
+            Expression::Constant(_, None) => (Class::POISON, 0, 0),
+            Expression::Constant(_, Some(value)) => {
                 let is = |bit: u8, holds: bool| bit * u8::from(holds);
                 let bits = is(special::ONE, value.is_one())
                     | is(special::ALL_ONES, value.is_all_ones())
                     | is(special::ZERO, value.is_zero());
-                (Class::INTEGER, bits, value.low_word())
+                (Class::NUMBER, bits, value.low_word())
             }
-            Expression::Instruction { op, flags, .. } => (Class::of(*op), flags.as_u8(), 0),
+            Expression::Instruction { op, flags, .. } => (Class::of(*op), 0, flags.as_u64()),
         };
-        Seen { value: id, low_word, width: self.width(id), class, flag_bits, is_vector: false }
+        Seen { value: id, low_word, sort: self.sort(id), class, special, is_vector: false }
     }
 
     fn add(&mut self, expression: Expression) -> Id {
@@ -82,26 +100,27 @@ impl Dag {
         id
     }
 
-    pub fn input(&mut self, name: &str, width: u32) -> Id {
-        self.add(Expression::Input { name: name.to_owned(), width })
+    pub fn input(&mut self, name: &str, sort: impl Into<Sort>) -> Id {
+        self.add(Expression::Input { name: name.to_owned(), sort: sort.into() })
     }
 
-    pub fn constant(&mut self, value: Bits) -> Id {
-        self.add(Expression::Constant(value))
+    pub fn constant(&mut self, sort: impl Into<Sort>, value: Option<Bits>) -> Id {
+        self.add(Expression::Constant(sort.into(), value))
     }
 
     pub fn instruction(
         &mut self,
         op: Op,
         flags: Flags,
-        width: u32,
+        sort: impl Into<Sort>,
         operands: impl IntoIterator<Item = Id>,
     ) -> Id {
         let operands: SmallVec<[Id; 3]> = operands.into_iter().collect();
-        if is_idle_cast(op, self.width(operands[0]), width) {
+        let sort = sort.into();
+        if is_idle_cast(op, self.sort(operands[0]), sort) {
             operands[0]
         } else {
-            self.add(Expression::Instruction { op, flags, width, operands })
+            self.add(Expression::Instruction { op, flags, sort, operands })
         }
     }
 
@@ -122,22 +141,22 @@ impl Dag {
         for step in steps {
             made.push(match step {
                 Step::Existing { value, .. } => *value,
-                Step::Constant(value) => self.constant(value.clone()),
-                Step::Instruction { op, flags, width, operands, .. } => self.instruction(
+                Step::Constant(sort, value) => self.constant(*sort, value.clone()),
+                Step::Instruction { op, flags, sort, operands, .. } => self.instruction(
                     *op,
                     *flags,
-                    *width,
+                    *sort,
                     operands[..op.arity()].iter().map(|step| made[usize::from(*step)]),
                 ),
             });
         }
         let mut replaced = FxHashMap::from_iter([(old, made[made.len() - 1])]);
         for id in self.cone(root).into_iter().filter(|id| *id > old) {
-            if let Expression::Instruction { op, flags, width, operands } = self.get(id).clone() {
+            if let Expression::Instruction { op, flags, sort, operands } = self.get(id).clone() {
                 let rebuilt = self.instruction(
                     op,
                     flags,
-                    width,
+                    sort,
                     operands.iter().map(|operand| *replaced.get(operand).unwrap_or(operand)),
                 );
                 replaced.insert(id, rebuilt);
@@ -151,12 +170,12 @@ impl Dag {
         let (mut parameters, mut instructions, mut operands) =
             (Vec::new(), Vec::new(), FxHashMap::default());
         for (id, expression) in (0..).map(Id).zip(&self.expressions) {
-            if let Expression::Input { name, width } = expression {
+            if let Expression::Input { name, sort } = expression {
                 operands.insert(id, Operand::Parameter(parameters.len()));
                 // A rule's names hold no quote or backslash.
                 parameters.push(Parameter::new(
                     if name.is_ascii() { format!("%{name}") } else { format!("%\"{name}\"") },
-                    Type::Int(*width),
+                    sort.ty(),
                 ));
             }
         }
@@ -172,8 +191,11 @@ impl Dag {
             };
             let operand = match self.get(id) {
                 Expression::Input { .. } => continue,
-                Expression::Constant(value) => Operand::integer(value.clone()),
-                Expression::Instruction { op, flags, width, operands: ids } => {
+                Expression::Constant(sort, value) => {
+                    let content = value.clone().map_or(Content::Poison, Content::Bits);
+                    Operand::Constant(Constant { ty: sort.ty(), content }.into())
+                }
+                Expression::Instruction { op, flags, sort, operands: ids } => {
                     let taken = ids.iter().map(|id| operands[id].clone()).collect();
                     match (op.form(), op.overflow_pair()) {
                         (Form::OverflowField(field), Some(ops)) => {
@@ -182,22 +204,32 @@ impl Dag {
                                 Kind::WithOverflow(ops),
                                 taken,
                             );
-                            emit(Type::Int(*width), Kind::Extract(field as usize), vec![pair])
+                            emit(sort.ty(), Kind::Extract(field as usize), vec![pair])
                         }
-                        _ => emit(Type::Int(*width), Kind::Op(*op, *flags), taken),
+                        _ => emit(sort.ty(), kind_of(*op, *flags), taken),
                     }
                 }
             };
             operands.insert(id, operand);
         }
-        (Function::straight_line(name, parameters, instructions, operands[&root].clone()), operands)
+        let mut function =
+            Function::straight_line(name, parameters, instructions, operands[&root].clone());
+        for (id, operand) in &operands {
+            let Expression::Instruction { op, flags, .. } = self.get(*id) else { continue };
+            if let Some(index) = operand.as_instruction().filter(|_| !op.is_on_integers()) {
+                function.instructions[index].text.0 =
+                    function.operation_text(&function.instructions[index], *op, *flags);
+            }
+        }
+        (function, operands)
     }
 
     /// In the syntax of rules, down to `depth` instructions.
     pub fn text(&self, id: Id, depth: usize) -> String {
         match self.get(id) {
             Expression::Input { name, .. } => name.clone(),
-            Expression::Constant(value) => value.to_string(),
+            Expression::Constant(_, None) => "poison".to_owned(),
+            Expression::Constant(sort, Some(value)) => number_text(*sort, value),
             Expression::Instruction { .. } if depth == 0 => "…".to_owned(),
             Expression::Instruction { op, flags, operands, .. } => {
                 format!(
@@ -210,8 +242,28 @@ impl Dag {
     }
 }
 
+fn kind_of(op: Op, flags: Flags) -> Kind {
+    match op.float() {
+        Some(op) => Kind::Float(Float { op, flags, denormals: Default::default() }),
+        None if op.is_on_integers() => Kind::Op(op, flags),
+        None => Kind::Bitcast,
+    }
+}
+
+pub fn number_text(sort: Sort, value: &Bits) -> String {
+    sort.format().map_or_else(
+        || value.to_string(),
+        |format| pebble_interp::float::text::written(format, value),
+    )
+}
+
 /// What stands between an instruction's parenthesis and its operands. `width` is empty, or like `:W`.
 pub fn head_text(op: Op, flags: Flags, width: &str) -> String {
     let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
-    if op.is_comparison() { format!("icmp{flags} {op}") } else { format!("{op}{width}{flags}") }
+    match op.form() {
+        Form::Comparison if op.relations().is_some() => format!("fcmp{flags} {}", op.spelling()),
+        Form::Comparison => format!("icmp{flags} {}", op.spelling()),
+        Form::Instruction => format!("{}{width}{flags}", op.spelling()),
+        _ => format!("{op}{width}{flags}"),
+    }
 }

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use itertools::Itertools;
 use pebble_analysis::{Asked, Code, Fact, Seen};
 use pebble_bits::Bits;
+use pebble_ir::Sort;
 use pebble_rules::Table;
 use pebble_rules::matching::{Matcher, Outcome, Step, Subject};
 use rustc_hash::FxHashSet;
@@ -76,7 +77,7 @@ impl Subject for Sandbox<'_> {
         if self.favorite.is_some() {
             granted.insert((fact, [first.clone(), last.clone()]));
         }
-        matches!((fact, &first), (Fact::OneUse, Asked::Value(id)) if self.single.contains(id))
+        matches!((fact, &first), (Fact::OneUse | Fact::Private, Asked::Value(id)) if self.single.contains(id))
             || (fact == Fact::NoCommonBits
                 && granted.contains(&(fact, [last.clone(), first.clone()])))
             || granted.contains(&(fact, [first, last]))
@@ -86,7 +87,7 @@ impl Subject for Sandbox<'_> {
         self.favorite.is_none_or(|favorite| favorite == rule)
     }
 
-    fn admits(&self, _: usize, _: &[u32]) -> bool {
+    fn admits(&self, _: usize, _: &[Sort]) -> bool {
         true
     }
 }

@@ -1,9 +1,7 @@
 //! What helps beside a verdict. Each function takes a pair that [`crate::refusal`] lets through.
 
 use itertools::Itertools;
-use pebble_ir::{
-    FastMath, FastMathFlags, Flag, Flags, Function, Instruction, Kind, Op, Operand, Parameter,
-};
+use pebble_ir::{Flag, Flags, Function, Instruction, Kind, Op, Operand, Parameter};
 use pebble_solver::Budget;
 
 use crate::{Counterexample, Inputs, Reason, refines, whole};
@@ -18,61 +16,41 @@ pub fn is_source_vacuous(source: &Function, budget: &Budget) -> bool {
     budget.share(WORK_PER_QUESTION, |part| whole::is_vacuous(source, part))
 }
 
-#[derive(Clone, Copy)]
-enum AnyFlag {
-    Integer(Flag),
-    Float(FastMath),
-}
-
-impl AnyFlag {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Integer(flag) => flag.name(),
-            Self::Float(flag) => flag.name(),
+fn set_flag(instruction: &mut Instruction, flag: Flag, is_set: bool) {
+    let changed = |flags: Flags| if is_set { flags | flag } else { flags - flag };
+    match &mut instruction.kind {
+        Kind::Op(_, flags) => {
+            *flags = changed(*flags);
+            // It is written out anew.
+            instruction.text.0.clear();
         }
-    }
-
-    fn set(self, instruction: &mut Instruction, is_set: bool) {
-        match (self, &mut instruction.kind) {
-            (Self::Integer(flag), Kind::Op(_, flags)) => {
-                *flags = if is_set { *flags | flag } else { *flags - flag };
-                // It is written out anew.
-                instruction.text.0.clear();
-            }
-            (Self::Float(flag), Kind::Float(float)) => {
-                float.flags = if is_set { float.flags | flag } else { float.flags - flag };
-                let is_flag = |word: &str| {
-                    word == "fast" || FastMathFlags::all().iter().any(|flag| flag.name() == word)
-                };
-                let mut words = instruction.text.0.split(' ').collect_vec();
-                let start = if words[0].ends_with("tail") { 2 } else { 1 };
-                let count = words[start..].iter().take_while(|word| is_flag(word)).count();
-                words.splice(
-                    start..start + count,
-                    float.flags.iter().map(|flag| -> &str { flag.name() }),
-                );
-                instruction.text.0 = words.join(" ");
-            }
-            _ => unreachable!("it may carry the flag"),
+        Kind::Float(float) => {
+            float.flags = changed(float.flags);
+            let is_flag = |word: &str| word == "fast" || Flag::from_name(word).is_some();
+            let mut words = instruction.text.0.split(' ').collect_vec();
+            let start = if words[0].ends_with("tail") { 2 } else { 1 };
+            let count = words[start..].iter().take_while(|word| is_flag(word)).count();
+            words.splice(
+                start..start + count,
+                float.flags.iter().map(|flag| -> &str { flag.name() }),
+            );
+            instruction.text.0 = words.join(" ");
         }
+        _ => unreachable!("it may carry the flag"),
     }
 }
 
 /// Each flag that an instruction of `function` may carry, and whether it does.
-fn possible_flags(function: &Function) -> impl Iterator<Item = (usize, AnyFlag, bool)> {
+fn possible_flags(function: &Function) -> impl Iterator<Item = (usize, Flag, bool)> {
     function.instructions.iter().enumerate().flat_map(|(index, instruction)| {
-        match instruction.kind {
-            Kind::Op(op, flags) => op
-                .flags()
-                .iter()
-                .map(|flag| (index, AnyFlag::Integer(flag), flags.contains(flag)))
-                .collect(),
-            Kind::Float(float) if float.op.takes_flags() => (!FastMath::REWRITING)
-                .iter()
-                .map(|flag| (index, AnyFlag::Float(flag), float.flags.contains(flag)))
-                .collect(),
-            _ => Vec::new(),
-        }
+        let (possible, set) = match instruction.kind {
+            Kind::Op(op, flags) => (op.flags(), flags),
+            Kind::Float(float) if float.op.takes_flags() => {
+                (Flag::FAST_MATH - Flag::REWRITING, float.flags)
+            }
+            _ => Default::default(),
+        };
+        possible.iter().map(move |flag| (index, flag, set.contains(flag)))
     })
 }
 
@@ -92,7 +70,7 @@ pub fn mending_drop(
     let without_flag =
         possible_flags(target).filter(|(_, _, is_set)| *is_set).map(|(index, flag, _)| {
             let mut mended = target.clone();
-            flag.set(&mut mended.instructions[index], false);
+            set_flag(&mut mended.instructions[index], flag, false);
             (format!("`{}` from {}", flag.name(), target.instructions[index].name), mended)
         });
     let without_range = target
@@ -124,14 +102,14 @@ pub fn with_most_flags(
 ) -> Option<Function> {
     let mut flagged = target.clone();
     possible_flags(target)
-        .for_each(|(index, flag, _)| flag.set(&mut flagged.instructions[index], false));
+        .for_each(|(index, flag, _)| set_flag(&mut flagged.instructions[index], flag, false));
     refines(source, &flagged, inputs, budget).ok()?.then_some(())?;
     for (index, flag, _) in possible_flags(target).sorted_by_key(|(_, _, is_set)| !is_set) {
-        flag.set(&mut flagged.instructions[index], true);
+        set_flag(&mut flagged.instructions[index], flag, true);
         if budget.share(10 * WORK_PER_QUESTION, |part| refines(source, &flagged, inputs, part))
             != Ok(true)
         {
-            flag.set(&mut flagged.instructions[index], false);
+            set_flag(&mut flagged.instructions[index], flag, false);
         }
     }
     Some(flagged)

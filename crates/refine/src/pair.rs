@@ -8,8 +8,7 @@ use itertools::Itertools;
 use pebble_interp::machine;
 use pebble_ir::nest::{Item, MAX_DEPTH};
 use pebble_ir::{
-    Bearing, Call, Callee, Effects, FastMath, FastMathFlags, Function, Instruction, Kind, Space,
-    Touches,
+    Bearing, Call, Callee, Effects, Flag, Flags, Function, Instruction, Kind, Space, Touches,
 };
 
 use crate::align::Alignment;
@@ -190,18 +189,18 @@ fn hidden_knowledge(source: &Function) -> Option<Open> {
         .map(Open::NoModel)
 }
 
-fn rewriting_flags(instruction: &Instruction) -> FastMathFlags {
+fn rewriting_flags(instruction: &Instruction) -> Flags {
     instruction
         .float()
         .filter(|float| float.op.is_arithmetic())
         .map(|float| float.flags)
         .unwrap_or_default()
-        & FastMath::REWRITING
+        & Flag::REWRITING
 }
 
 /// The model takes each operation as it is written.
 fn rewriting_flag(source: &Function) -> Option<Open> {
-    let flags: FastMathFlags = source.instructions.iter().map(rewriting_flags).collect();
+    let flags: Flags = source.instructions.iter().map(rewriting_flags).collect();
     (!flags.is_empty()).then(|| {
         Open::NoModel(format!(
             "the rewrites that {} may allow",

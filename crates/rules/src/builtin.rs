@@ -1,10 +1,10 @@
 //! The closed table of functions and facts. Each entry has one meaning, over any domain, which the
 //! matcher evaluates and the prover reasons about.
 
-use pebble_analysis::Fact;
+use pebble_analysis::{Fact, FloatFact};
 use pebble_bits::{Count, Domain};
 use pebble_interp::semantics;
-use pebble_ir::Op;
+use pebble_ir::{Family, Op, Sort};
 use rkyv::bytecheck::CheckBytes;
 use rkyv::{Archive, Portable, Serialize};
 
@@ -22,7 +22,7 @@ const FUNCTIONS: [(&str, usize, Function); 10] = [
     ("uovf", 2, Function::UnsignedAddOverflows),
 ];
 
-const FACTS: [(&str, usize, Fact); 11] = [
+const FACTS: [(&str, usize, Fact); 23] = [
     ("nonzero", 1, Fact::NonZero),
     ("pow2", 1, Fact::PowerOfTwo),
     ("nonneg", 1, Fact::NonNegative),
@@ -34,6 +34,18 @@ const FACTS: [(&str, usize, Fact); 11] = [
     ("noundef", 1, Fact::NoUndef),
     ("notundef", 1, Fact::NotUndef),
     ("oneuse", 1, Fact::OneUse),
+    ("private", 1, Fact::Private),
+    ("isnan", 1, Fact::Float(FloatFact::Nan)),
+    ("normal", 1, Fact::Float(FloatFact::Normal)),
+    ("nonan", 1, Fact::Float(FloatFact::NoNan)),
+    ("noinf", 1, Fact::Float(FloatFact::NoInfinity)),
+    ("nozero", 1, Fact::Float(FloatFact::NoZero)),
+    ("nonegzero", 1, Fact::Float(FloatFact::NoNegativeZero)),
+    ("noposzero", 1, Fact::Float(FloatFact::NoPositiveZero)),
+    ("signclear", 1, Fact::Float(FloatFact::SignClear)),
+    ("signset", 1, Fact::Float(FloatFact::SignSet)),
+    ("notbelowzero", 1, Fact::Float(FloatFact::NotBelowZero)),
+    ("notabovezero", 1, Fact::Float(FloatFact::NotAboveZero)),
 ];
 
 fn look_up<T: Copy>(table: &[(&str, usize, T)], name: &str, arity: usize) -> Option<T> {
@@ -76,9 +88,16 @@ pub enum Signature {
 
 impl Function {
     pub fn find(name: &str, arity: usize) -> Option<Self> {
-        let fact =
-            || find_fact(name, arity).filter(|fact| !matches!(fact, Fact::OneUse | Fact::Holds(_)));
+        let fact = || {
+            find_fact(name, arity)
+                .filter(|fact| !fact.is_about_uses() && !matches!(fact, Fact::Holds(_)))
+        };
         look_up(&FUNCTIONS, name, arity).or_else(|| fact().map(Self::Fact))
+    }
+
+    /// That of its arguments, unless any will do.
+    pub fn family(self) -> Option<Family> {
+        if let Self::Fact(fact) = self { fact.family() } else { Some(Family::Integer) }
     }
 
     pub fn signature(self) -> Signature {
@@ -89,11 +108,12 @@ impl Function {
         }
     }
 
-    /// The result at `width`, and the condition under which there is none.
+    /// The result at `width`, and the condition under which there is none. `sort` is that of the arguments.
     #[inline]
     pub fn apply<D: Domain>(
         self,
         d: &D,
+        sort: Sort,
         arguments: &[&D::Word],
         width: u32,
     ) -> (D::Word, Option<D::Word>) {
@@ -101,7 +121,7 @@ impl Function {
             Self::SignedMin => d.signed_min(width),
             Self::SignedMax => d.signed_max(width),
             Self::Log2 => {
-                let undefined = d.not(&Fact::PowerOfTwo.property(d, arguments));
+                let undefined = d.not(&Fact::PowerOfTwo.property(d, sort, arguments));
                 return (d.count(Count::TrailingZeros, arguments[0]), Some(undefined));
             }
             Self::LowMask | Self::HighMask => {
@@ -121,7 +141,7 @@ impl Function {
             }
             Self::SignedAddOverflows => semantics::wrapped(d, Op::SAddOverflow, arguments, 1),
             Self::UnsignedAddOverflows => semantics::wrapped(d, Op::UAddOverflow, arguments, 1),
-            Self::Fact(fact) => fact.property(d, arguments),
+            Self::Fact(fact) => fact.property(d, sort, arguments),
         };
         (value, None)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_analysis::Fact;
-use pebble_ir::{Flag, Op};
+use pebble_ir::{Family, Flag, Op};
 use rkyv::ser::{Allocator, Writer};
 use rkyv::validation::ArchiveContext;
 use rkyv::{Archive, Serialize, rancor};
@@ -41,11 +41,15 @@ pub struct Rule {
     pub result: NodeId,
     pub condition: Condition,
     pub widths: Vec<Width>,
+    /// For each of the `widths`.
+    pub families: Vec<Family>,
     pub width_names: Vec<WidthName>,
     /// The nodes whose widths determine all others.
     pub width_variables: Vec<NodeId>,
     /// The pattern's nodes whose width is written down, so that matching has to check it.
     pub sized: Vec<NodeId>,
+    /// Whether evaluating it takes floating-point arithmetic, which does not fit in machine words.
+    pub computes_floats: bool,
 }
 
 #[derive(Archive, Serialize)]
@@ -66,8 +70,9 @@ pub struct Node {
 pub enum Kind {
     /// `x`: matches any value.
     Variable,
-    /// `C`: matches any integer constant.
+    /// `C`: matches any number.
     Constant,
+    Poison,
     /// The constant with this value.
     Computed(Expr),
     Instruction(Instruction),
@@ -104,7 +109,11 @@ pub enum Formula {
     Literal(i64),
     /// A literal that needs more bits: its low half, and its high one.
     LongLiteral(u64, i64),
+    /// For each of [`pebble_ir::Format::MODELLED`], the low and the high half of its bits, unless it is out of range.
+    Real(Vec<Option<[u64; 2]>>),
     Width(WidthId),
+    /// How many binary digits a format has.
+    Digits(WidthId),
     Constant(NodeId),
     Operation(Op, #[rkyv(omit_bounds)] Vec<Expr>),
     Function(Function, #[rkyv(omit_bounds)] Vec<Expr>),
@@ -177,7 +186,7 @@ impl Condition {
     fn cost(&self) -> u8 {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::cost).max().unwrap_or(0),
-            Self::Fact(Fact::OneUse, _) => 1,
+            Self::Fact(fact, _) if fact.is_about_uses() => 1,
             Self::Fact(..) => 2,
             _ => 0,
         }

@@ -2,8 +2,8 @@
 
 use pebble_analysis::Fact;
 use pebble_bits::{Bits, Domain};
-use pebble_interp::semantics;
-use pebble_ir::Flag;
+use pebble_interp::{Scalar, float, semantics};
+use pebble_ir::{Flag, Op, Sort};
 
 use crate::rule::{Argument, Condition, Expr, Formula, NodeId, WidthId, is_idle_cast};
 
@@ -15,11 +15,16 @@ pub trait Bindings {
     type Domain: Domain;
 
     fn domain(&self) -> &Self::Domain;
-    fn width(&self, id: WidthId) -> u32;
+    fn sort(&self, id: WidthId) -> Sort;
     fn constant(&self, node: NodeId) -> Word<Self>;
     fn flag(&self, node: NodeId, flag: Flag) -> Word<Self>;
     fn is_constant(&self, node: NodeId) -> Word<Self>;
     fn fact(&self, fact: Fact, arguments: &[Asked<Word<Self>>]) -> Word<Self>;
+
+    #[inline(always)]
+    fn width(&self, id: WidthId) -> u32 {
+        self.sort(id).width()
+    }
 }
 
 pub type Word<B> = <<B as Bindings>::Domain as Domain>::Word;
@@ -86,8 +91,32 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
     }
 
     fn apply(&mut self, expr: &Expr, arguments: &[&Word<B>]) -> Word<B> {
-        let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
+        let (d, sort) = (self.bindings.domain(), self.bindings.sort(expr.width));
+        let width = sort.width();
+        let sort_of = |index: usize| {
+            expr.formula
+                .arguments()
+                .get(index)
+                .map_or(sort, |argument| self.bindings.sort(argument.width))
+        };
         let (value, undefined) = match (&expr.formula, arguments) {
+            (Formula::Real(each), _) => {
+                match sort.format().and_then(|format| each[format as usize].as_ref()) {
+                    Some(halves) => (
+                        d.constant(Bits::from_words(
+                            width,
+                            &halves.map(|half| half.to_native())[..width.div_ceil(64) as usize],
+                        )),
+                        None,
+                    ),
+                    None => (d.number(width, 0), Some(d.bool(true))),
+                }
+            }
+            (Formula::Digits(id), _) => {
+                let digits =
+                    self.bindings.sort(*id).layout().map_or(0, |layout| layout.fraction + 1);
+                (d.number(width, digits.into()), Some(d.bool(!fits(digits.into(), width))))
+            }
             (Formula::LongLiteral(low, high), _) => {
                 let value = i128::from(high.to_native()) << 64 | i128::from(low.to_native());
                 (
@@ -95,20 +124,34 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
                     Some(d.bool(!fits(value, width))),
                 )
             }
-            (Formula::Function(function, _), _) => function.apply(d, arguments, width),
-            (Formula::Operation(op, _), [.., last])
-                if op.accepts(d.width(last), width) || is_idle_cast(*op, d.width(last), width) =>
-            {
-                (
+            (Formula::Function(function, _), _) => function.apply(d, sort_of(0), arguments, width),
+            (Formula::Operation(op, _), _) => match sort_of(op.typical_operand()) {
+                operand if is_idle_cast(*op, operand, sort) => (arguments[0].clone(), None),
+                operand if !op.accepts(operand, sort) => (d.number(width, 0), Some(d.bool(true))),
+                _ if op.is_on_integers() => (
                     semantics::wrapped(d, *op, arguments, width),
                     semantics::has_no_value(d, *op, arguments),
-                )
-            }
-            _ => (d.number(width, 0), Some(d.bool(true))),
+                ),
+                operand => on_floats(d, *op, [operand, sort], arguments),
+            },
+            _ => unreachable!("`value` knows the others"),
         };
         self.undefined_if(undefined);
         value
     }
+}
+
+/// The value where no choice is made, and when there is none.
+#[inline(never)]
+fn on_floats<D: Domain>(
+    d: &D,
+    op: Op,
+    sorts: [Sort; 2],
+    words: &[&D::Word],
+) -> (D::Word, Option<D::Word>) {
+    let scalars: Vec<_> = words.iter().map(|word| Scalar::defined(d, (*word).clone())).collect();
+    let result = float::apply(d, op, &|_| d.bool(false), &[], sorts, &Vec::from_iter(&scalars));
+    (result.bits, Some(result.poison))
 }
 
 /// Whether `value` has a signed or an unsigned representation in `width` bits.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use itertools::Itertools;
-use pebble_ir::{Flags, Op, Shape};
+use pebble_ir::{Family, Flags, Format, Op, Shape, Sort};
 use rkyv::bytecheck::CheckBytes;
 use rkyv::rend::{u16_le, u32_le};
 use rkyv::{Archive, Portable, Serialize};
@@ -47,11 +47,15 @@ portable! {
     #[repr(transparent)]
     pub struct FlagSet(u32_le);
 
-    #[repr(u8)]
-    pub enum Width {
+    /// Where a sort comes from.
+#[repr(u8)] pub enum Width {
         Fixed(u16_le),
         /// That of whatever this node of the pattern matches.
         Of(NodeId),
+ /// An index into [`Format::MODELLED`].
+ Format(u8),
+ /// The integers as wide as what this node matches.
+ BitsOf(NodeId),
     }
 }
 
@@ -90,12 +94,14 @@ impl FlagSet {
 }
 
 impl Width {
-    /// `of` gives the width of a node.
+    /// `of` gives the sort of a node.
     #[inline]
-    pub fn bits(self, of: impl FnOnce(NodeId) -> u32) -> u32 {
+    pub fn sort(self, of: impl FnOnce(NodeId) -> Sort) -> Sort {
         match self {
-            Self::Fixed(bits) => bits.to_native().into(),
+            Self::Fixed(bits) => u32::from(bits.to_native()).into(),
             Self::Of(node) => of(node),
+            Self::Format(index) => Sort::float(Format::MODELLED[usize::from(index)]),
+            Self::BitsOf(node) => of(node).width().into(),
         }
     }
 }
@@ -190,6 +196,10 @@ impl Rule {
         &self.nodes[id.index()]
     }
 
+    pub fn family(&self, id: NodeId) -> Family {
+        self.families[self.node(id).width.index()]
+    }
+
     #[inline]
     pub fn pattern(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
         self.numbered(0..self.root.index() + 1)
@@ -266,7 +276,7 @@ impl Rule {
 
 /// A cast in a result or an expression may leave the width as it is, and then does nothing.
 #[inline]
-pub fn is_idle_cast(op: Op, operand: u32, result: u32) -> bool {
+pub fn is_idle_cast(op: Op, operand: Sort, result: Sort) -> bool {
     operand == result && matches!(op.shape(), Shape::Widen | Shape::Narrow)
 }
 

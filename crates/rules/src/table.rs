@@ -69,6 +69,11 @@ impl Table {
         self.parts.iter().any(|(_, image)| image.tree().start(op).is_some())
     }
 
+    /// Whether no pattern has a value of another family.
+    pub fn is_on_integers(&self) -> bool {
+        self.parts.iter().all(|(_, image)| image.tree().is_on_integers)
+    }
+
     /// How many instructions deep the deepest pattern is.
     pub fn depth(&self) -> usize {
         self.parts.iter().map(|(_, image)| image.tree().depth.into()).max().unwrap_or(0)

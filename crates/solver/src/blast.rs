@@ -77,6 +77,7 @@ impl<'b> Blaster<'b> {
                 }
                 Node::Extract { word, low } => words[&word][low as usize..][..width].to_vec(),
                 Node::Extend { word, signed } => extended(&words[&word], width, signed),
+                Node::Summary { value, .. } => words[&value].clone(),
                 Node::Concat { high, low } => [&words[&low][..], &words[&high]].concat(),
             };
             self.conditions.extend((width == 1).then(|| word[0]));

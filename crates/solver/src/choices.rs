@@ -3,17 +3,19 @@
 //! The goal is solved for a growing set of instances of the choices. Each model that some choice
 //! defeats adds that choice: as a term of the inputs where one has its value, since that instance
 //! defeats many models at once. Where the choices are single bits, one setting of them often defeats all
-//! models, so that is looked for first.
+//! models, so that is looked for first, and then the guess with a few bits inverted.
 
 use itertools::Itertools;
 use pebble_bits::{Assignment, Domain, Graph, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Answer, Tables, solve, solve_any};
+use super::{Answer, Tables, outline, solve, solve_any};
 use crate::{Budget, Exhausted, Method};
 
 /// The terms from which differences and the like are formed.
 const MAX_COMBINED: usize = 12;
+/// Before other terms are tried for single bits.
+const ROUNDS_NEAR_GUESS: usize = 16;
 
 /// Whether the other variables can make one of `goals` true for every value of `choices`. Each of `guesses`
 /// gives terms for some of the choices, to be tried first.
@@ -31,6 +33,21 @@ pub fn solve_for_all(
     if choices.is_empty() {
         return solve_any(graph, goals, budget);
     }
+    let given = guesses.iter().flat_map(|guess| guess.values().copied());
+    if let Some(outlined) = outline::outlined(graph, &[goal].into_iter().chain(given).collect_vec())
+    {
+        let mut terms = outlined[1..].iter().copied();
+        let guesses = guesses
+            .iter()
+            .map(|guess| guess.keys().copied().zip(&mut terms).collect())
+            .collect_vec();
+        let answer = budget.share(2 * outline::WORK, |part| {
+            solve_for_all(graph, &outlined[..1], &choices, &guesses, part)
+        });
+        if let Ok(answer @ Answer { model: None, .. }) = answer {
+            return Ok(answer);
+        }
+    }
     let inputs = used.iter().copied().filter(|variable| !choices.contains(variable)).collect_vec();
     let stand_ins = std::cell::LazyCell::new(|| stand_ins(graph, goal, &choices));
     let instance = |guess: &FxHashMap<Term, Term>| {
@@ -44,11 +61,9 @@ pub fn solve_for_all(
     let mut method = Method::Simplification;
     let mut uses: FxHashMap<(Term, Term), u32> = FxHashMap::default();
     // The newest instance, and whether a setting defeats all models so far.
-    let mut uniform = choices
-        .iter()
-        .all(|choice| graph.width(choice) == 1)
-        .then(|| (instances, graph.bool(true)));
-    loop {
+    let are_bits = choices.iter().all(|choice| graph.width(choice) == 1);
+    let mut uniform = are_bits.then(|| (instances, graph.bool(true)));
+    for round in 0.. {
         let candidate = solve(graph, uniform.map_or(instances, |(newest, _)| newest), budget)?;
         method = method.max(candidate.method);
         let Some(model) = candidate.model else { return Ok(Answer::new(None, method)) };
@@ -71,6 +86,17 @@ pub fn solve_for_all(
             return Ok(Answer::new(Some(model), method));
         };
 
+        if are_bits {
+            let none = FxHashMap::default();
+            for guess in guesses.iter().take(1).chain([&none]) {
+                let near = nearest_defeat(graph, on_model, &choices, guess, [&model, &defeat]);
+                instances = graph.and(&instances, &instance(&near));
+            }
+            budget.spend((choices.len() * graph.cone(&[on_model]).len() / 8) as u64)?;
+            if round < ROUNDS_NEAR_GUESS {
+                continue;
+            }
+        }
         let values = graph.evaluate(&stand_ins, &model);
         budget.spend(values.len() as u64)?;
         let mut chosen: Assignment = model
@@ -97,6 +123,29 @@ pub fn solve_for_all(
         });
         instances = graph.and(&instances, &graph.substitute(goal, instance.collect_vec()));
     }
+    unreachable!("the budget ends first")
+}
+
+/// `guess`, with as few bits inverted as make `on_model` false, which `defeat` does.
+fn nearest_defeat(
+    graph: &Graph,
+    on_model: Term,
+    choices: &[Term],
+    guess: &FxHashMap<Term, Term>,
+    [model, defeat]: [&Assignment; 2],
+) -> FxHashMap<Term, Term> {
+    let mut values: Assignment =
+        choices.iter().map(|choice| (*choice, graph.value(*choice, defeat))).collect();
+    let mut near = |choice: &Term| {
+        let guessed = guess.get(choice).copied().unwrap_or_else(|| graph.bool(false));
+        let former = values.insert(*choice, graph.value(guessed, model));
+        if graph.value(on_model, &values).is_zero() {
+            return guessed;
+        }
+        values.extend(former.map(|former| (*choice, former)));
+        graph.not(&guessed)
+    };
+    choices.iter().map(|choice| (*choice, near(choice))).collect()
 }
 
 /// Terms that do not depend on the choices and might be what a choice has to be, the likeliest first.

@@ -13,6 +13,7 @@ mod functions;
 mod lemmas;
 mod method;
 mod offsets;
+mod outline;
 mod polynomial;
 mod sample;
 mod sat;
@@ -82,6 +83,12 @@ pub fn solve_any(graph: &Graph, goals: &[Term], budget: &Budget) -> Result<Answe
         return functions::solve(graph, goals, &applied, budget);
     }
     if let Some(answer) = search::quickly(graph, any, INSTANT_ENUMERATION, budget)? {
+        return Ok(answer);
+    }
+    if let Some(outlined) = outline::outlined(graph, goals)
+        && let Ok(answer @ Answer { model: None, .. }) =
+            budget.share(outline::WORK, |part| solve_any(graph, &outlined, part))
+    {
         return Ok(answer);
     }
     let mut method = Method::Simplification;

@@ -203,6 +203,10 @@ impl Domain for Simplifier {
         self.graph.apply(function, a, b, width)
     }
 
+    fn summarized(&self, function: u32, inputs: [&Term; 2], value: Term) -> Term {
+        self.graph.summarized(function, inputs, value)
+    }
+
     fn is_before(&self, a: &Term, b: &Term) -> bool {
         a < b
     }

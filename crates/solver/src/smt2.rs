@@ -62,6 +62,7 @@ fn formula(graph: &Graph, term: Term) -> Option<String> {
     Some(match graph.node(term) {
         Node::Variable => return None,
         Node::Apply(function, a, b) => format!("(f{function} {} {})", name(a), name(b)),
+        Node::Summary { value, .. } => name(value),
         Node::Constant(value) => constant(&value),
         Node::Binary(op, a, b) => binary(op, &name(a), &name(b), graph.width(&a)),
         Node::Count(what, word) => count(what, &name(word), width),

@@ -41,7 +41,9 @@ impl Reader<'_> {
                 Some(self.dag.input(INPUT_NAMES[*index], *width))
             }
             (Operand::Instruction(index), _) => self.ids[*index],
-            _ => Some(self.dag.constant(operand.as_integer()?.clone())),
+            _ => operand
+                .as_integer()
+                .map(|value| self.dag.constant(value.width(), Some(value.clone()))),
         }
     }
 

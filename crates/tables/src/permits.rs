@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use pebble_ir::Sort;
 use pebble_meter::phases::Phase;
 use pebble_prove::cache::{Cache, Log};
-use pebble_prove::proof::{self, Proof, STANDARD_WIDTHS, Widths};
+use pebble_prove::proof::{self, Proof, Widths, is_standard};
 use pebble_rules::{Diagnostic, Rule, Table};
 use pebble_solver::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,7 +35,7 @@ pub struct Permits {
 
 #[derive(Default)]
 struct State {
-    may_fire: FxHashMap<(usize, SmallVec<[u32; 3]>), bool>,
+    may_fire: FxHashMap<(usize, SmallVec<[Sort; 3]>), bool>,
     /// The written rules that have had their warning.
     warned: FxHashSet<usize>,
     /// By the last part of a rule file's path, so that its copies share their proofs.
@@ -50,10 +51,10 @@ enum Answer {
 
 impl Trust {
     #[inline]
-    fn covers(self, widths: &[u32]) -> bool {
+    fn covers(self, widths: &[Sort]) -> bool {
         match self {
             Self::Everywhere => true,
-            Self::AtStandardWidths => widths.iter().all(|width| STANDARD_WIDTHS.contains(width)),
+            Self::AtStandardWidths => widths.iter().all(|sort| is_standard(*sort)),
             Self::Nowhere => false,
         }
     }
@@ -71,12 +72,12 @@ impl Permits {
 
     /// Whether the rule at `index` may fire at `widths`. The first such question may take a proof.
     #[inline]
-    pub fn allow(&self, index: usize, widths: &[u32], complain: impl FnOnce(Complaint)) -> bool {
+    pub fn allow(&self, index: usize, widths: &[Sort], complain: impl FnOnce(Complaint)) -> bool {
         self.least_trust.covers(widths)
             || self.allow_on_proof(index, widths).map_err(complain).unwrap_or(false)
     }
 
-    fn allow_on_proof(&self, index: usize, widths: &[u32]) -> Result<bool, Complaint> {
+    fn allow_on_proof(&self, index: usize, widths: &[Sort]) -> Result<bool, Complaint> {
         if self.trust[self.table.part_of(index)].covers(widths) {
             return Ok(true);
         }

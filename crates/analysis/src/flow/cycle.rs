@@ -14,14 +14,14 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
     pub(super) fn solve_cycle<C: Flow<Value = V>>(&mut self, code: &C, members: &[u32]) {
         // A counter would take a round for each of its values.
         let counts = members.iter().any(|index| {
-            let op = self.entries[*index as usize].seen.class.op();
+            let op = self.entries[*index as usize].seen.class.integer_op();
             op.is_some_and(|op| op.is_call() || (op.is_operator() && !is_logic(op)))
         });
         let has_settled = (0..MAX_ROUNDS).any(|_| !self.grow(code, members, counts));
         for index in members {
             let entry = &mut self.entries[*index as usize];
             if !has_settled || entry.known.is_none() {
-                entry.known = Some(Known::nothing(&self.d, entry.seen.width));
+                entry.known = Some(Known::nothing(&self.d, entry.seen.width()));
             }
             entry.is_open = false;
         }
@@ -38,7 +38,7 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
             let seen = self.entries[*index as usize].seen;
             let Some(mut found) = self.evaluate(code, &seen) else { continue };
             let (d, known) = (&self.d, &mut self.entries[*index as usize].known);
-            if seen.class.op().is_none() {
+            if seen.class.integer_op().is_none() {
                 found = known.as_ref().map_or(found.clone(), |before| before.join(d, &found));
                 found = if is_coarse { found.coarse(d).tightened(d) } else { found };
             }

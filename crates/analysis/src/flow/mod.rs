@@ -51,14 +51,14 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
     /// The bounds of a value of at most the greatest width.
     #[inline]
     pub fn known<C: Flow<Value = V>>(&mut self, code: &C, value: &Seen<V>) -> Known<D::Word> {
-        if value.class == Class::INTEGER {
+        if value.class == Class::NUMBER {
             return Known::exactly(&self.d, code.word(&self.d, value));
         }
         let index = match self.index.get(&value.value) {
             Some(index) => *index as usize,
             None => self.explore(code, value),
         };
-        self.entries[index].known.clone().unwrap_or_else(|| Known::nothing(&self.d, value.width))
+        self.entries[index].known.clone().unwrap_or_else(|| Known::nothing(&self.d, value.width()))
     }
 
     /// To be called before the uses of `old` move to `new`, which may be `old` itself, changed.
@@ -90,12 +90,12 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
         while let Some(user) = pending.pop() {
             let Some(&index) = self.index.get(&user) else { continue };
             let entry = &mut self.entries[index as usize];
-            let nothing = Some(Known::nothing(&self.d, entry.seen.width));
+            let nothing = Some(Known::nothing(&self.d, entry.seen.width()));
             if entry.known == nothing && !entry.is_inspected {
                 continue;
             }
             entry.known = nothing;
-            if entry.seen.class.op().is_some() {
+            if entry.seen.class.integer_op().is_some() {
                 self.index.remove(&user);
             }
             pending.extend(code.users(user));
@@ -106,11 +106,11 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
     #[inline]
     fn inputs<C: Flow<Value = V>>(&self, code: &C, value: &Seen<V>, mut each: impl FnMut(Seen<V>)) {
         let mut offer = |input: Seen<V>| {
-            if input.class != Class::INTEGER && input.width <= self.max_width {
+            if input.class != Class::NUMBER && input.width() <= self.max_width {
                 each(input)
             }
         };
-        match value.class.op() {
+        match value.class.integer_op() {
             Some(Op::Freeze) => {}
             Some(op) => code.operands(value)[..op.arity()].iter().copied().for_each(offer),
             None => _ = code.alternatives(value.value, &mut offer),
@@ -119,12 +119,12 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
 
     #[inline]
     fn recorded<C: Flow<Value = V>>(&self, code: &C, value: &Seen<V>) -> Option<Known<D::Word>> {
-        if value.class == Class::INTEGER {
+        if value.class == Class::NUMBER {
             return Some(Known::exactly(&self.d, code.word(&self.d, value)));
         }
         match self.index.get(&value.value) {
             Some(index) => self.entries[*index as usize].known.clone(),
-            None => Some(Known::nothing(&self.d, value.width)),
+            None => Some(Known::nothing(&self.d, value.width())),
         }
     }
 
@@ -134,7 +134,7 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
         code: &C,
         value: &Seen<V>,
     ) -> Option<Known<D::Word>> {
-        let computed = match value.class.op() {
+        let computed = match value.class.integer_op() {
             Some(Op::Freeze) => None,
             Some(op) => Some(self.of_operation(code, value, op)?),
             None => {
@@ -149,18 +149,18 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
                     }
                 };
                 match code.alternatives(value.value, add) {
-                    true if count == 0 => return Some(Known::poison(&self.d, value.width)),
+                    true if count == 0 => return Some(Known::poison(&self.d, value.width())),
                     true => return joined,
                     false => None,
                 }
             }
         };
         let d = &self.d;
-        let is_plain = value.class.op().is_some_and(|op| !op.is_call());
+        let is_plain = value.class.integer_op().is_some_and(|op| !op.is_call());
         let known = match (computed, (!is_plain).then(|| self.promised(code, value)).flatten()) {
             (Some(computed), Some(promised)) => computed.meet(d, &promised),
             (Some(known), None) | (None, Some(known)) => known,
-            (None, None) => return Some(Known::nothing(d, value.width)),
+            (None, None) => return Some(Known::nothing(d, value.width())),
         };
         Some(known.tightened(d))
     }
@@ -170,10 +170,10 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
         if let Some([start, end]) = code.promised_range(value.value) {
             return Some(Known::in_range(d, d.constant(start), &d.constant(end)));
         }
-        let zeros = code.promised_trailing_zeros(value.value).min(value.width);
+        let zeros = code.promised_trailing_zeros(value.value).min(value.width());
         (zeros > 0).then(|| Known {
-            zeros: d.constant(Bits::all_ones(zeros).extend(value.width, false)),
-            ..Known::nothing(d, value.width)
+            zeros: d.constant(Bits::all_ones(zeros).extend(value.width(), false)),
+            ..Known::nothing(d, value.width())
         })
     }
 
@@ -184,14 +184,14 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
         op: Op,
     ) -> Option<Known<D::Word>> {
         let operands = code.operands(value);
-        if operands[0].width > self.max_width {
+        if operands[0].width() > self.max_width {
             self.has_met_wider = true;
-            return Some(Known::nothing(&self.d, value.width));
+            return Some(Known::nothing(&self.d, value.width()));
         }
         let mut operand = |index: usize| {
             let (operand, condition) = (&operands[index], &operands[0]);
             let known = self.recorded(code, operand)?;
-            let is_arm = op == Op::Select && index > 0 && operand.class != Class::INTEGER;
+            let is_arm = op == Op::Select && index > 0 && operand.class != Class::NUMBER;
             match is_arm.then(|| idiom::guard(code, condition, operand, index == 1)).flatten() {
                 Some((comparison, other)) => {
                     self.mark_inspected(condition);
@@ -205,7 +205,7 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
         let b = if op.arity() > 1 { Some(operand(1)?) } else { None };
         let c = if op.arity() > 2 { Some(operand(2)?) } else { None };
         let inputs = [&a, b.as_ref().unwrap_or(&a), c.as_ref().unwrap_or(&a)];
-        let known = transfer(&self.d, op, value.flags(), &inputs[..op.arity()], value.width);
+        let known = transfer(&self.d, op, value.flags(), &inputs[..op.arity()], value.width());
         Some(match Idiom::at(code, value, &operands) {
             Some((idiom, input)) => {
                 self.mark_inspected(&operands[1 - input]);
@@ -216,7 +216,9 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
     }
 
     fn mark_inspected(&mut self, value: &Seen<V>) {
-        if let Some(index) = self.index.get(&value.value).filter(|_| value.class.op().is_some()) {
+        if let Some(index) =
+            self.index.get(&value.value).filter(|_| value.class.integer_op().is_some())
+        {
             self.entries[*index as usize].is_inspected = true;
         }
     }

@@ -8,6 +8,16 @@ const EXPONENT_BITS: u32 = 18;
 /// A guard bit, a rounding bit and a sticky bit.
 const EXTRA_BITS: u32 = 3;
 
+#[derive(Clone, Copy)]
+enum Costly {
+    Sum,
+    Product,
+    Quotient,
+    Rest,
+    Root,
+    Fused,
+}
+
 /// The highest bit of `digits` weighs two to the `exponent`. The lowest may stand for all that follow.
 pub(super) struct Scientific<W> {
     exponent: W,
@@ -17,6 +27,26 @@ pub(super) struct Scientific<W> {
 impl<D: Domain> Floats<'_, D> {
     fn precision(&self) -> u32 {
         self.layout.fraction + 1
+    }
+
+    fn summarized(&self, what: Costly, inputs: [&D::Word; 2], value: D::Word) -> D::Word {
+        let function = (what as u32) << 16 | self.layout.exponent << 8 | self.layout.fraction;
+        self.d.summarized(function, inputs, value)
+    }
+
+    /// Says again that it is no NaN, for a solver that looks no further.
+    fn number(&self, what: Costly, inputs: [&D::Word; 2], magnitude: D::Word) -> D::Word {
+        self.at_most_infinite(&self.summarized(what, inputs, magnitude))
+    }
+
+    fn at_most_infinite(&self, magnitude: &D::Word) -> D::Word {
+        self.d.choose(&self.d.ult(magnitude, &self.power(-1)), magnitude, &self.power(-1))
+    }
+
+    /// The smaller first, so that a summary commutes.
+    fn ordered(&self, a: &D::Word, b: &D::Word) -> [D::Word; 2] {
+        let (d, [a, b]) = (self.d, if self.d.is_before(b, a) { [b, a] } else { [a, b] });
+        [[a, b], [b, a]].map(|[then, other]| d.choose(&d.ult(a, b), then, other))
     }
 
     fn exponent(&self, value: i64) -> D::Word {
@@ -138,7 +168,8 @@ impl<D: Domain> Floats<'_, D> {
 
     /// The smaller may be zero.
     pub(super) fn sum(&self, larger: &D::Word, smaller: &D::Word, subtracts: &D::Word) -> D::Word {
-        self.rounded_sum(&self.unpacked(larger), &self.unpacked(smaller), subtracts)
+        let sum = self.rounded_sum(&self.unpacked(larger), &self.unpacked(smaller), subtracts);
+        self.number(Costly::Sum, [larger, &self.d.concat(subtracts, smaller)], sum)
     }
 
     fn exact_product(&self, a: &D::Word, b: &D::Word) -> Scientific<D::Word> {
@@ -157,7 +188,13 @@ impl<D: Domain> Floats<'_, D> {
         let by_power = [[a, b], [b, a]]
             .into_iter()
             .find_map(|[x, factor]| Some(self.scaled(x, self.logarithm(factor)?)));
-        by_power.unwrap_or_else(|| self.rounded(&self.exact_product(a, b)))
+        by_power.unwrap_or_else(|| {
+            self.number(
+                Costly::Product,
+                self.ordered(a, b).each_ref(),
+                self.rounded(&self.exact_product(a, b)),
+            )
+        })
     }
 
     /// `a * b ± c`; whether the product is the larger; and whether the two cancel.
@@ -176,10 +213,16 @@ impl<D: Domain> Floats<'_, D> {
             exponent: d.choose(&is_larger, &then.exponent, &other.exponent),
             digits: d.choose(&is_larger, &then.digits, &other.digits),
         });
+        let magnitude =
+            d.choose(&cancels, &self.power(0), &self.rounded_sum(&larger, &smaller, subtracts));
+        let ([low, high], width) = (self.ordered(a, b), d.width(c));
+        let all = d.concat(&d.concat(&cancels, &is_larger), &magnitude);
+        let all =
+            self.summarized(Costly::Fused, [&d.concat(&high, &low), &d.concat(subtracts, c)], all);
         (
-            d.choose(&cancels, &self.power(0), &self.rounded_sum(&larger, &smaller, subtracts)),
-            is_larger,
-            cancels,
+            self.at_most_infinite(&d.extract(&all, 0, width)),
+            d.extract(&all, width, 1),
+            d.extract(&all, width + 1, 1),
         )
     }
 
@@ -198,7 +241,11 @@ impl<D: Domain> Floats<'_, D> {
         let exact = self.rounded(
             &self.normalize(Scientific { exponent: d.sub(&x.exponent, &y.exponent), digits }, 1),
         );
-        d.choose(&d.eq(a, b), &self.power(self.layout.bias()), &exact)
+        d.choose(
+            &d.eq(a, b),
+            &self.power(self.layout.bias()),
+            &self.number(Costly::Quotient, [a, b], exact),
+        )
     }
 
     /// `a` is at least `b`. The power of two between them is reduced by repeated squaring.
@@ -213,11 +260,12 @@ impl<D: Domain> Floats<'_, D> {
         };
         let power = (0..=self.layout.exponent).rev().fold(d.like(&divisor, 1), square);
         let digits = d.extract(&d.urem(&d.mul(&dividend, &power), &divisor), 0, precision);
-        d.choose(
+        let rest = d.choose(
             &d.is_zero(&digits),
             &self.power(0),
             &self.rounded(&self.normalize(Scientific { digits: digits.clone(), ..y }, precision)),
-        )
+        );
+        self.number(Costly::Rest, [a, b], rest)
     }
 
     /// Digit by digit.
@@ -240,6 +288,7 @@ impl<D: Domain> Floats<'_, D> {
         let digits = d.concat(&d.extract(&root, 0, count), &d.is_nonzero(&rest));
         let rounded =
             self.rounded(&Scientific { exponent: d.ashr(&x.exponent, &self.exponent(1)), digits });
+        let rounded = self.number(Costly::Root, [magnitude; 2], rounded);
         // For a solver again: no root overflows or vanishes.
         d.choose(
             &d.or(&d.is_zero(&rounded), &d.eq(&rounded, &self.power(-1))),

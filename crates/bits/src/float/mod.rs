@@ -111,9 +111,9 @@ impl<D: Domain> Floats<'_, D> {
     }
 
     /// The bits of `mask`, from the lowest: signaling and quiet NaN, and the eight classes from −∞ to +∞.
-    pub fn is_in_class(&self, x: &Float<D::Word>, mask: u16) -> D::Word {
-        let (d, has) = (self.d, |bit: usize| self.d.bool(mask >> bit & 1 == 1));
-        let signed = |step: usize| d.choose(&x.sign, &has(2 + step), &has(9 - step));
+    pub fn is_in_class(&self, x: &Float<D::Word>, mask: &D::Word) -> D::Word {
+        let (d, has) = (self.d, |bit: u32| self.d.extract(mask, bit, 1));
+        let signed = |step: u32| d.choose(&x.sign, &has(2 + step), &has(9 - step));
         let classes = [
             (self.is_infinite(x), signed(0)),
             (self.is_zero(x), signed(3)),

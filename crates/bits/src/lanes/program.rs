@@ -121,7 +121,7 @@ fn work(graph: &Graph, node: &Node) -> Option<Work> {
         Node::Count(what, _) => Work::Count(what),
         Node::Choose(..) => Work::Choose,
         Node::Extract { low, .. } => Work::Extract(low),
-        Node::Extend { signed: false, .. } => Work::Extract(0),
+        Node::Extend { signed: false, .. } | Node::Summary { .. } => Work::Extract(0),
         Node::Extend { signed: true, .. } => Work::SignExtend,
         Node::Concat { .. } => Work::Concat,
     })

@@ -4,7 +4,7 @@ pub mod text;
 
 use pebble_bits::Domain;
 use pebble_bits::float::{Float as Number, Floats};
-use pebble_ir::{Denormals, FastMath, Float, FloatOp, OnNan, Type};
+use pebble_ir::{Denormals, Flag, Float, FloatOp, OnNan, Op, Sort, Type};
 
 use crate::world::Subject;
 use crate::{Lane, Lanes, Scalar, World};
@@ -30,10 +30,27 @@ pub const CHOICES: u32 = Choice::Strict as u32 + 1;
 /// One lane of one operation.
 struct Operation<'a, D: Domain> {
     d: &'a D,
-    float: Float,
-    choices: &'a [Lane<D::Word>],
+    op: FloatOp,
+    /// When each flag is set.
+    flags: &'a dyn Fn(Flag) -> D::Word,
+    choices: &'a [D::Word],
     /// For the operands and for the result: whether it may flush, and whether to positive zero.
     flushing: &'a [[D::Word; 2]; 2],
+}
+
+/// One lane of an operation that takes or gives floating-point numbers, where subnormal ones are kept.
+/// `sorts` are those of its last number and of its result. Missing choices are false.
+pub fn apply<D: Domain>(
+    d: &D,
+    op: Op,
+    flags: &dyn Fn(Flag) -> D::Word,
+    choices: &[D::Word],
+    sorts: [Sort; 2],
+    operands: &[&Scalar<D::Word>],
+) -> Scalar<D::Word> {
+    let Some(op) = op.float() else { return operands[0].clone() };
+    let flushing = &[0; 2].map(|_| [0; 2].map(|_| d.bool(false)));
+    Operation { d, op, flags, choices, flushing }.apply(sorts.map(Sort::ty).each_ref(), operands)
 }
 
 impl<D: Domain> World<'_, D> {
@@ -53,12 +70,17 @@ impl<D: Domain> World<'_, D> {
         });
         let (operands, choices) = operands.split_at(operands.len() - usize::from(float.chooses()));
         let lane = |lane: usize| {
-            let choices = choices.first().map_or(&[][..], |all| &all[lane * CHOICES as usize..]);
+            let own =
+                choices.iter().flat_map(|all| &all[lane * CHOICES as usize..][..CHOICES as usize]);
+            let choices: Vec<_> = own.map(|choice| choice.bits.clone()).collect();
             let scalars: Vec<_> = operands
                 .iter()
                 .map(|operand| &operand[lane.min(operand.len() - 1)].scalar)
                 .collect();
-            Operation { d, float, choices, flushing: &flushing }.apply(ty, first, &scalars).into()
+            let flags = &|flag| d.bool(float.flags.contains(flag));
+            Operation { d, op: float.op, flags, choices: &choices, flushing: &flushing }
+                .apply([first, ty], &scalars)
+                .into()
         };
         (0..ty.scalar_count() as usize).map(lane).collect()
     }
@@ -66,19 +88,17 @@ impl<D: Domain> World<'_, D> {
 
 impl<D: Domain> Operation<'_, D> {
     fn chosen(&self, choice: Choice) -> D::Word {
-        self.choices
-            .get(choice as usize)
-            .map_or_else(|| self.d.bool(false), |lane| lane.bits.clone())
+        self.choices.get(choice as usize).map_or_else(|| self.d.bool(false), Clone::clone)
     }
 
-    fn has(&self, flag: FastMath) -> D::Word {
-        self.d.bool(self.float.flags.contains(flag))
+    fn has(&self, flag: Flag) -> D::Word {
+        (self.flags)(flag)
     }
 
     fn is_excluded(&self, f: &Floats<'_, D>, x: &Number<D::Word>) -> D::Word {
         self.d.or(
-            &self.d.and(&self.has(FastMath::NoNans), &f.is_nan(x)),
-            &self.d.and(&self.has(FastMath::NoInfs), &f.is_infinite(x)),
+            &self.d.and(&self.has(Flag::NoNans), &f.is_nan(x)),
+            &self.d.and(&self.has(Flag::NoInfs), &f.is_infinite(x)),
         )
     }
 
@@ -91,11 +111,7 @@ impl<D: Domain> Operation<'_, D> {
         Number {
             sign: self.d.xor(
                 &x.sign,
-                &self.d.all([
-                    self.has(FastMath::NoSignedZeros),
-                    self.chosen(choice),
-                    f.is_zero(&x),
-                ]),
+                &self.d.all([self.has(Flag::NoSignedZeros), self.chosen(choice), f.is_zero(&x)]),
             ),
             ..x
         }
@@ -118,21 +134,22 @@ impl<D: Domain> Operation<'_, D> {
         )
     }
 
-    fn apply(&self, ty: &Type, first: &Type, operands: &[&Scalar<D::Word>]) -> Scalar<D::Word> {
-        let (d, op, width) = (self.d, self.float.op, ty.lane_bits());
+    fn apply(&self, [first, ty]: [&Type; 2], operands: &[&Scalar<D::Word>]) -> Scalar<D::Word> {
+        let (d, op, width) = (self.d, self.op, ty.lane_bits());
         let [to, from] = [[ty, first], [first, ty]].map(|[own, other]| Floats {
             d,
             layout: own.layout().or(other.layout()).expect("one of them is a float"),
         });
         let mut poison = d.any(operands.iter().map(|operand| operand.poison.clone()));
-        if let FloatOp::OfInteger { is_signed, nneg } = op {
-            let is_poison = d.and(&d.bool(nneg), &d.is_negative(&operands[0].bits));
+        if let FloatOp::OfInteger { is_signed } = op {
+            let is_poison = d.and(&self.has(Flag::NNeg), &d.is_negative(&operands[0].bits));
             return Scalar {
                 bits: to.join(&to.of_integer(&operands[0].bits, is_signed)),
                 poison: d.or(&poison, &is_poison),
             };
         }
-        let mut given: Vec<_> = operands[usize::from(op == FloatOp::Select)..]
+        let mut given: Vec<_> = operands[usize::from(op == FloatOp::Select)
+            ..operands.len() - usize::from(op == FloatOp::IsInClass)]
             .iter()
             .map(|operand| from.split(&operand.bits))
             .collect();
@@ -153,7 +170,7 @@ impl<D: Domain> Operation<'_, D> {
         }
         let bits = match op {
             FloatOp::Compare(relations) => from.compare(relations, &x[0], &x[1]),
-            FloatOp::IsInClass(mask) => from.is_in_class(&x[0], mask),
+            FloatOp::IsInClass => from.is_in_class(&x[0], &operands[1].bits),
             FloatOp::ToInteger { is_signed, saturates } => {
                 let [value, fits] = from.to_integer(&x[0], width, is_signed);
                 let [least, greatest] = if is_signed {
@@ -176,7 +193,7 @@ impl<D: Domain> Operation<'_, D> {
                     let flushes =
                         d.or(&self.chosen(Choice::Flush), &d.bool(op == FloatOp::Canonicalize));
                     result = self.flushed(&to, result, &self.flushing[1], &flushes);
-                    if !self.float.flags.contains(FastMath::NoNans) {
+                    if !d.is(&self.has(Flag::NoNans), true) {
                         result = to.choose(&to.is_nan(&result), &self.nan(&to, &from, &x), &result);
                     }
                 }
@@ -196,7 +213,7 @@ impl<D: Domain> Operation<'_, D> {
             sign,
             magnitude: x.magnitude.clone(),
         });
-        match self.float.op {
+        match self.op {
             FloatOp::Negate => signed(&x[0], d.not(&x[0].sign)),
             FloatOp::Abs => signed(&x[0], d.bool(false)),
             FloatOp::CopySign => signed(&x[0], x[1].sign.clone()),
@@ -267,7 +284,7 @@ impl<D: Domain> Operation<'_, D> {
         };
         let is_quiet = d.any([
             self.chosen(Choice::Quiet),
-            d.bool(self.float.op == FloatOp::Canonicalize),
+            d.bool(self.op == FloatOp::Canonicalize),
             d.and(&d.bool(new < old), &d.is_zero(&payload)),
         ]);
         let kept = d.concat(&d.number(to.layout.exponent, -1), &payload);

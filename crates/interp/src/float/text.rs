@@ -1,6 +1,7 @@
 //! Floating-point numbers as people write them.
 
-use pebble_bits::Bits;
+use pebble_bits::float::Floats;
+use pebble_bits::{Bits, Concrete};
 use pebble_ir::Format;
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
@@ -29,6 +30,16 @@ pub fn written(format: Format, bits: &Bits) -> String {
 pub fn read(format: Format, text: &str) -> Option<Bits> {
     let raw = in_format!(format, parsed(text))??;
     Some(Bits::from_integer(format.bits(), raw.into()))
+}
+
+/// Like [`read`], but `None` if a finite number rounds to infinity, or one that is not zero to zero.
+pub fn read_in_range(format: Format, text: &str) -> Option<Bits> {
+    let kind = |format: Format, bits: &Bits| {
+        let f = Floats { d: &Concrete, layout: format.layout()? };
+        Some([f.is_zero(&f.split(bits)), f.is_infinite(&f.split(bits))])
+    };
+    let exact = kind(Format::Quad, &read(Format::Quad, text)?);
+    read(format, text).filter(|bits| kind(format, bits) == exact)
 }
 
 fn shortest<F: Float>(raw: u128) -> String {

@@ -30,20 +30,22 @@ fn beyond_integers(function: &Function) -> Option<String> {
         }
         _ => None,
     };
-    let of_instruction = |instruction: &Instruction| match &instruction.kind {
-        Kind::Call(call) => {
-            let mut types = instruction
-                .operands
-                .iter()
-                .map(|operand| function.type_of(operand))
-                .chain([&instruction.ty]);
-            Some(
-                types
-                    .find_map(of_type)
-                    .map_or(call.name.clone(), |ty| format!("{} with {ty}", call.name)),
-            )
-        }
-        _ => instruction.operands.iter().find_map(of_operand),
+    let of_instruction = |instruction: &Instruction| {
+        let text = &instruction.text.0;
+        let name = match (&instruction.kind, text.split_once('@')) {
+            (Kind::Call(call), _) => call.name.clone(),
+            (Kind::Float(_), Some((_, callee))) => {
+                format!("a call of @{}", callee.split('(').next()?)
+            }
+            (Kind::Float(_), None) => format!("the instruction `{}`", text.split(' ').next()?),
+            _ => return instruction.operands.iter().find_map(of_operand),
+        };
+        let mut types = instruction
+            .operands
+            .iter()
+            .map(|operand| function.type_of(operand))
+            .chain([&instruction.ty]);
+        Some(types.find_map(of_type).map_or(name.clone(), |ty| format!("{name} with {ty}")))
     };
     let returned = function.parameters.iter().position(|parameter| parameter.constraints.returned);
     (function.instructions.iter().find_map(of_instruction))

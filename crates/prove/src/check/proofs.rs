@@ -78,7 +78,7 @@ pub fn prove_everywhere(
             .enumerate()
             .map(move |(turn, widths)| (turn, index, widths))
     });
-    let is_large = |widths: &Widths| widths.0.iter().any(|width| *width > 8);
+    let is_large = |widths: &Widths| widths.0.iter().any(|sort| sort.width() > 8);
     let in_order =
         standard.sorted_by_key(|(turn, _, widths)| (*turn > 0 && is_large(widths), *turn));
     if in_order.into_iter().all(|(_, index, widths)| attempt(&mut proofs, index, widths))
@@ -104,7 +104,7 @@ pub fn prove_everywhere(
 /// The choices from `width` and `others` that have `width` in them.
 fn with_width(rule: &Rule, width: u32, others: &[u32]) -> impl Iterator<Item = Widths> + use<> {
     let all = Widths::all(rule, &[others, &[width]].concat());
-    all.into_iter().filter(move |widths| widths.0.contains(&width))
+    all.into_iter().filter(move |widths| widths.0.contains(&width.into()))
 }
 
 /// A rule fires at any width, so a few others are tested: some that real code has, and those next to

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use pebble_analysis::Fact;
 use pebble_bits::{Domain, Graph, Term};
-use pebble_ir::Flag;
+use pebble_ir::{Flag, Sort};
 use pebble_rules::Table;
 use pebble_rules::evaluate::{Asked, Bindings, Evaluation, holds};
 use pebble_rules::matching::{is_swapped, swap_sets};
@@ -63,6 +63,7 @@ impl Overlay<'_> {
         }
         match (&self.rule.node(own).kind, &self.later.rule.node(under).kind) {
             (Kind::Variable, _)
+            | (Kind::Poison, Kind::Poison)
             | (Kind::Constant | Kind::Computed(_), Kind::Constant | Kind::Computed(_)) => true,
             (Kind::Instruction(mine), Kind::Instruction(theirs)) => {
                 let ((my_op, mine), (their_op, theirs)) = (
@@ -83,21 +84,21 @@ impl Overlay<'_> {
         self.nodes[node.index()].expect("the whole pattern was laid over")
     }
 
-    fn width_under(&self, node: NodeId) -> u32 {
-        self.later.width(self.later.rule.node(self.under(node)).width)
+    fn sort_under(&self, node: NodeId) -> Sort {
+        self.later.sort(self.later.rule.node(self.under(node)).width)
     }
 
     fn applies(&self) -> Term {
         let g = &self.later.graph;
         let widths = Widths(
-            self.rule.width_variables.iter().copied().map(|node| self.width_under(node)).collect(),
+            self.rule.width_variables.iter().copied().map(|node| self.sort_under(node)).collect(),
         );
         if !widths.fits(self.rule)
             || self
                 .rule
                 .sized
                 .iter()
-                .any(|node| self.width_under(*node) != self.width(self.rule.node(*node).width))
+                .any(|node| self.sort_under(*node) != self.sort(self.rule.node(*node).width))
         {
             return g.bool(false);
         }
@@ -109,7 +110,7 @@ impl Overlay<'_> {
                 let mut evaluation = Evaluation::new(self);
                 g.and(&g.eq(&evaluation.value(expr), &self.constant(id)), &evaluation.is_defined())
             }
-            Kind::Variable | Kind::Constant => g.bool(true),
+            Kind::Variable | Kind::Constant | Kind::Poison => g.bool(true),
         });
         g.and(&g.all(demands), &holds(self, &self.rule.condition))
     }
@@ -126,8 +127,8 @@ impl Bindings for Overlay<'_> {
         &self.later.graph
     }
 
-    fn width(&self, id: WidthId) -> u32 {
-        self.rule.widths[id.index()].bits(|node| self.width_under(node))
+    fn sort(&self, id: WidthId) -> Sort {
+        self.rule.widths[id.index()].sort(|node| self.sort_under(node))
     }
 
     fn constant(&self, node: NodeId) -> Term {

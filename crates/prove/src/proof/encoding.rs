@@ -5,14 +5,15 @@ use std::cell::RefCell;
 use itertools::Itertools;
 use pebble_analysis::Fact;
 use pebble_bits::{Assignment, Domain, Graph, Term};
-use pebble_interp::{PoisonDividend, Scalar, semantics};
-use pebble_ir::{Flag, Flags, Op};
+use pebble_interp::{PoisonDividend, Scalar, float, semantics};
+use pebble_ir::{Flag, Flags, Op, Sort};
 use pebble_rules::evaluate::{Asked, Bindings, Evaluation, holds};
 use pebble_rules::rule::{
-    Argument, Condition, Instruction, Kind, NodeId, Rule, WidthId, is_idle_cast,
+    Argument, Condition, Instruction, Kind, Node, NodeId, Rule, WidthId, is_idle_cast,
 };
 
 use super::Widths;
+use super::choices::{Choices, Open};
 
 pub struct Encoding<'r> {
     pub graph: Graph,
@@ -22,8 +23,7 @@ pub struct Encoding<'r> {
     pub values: Vec<Scalar<Term>>,
     /// By node: each flag that may be set, and when.
     pub flags: Vec<Vec<(Flag, Term)>>,
-    /// What each `freeze` but the root chooses. One in the pattern may have other users, so its choice is not ours.
-    pub choices: Vec<(NodeId, Term)>,
+    pub(super) choices: Choices,
     /// When a call in the pattern is poison by an attribute such as `range`, which patterns do not see.
     pub annotations: Vec<(NodeId, Term)>,
     /// The pattern matches and the condition holds.
@@ -42,7 +42,7 @@ impl<'r> Encoding<'r> {
         let mut encoding = Self {
             values: vec![Scalar { bits: never, poison: never }; rule.nodes.len()],
             flags: vec![Vec::new(); rule.nodes.len()],
-            choices: Vec::new(),
+            choices: Choices::default(),
             annotations: Vec::new(),
             applies: always,
             undefined_constants: Vec::new(),
@@ -53,6 +53,7 @@ impl<'r> Encoding<'r> {
             rule,
             widths,
         };
+        encoding.choices = Choices::new(&encoding.graph, rule);
         encoding.pattern();
         encoding.applies =
             encoding.graph.and(&encoding.applies, &holds(&encoding, &rule.condition));
@@ -70,6 +71,9 @@ impl<'r> Encoding<'r> {
                         Scalar { bits: variable(self.width(node.width)), poison: variable(1) }
                 }
                 Kind::Constant => self.values[id.index()].bits = variable(self.width(node.width)),
+                Kind::Poison => {
+                    self.values[id.index()] = Scalar::poison(&self.graph, self.width(node.width))
+                }
                 _ => {}
             }
         }
@@ -81,9 +85,12 @@ impl<'r> Encoding<'r> {
                 }
                 Kind::Instruction(instruction) => {
                     // A flag that nothing sees only makes the source more poisonous, so unset is the hardest case.
+                    // But `nsz` gives a choice, which may not be ours.
                     let condition = |flag: Flag| match instruction.flags.get().contains(flag) {
                         true => Some((flag, self.graph.bool(true))),
-                        false => (is_exposed[id.index()] || is_read(rule, id, flag))
+                        false => (is_exposed[id.index()]
+                            || is_read(rule, id, flag)
+                            || (flag == Flag::NoSignedZeros && id != rule.root))
                             .then(|| (flag, self.graph.variable(1))),
                     };
                     self.flags[id.index()] =
@@ -97,13 +104,17 @@ impl<'r> Encoding<'r> {
                             self.values[id.index()].poisoned_if(&self.graph, &is_violated);
                     }
                 }
-                Kind::Variable | Kind::Constant => {}
+                Kind::Variable | Kind::Constant | Kind::Poison => {}
             }
         }
     }
 
     fn result(&mut self) {
         for (id, node) in self.rule.made() {
+            if let Kind::Poison = node.kind {
+                self.values[id.index()] = Scalar::poison(&self.graph, self.width(node.width));
+                continue;
+            }
             let Some(instruction) = node.instruction() else {
                 let is_defined = self.computed(id);
                 self.undefined_constants.push((id, self.graph.not(&is_defined)));
@@ -139,15 +150,22 @@ impl<'r> Encoding<'r> {
         let (g, op, width) = (&self.graph, instruction.op, self.width(self.rule.node(id).width));
         let operands =
             instruction.operands.iter().map(|operand| &self.values[operand.index()]).collect_vec();
+        let sorts = [instruction.operands[op.typical_operand()], id]
+            .map(|node| self.sort(self.rule.node(node).width));
         let undefined = semantics::undefined_behavior(g, op, &operands, PoisonDividend::default())
             .unwrap_or(g.bool(false));
         self.values[id.index()] = match op {
             Op::Freeze if id == self.rule.root => *operands[0],
-            Op::Freeze => {
-                self.choices.push((id, g.variable(width)));
-                operands[0].frozen(g, &self.choices[self.choices.len() - 1].1)
+            Op::Freeze => operands[0].frozen(g, &self.choices.of_freeze(g, id, width)),
+            _ if is_idle_cast(op, sorts[0], sorts[1]) => *operands[0],
+            _ if !op.is_on_integers() => {
+                let choices = if op.may_choose() {
+                    self.choices.of_float(g, self.rule, id)
+                } else {
+                    Vec::new()
+                };
+                float::apply(g, op, &|flag| self.flag(id, flag), &choices, sorts, &operands)
             }
-            _ if is_idle_cast(op, g.width(&operands[0].bits), width) => *operands[0],
             _ => semantics::apply(g, op, self.flags[id.index()].iter().copied(), &operands, width),
         };
         undefined
@@ -172,6 +190,28 @@ impl<'r> Encoding<'r> {
             g.and(&runs, &more_poison),
             g.and(&runs, &differs),
         ]
+    }
+
+    /// Whether the rule is at fault for each of a few likely ways in which the pattern may choose. If it has no
+    /// choice, that is whether it is at fault.
+    pub fn seems_wrong(&self) -> Term {
+        let (g, is_wrong) = (&self.graph, self.graph.any(self.faults()));
+        g.all(
+            self.choices
+                .guesses(g, self.rule)
+                .into_iter()
+                .map(|guess| g.substitute(is_wrong, guess)),
+        )
+    }
+
+    /// The flags of the pattern that may allow what the model does not.
+    pub(super) fn rewriting_flags(&self) -> impl Iterator<Item = (Flag, Term)> {
+        let is_arithmetic = |(_, node): &(NodeId, &Node)| {
+            node.instruction().is_some_and(|own| own.op.is_float_arithmetic())
+        };
+        let flags =
+            self.rule.pattern().filter(is_arithmetic).flat_map(|(id, _)| &self.flags[id.index()]);
+        flags.copied().filter(|(flag, _)| Flag::REWRITING.contains(*flag))
     }
 
     /// The rule applies, and the pattern has a proper value.
@@ -199,12 +239,14 @@ impl<'r> Encoding<'r> {
     /// The value of every node and flag.
     pub fn evaluate(&self, model: &Assignment) -> Assignment {
         let scalars = self.values.iter().flat_map(|value| [value.bits, value.poison]);
+        let chosen =
+            self.choices.open.iter().flat_map(|Open { word, is_ours, .. }| [*word, *is_ours]);
         let others = self
-            .choices
+            .annotations
             .iter()
-            .chain(&self.annotations)
             .chain(&self.undefined_constants)
-            .map(|(_, term)| *term);
+            .map(|(_, term)| *term)
+            .chain(chosen);
         self.graph.evaluate(
             &scalars
                 .chain(self.flags.iter().flatten().map(|(_, when)| *when))
@@ -215,7 +257,7 @@ impl<'r> Encoding<'r> {
     }
 }
 
-fn atoms(rule: &Rule) -> impl Iterator<Item = &Condition> {
+pub(super) fn atoms(rule: &Rule) -> impl Iterator<Item = &Condition> {
     let of_flags = rule
         .made()
         .filter_map(|(_, node)| node.instruction())
@@ -236,7 +278,7 @@ fn exposed(rule: &Rule) -> Vec<bool> {
     is_exposed[rule.result.index()] = true;
     for atom in atoms(rule) {
         let Condition::Fact(fact, arguments) = atom else { continue };
-        for argument in arguments.iter().filter(|_| *fact != Fact::OneUse) {
+        for argument in arguments.iter().filter(|_| !fact.is_about_uses()) {
             if let Argument::Value(id) = argument {
                 is_exposed[id.index()] = true;
             }
@@ -257,7 +299,7 @@ impl Bindings for Encoding<'_> {
         &self.graph
     }
 
-    fn width(&self, id: WidthId) -> u32 {
+    fn sort(&self, id: WidthId) -> Sort {
         self.widths.get(self.rule, id)
     }
 
@@ -286,6 +328,11 @@ impl Bindings for Encoding<'_> {
 
     fn fact(&self, fact: Fact, arguments: &[Asked<Term>]) -> Term {
         let g = &self.graph;
+        let sort = match arguments[0] {
+            Asked::Value(node) if fact == Fact::Private => return self.choices.is_private(g, node),
+            Asked::Value(node) => self.sort(self.rule.node(node).width),
+            Asked::Constant(bits) => g.width(&bits).into(),
+        };
         let scalar = |argument: &Asked<Term>| match argument {
             // The root's entry is the operand of its `freeze`, which is never poison and may be anything.
             Asked::Value(node) if *node == self.rule.root && self.rule.node(*node).is_freeze() => {
@@ -298,6 +345,6 @@ impl Bindings for Encoding<'_> {
             .iter()
             .map(scalar)
             .collect::<Option<Vec<_>>>()
-            .map_or(g.bool(true), |scalars| fact.may_be_reported(g, &scalars))
+            .map_or(g.bool(true), |scalars| fact.may_be_reported(g, sort, &scalars))
     }
 }

@@ -1,16 +1,17 @@
 //! Proves one rule at one choice of widths, for all constants, flags and inputs.
 
+mod choices;
 pub mod encoding;
 mod refutation;
 mod widths;
 
 pub use refutation::Refutation;
 pub(crate) use refutation::instantiate;
-pub use widths::{STANDARD_WIDTHS, Widths};
+pub use widths::{STANDARD_WIDTHS, Widths, is_standard};
 
 use encoding::Encoding;
-use pebble_bits::{Assignment, Domain};
-use pebble_ir::{Function, Type};
+use pebble_bits::{Assignment, Domain, Term};
+use pebble_ir::{Flag, Function, Type};
 use pebble_rules::Diagnostic;
 use pebble_rules::rule::Rule;
 use pebble_solver as solver;
@@ -44,23 +45,46 @@ pub fn default_budget() -> Budget {
 /// The mark `assumed` has no bearing on the attempt.
 pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
     // The budget does not count the cost of arithmetic on huge numbers.
-    if widths.0.iter().any(|width| *width > Type::MAX_WIDTH) {
+    if widths.0.iter().any(|sort| sort.width() > Type::MAX_WIDTH) {
         return Proof::Undecided { is_tested: false };
     }
     let encoding = Encoding::new(rule, widths);
     let (g, work) = (&encoding.graph, WORK_TO_SAMPLE.min(budget.work_left() / 4));
-    match solver::solve_any(g, &encoding.faults(), budget).map(|answer| answer.model) {
-        Ok(Some(model)) => refuted(&encoding, model),
+    let is_rewriting = g.any(encoding.rewriting_flags().map(|(_, when)| when));
+    match fault(&encoding, g.bool(true), budget) {
+        Ok(Some(model)) if g.value(is_rewriting, &model).is_zero() => refuted(&encoding, model),
+        Ok(Some(_)) => match fault(&encoding, g.not(&is_rewriting), budget) {
+            Ok(Some(model)) => refuted(&encoding, model),
+            _ => Proof::Undecided { is_tested: false },
+        },
         Ok(None) if solver::refutes(g, encoding.applies, &Budget::of_work(work)) => Proof::Vacuous,
         Ok(None) => Proof::Proved,
         Err(Exhausted) => test_on_samples(&encoding, work),
     }
 }
 
+/// A case in which `premise` holds, and the rule is at fault however the pattern chooses.
+fn fault(
+    encoding: &Encoding<'_>,
+    premise: Term,
+    budget: &Budget,
+) -> Result<Option<Assignment>, Exhausted> {
+    let (g, choices) = (&encoding.graph, &encoding.choices);
+    let faults = encoding.faults().map(|fault| g.and(&fault, &premise));
+    Ok(solver::solve_for_all(
+        g,
+        &faults,
+        &choices.ours(g),
+        &choices.guesses(g, encoding.rule),
+        budget,
+    )?
+    .model)
+}
+
 /// Finds cases in which the rule matters, runs each, and looks for a fault among all inputs with its constants.
 fn test_on_samples(encoding: &Encoding<'_>, work: u64) -> Proof {
     let (g, settings) = (&encoding.graph, encoding.settings());
-    let (is_wrong, matters) = (g.any(encoding.faults()), encoding.matters());
+    let (is_wrong, matters) = (encoding.seems_wrong(), encoding.matters());
     let variables = g.variables(&[is_wrong, matters]);
     let samples = solver::sample_models(g, matters, &variables, SAMPLES, &Budget::of_work(work));
     let fault = |sample: &Assignment| {
@@ -97,27 +121,38 @@ pub fn refutation_at_small_widths(rule: &Rule) -> Option<Box<Refutation>> {
 /// Like [`prove`], but only looks for a fault that is quick to find.
 pub fn test(rule: &Rule, widths: &Widths) -> Option<Box<Refutation>> {
     let encoding = Encoding::new(rule, widths);
-    let answer =
-        solver::solve_any(&encoding.graph, &encoding.faults(), &Budget::of_work(WORK_TO_TEST));
-    refutation(&encoding, answer.ok()?.model?)
+    let model = fault(&encoding, encoding.graph.bool(true), &Budget::of_work(WORK_TO_TEST));
+    refutation(&encoding, model.ok()??)
 }
 
 fn refutation(encoding: &Encoding<'_>, model: Assignment) -> Option<Box<Refutation>> {
     let g = &encoding.graph;
-    let small = solver::shrink(g, g.any(encoding.faults()), &[], model, &Budget::of_work(WORK));
+    let small = solver::shrink(
+        g,
+        g.any(encoding.faults()),
+        &encoding.choices.ours(g),
+        model,
+        &Budget::of_work(WORK),
+    );
     Refutation::new(encoding, &small).map(Box::new)
 }
 
 /// The warning for a rule that [`prove`] left undecided.
 pub fn undecided(rule: &Rule, widths: &Widths, is_tested: bool) -> Diagnostic {
+    let arithmetic = rule
+        .pattern()
+        .filter_map(|(_, node)| node.instruction())
+        .filter(|own| own.op.is_float_arithmetic());
+    let flag = arithmetic.flat_map(|own| own.flags.get() & Flag::REWRITING).next();
     Diagnostic::new(format!(
         "rule {rule} could not be decided at {}, so it does not fire there",
         widths.describe(rule)
     ))
     .at(rule.origin.name_place(), "")
-    .note(match is_tested {
-        true => "if you are sure of it, add the word `assumed` to the rule",
-        false => "it could not even be tested there, so the mark `assumed` does not count",
+    .note(match (is_tested, flag) {
+        (true, _) => "if you are sure of it, add the word `assumed` to the rule".to_owned(),
+        (_, Some(flag)) => format!("there is no model of the rewrites that `{flag}` may allow"),
+        _ => "it could not even be tested there, so the mark `assumed` does not count".to_owned(),
     })
 }
 

@@ -3,13 +3,16 @@
 use itertools::Itertools;
 use pebble_bits::{Assignment, Binary, Bits};
 use pebble_interp::Scalar;
-use pebble_ir::Function;
+use pebble_ir::{Family, Function};
 use pebble_refine::{Counterexample, replay};
 use pebble_rules::Diagnostic;
+use pebble_rules::evaluate::Bindings;
 use pebble_rules::rule::{Instruction, Kind, NodeId};
 
 use super::encoding::Encoding;
-use crate::dag::{Dag, Id};
+use crate::dag::{Dag, Id, number_text};
+
+const ALL_CLASSES: u16 = 0x3ff;
 
 #[derive(Debug)]
 pub struct Refutation {
@@ -26,7 +29,11 @@ impl Refutation {
         let constants = rule
             .constants()
             .map(|id| {
-                (rule.text_of(id).to_owned(), values[&encoding.values[id.index()].bits].to_string())
+                let value = &values[&encoding.values[id.index()].bits];
+                (
+                    rule.text_of(id).to_owned(),
+                    number_text(encoding.sort(rule.node(id).width), value),
+                )
             })
             .collect_vec();
         let mut settings =
@@ -39,10 +46,17 @@ impl Refutation {
                 .annotations
                 .iter()
                 .any(|(call, when)| *call == id && values[when].is_one());
-            settings
-                .extend(is_annotated.then(|| {
-                    format!("a `range` attribute that makes {} poison", rule.text_of(id))
-                }));
+            settings.extend(is_annotated.then(|| {
+                let attribute =
+                    if rule.family(id) == Family::Float { "nofpclass" } else { "range" };
+                format!("a `{attribute}` attribute that makes {} poison", rule.text_of(id))
+            }));
+            let is_shared = encoding.choices.open.iter().any(|open| {
+                open.node == id && values[&open.is_ours].is_zero() && !values[&open.word].is_zero()
+            });
+            settings.extend((is_shared && !rule.node(id).is_freeze()).then(|| {
+                format!("another use of {}, which sees its NaN or its zero", rule.text_of(id))
+            }));
         }
         let at = encoding.widths.describe(rule);
         let with_settings = |message: Diagnostic| {
@@ -95,14 +109,15 @@ pub(crate) fn instantiate(
 ) -> Vec<Id> {
     let mut ids: Vec<Id> = Vec::new();
     for (id, node) in encoding.rule.pattern().chain(encoding.rule.made().filter(|_| with_result)) {
-        let bits = &values[&encoding.values[id.index()].bits];
+        let (bits, sort) = (&values[&encoding.values[id.index()].bits], encoding.sort(node.width));
         ids.push(match &node.kind {
-            Kind::Variable => dag.input(encoding.rule.text_of(id), bits.width()),
-            Kind::Constant | Kind::Computed(_) => dag.constant(bits.clone()),
+            Kind::Variable => dag.input(encoding.rule.text_of(id), sort),
+            Kind::Constant | Kind::Computed(_) => dag.constant(sort, Some(bits.clone())),
+            Kind::Poison => dag.constant(sort, None),
             Kind::Instruction(instruction) => dag.instruction(
                 instruction.op,
                 encoding.flags_set(id, values),
-                bits.width(),
+                sort,
                 instruction.operands.iter().map(|operand| ids[operand.index()]),
             ),
         });
@@ -127,14 +142,16 @@ pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> Instance
         for (call, _) in encoding.annotations.iter().filter(|(_, when)| values[when].is_one()) {
             let excluded = values[&encoding.values[call.index()].bits].clone();
             let others = [excluded.binary(Binary::Add, &Bits::new(excluded.width(), 1)), excluded];
-            index_of(call).into_iter().for_each(|index| {
-                function.instructions[index].constraints.ranges.push(vec![others.clone()])
-            });
+            let Some(index) = index_of(call) else { continue };
+            let instruction = &mut function.instructions[index];
+            match instruction.ty.layout() {
+                Some(layout) => instruction.constraints.exclude(layout, ALL_CLASSES),
+                None => instruction.constraints.ranges.push(vec![others]),
+            }
         }
-        let choices = encoding
-            .choices
-            .iter()
-            .filter_map(|(freeze, choice)| Some((index_of(freeze)?, values[choice].clone())));
+        let theirs = encoding.choices.open.iter().filter(|open| values[&open.is_ours].is_zero());
+        let choices =
+            theirs.filter_map(|open| Some((index_of(&open.node)?, values[&open.word].clone())));
         (function, choices.collect())
     };
     let ((source, source_choices), (target, target_choices)) =

@@ -267,10 +267,17 @@ pub fn replay(
         );
         answers.variables.insert(name, argument.bits.clone());
     }
-    for (side, choices) in [Side::Source, Side::Target].into_iter().zip(choices) {
-        answers.variables.extend(choices.into_iter().map(|(index, value)| {
-            (Subject::Freeze(Site { side, index, trip: 0 }).bits(value.width()), value)
-        }));
+    for ((side, function), choices) in
+        [Side::Source, Side::Target].into_iter().zip(pair).zip(choices)
+    {
+        for (index, value) in choices {
+            // A floating-point operation chooses bit by bit.
+            let width = if function.instructions[index].is_freeze() { value.width() } else { 1 };
+            let name = Subject::Freeze(Site { side, index, trip: 0 }).bits(width);
+            let lanes = (0..value.width() / width)
+                .map(|lane| (Name { lane, ..name.clone() }, value.extract(lane * width, width)));
+            answers.variables.extend(lanes);
+        }
     }
     let plan = Plan {
         has_undef_inputs: false,

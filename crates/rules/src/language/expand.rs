@@ -131,6 +131,7 @@ fn group(name: &str) -> Option<Vec<Op>> {
     let is_member: fn(&Op) -> bool = match name {
         "operators" => |op| op.is_operator(),
         "predicates" => |op| op.is_comparison(),
+        "fpredicates" => |op| op.relations().is_some_and(|relations| !matches!(relations, 0 | 15)),
         "unsigned" => |op| op.is_comparison() && op.name().starts_with('u'),
         "signed" => |op| op.is_comparison() && op.name().starts_with('s'),
         _ => return None,

@@ -1,7 +1,8 @@
 //! Resolves constant expressions and conditions.
 
 use itertools::Itertools;
-use pebble_ir::{Op, Shape};
+use pebble_interp::float::text;
+use pebble_ir::{Family, Format, Op, Shape};
 
 use super::hints;
 use super::resolve::{Resolver, is_value_name};
@@ -19,10 +20,27 @@ impl<'r, 's> Resolver<'r, 's> {
         let (syntax, span) = (self.substituted(syntax), syntax.span);
         match &syntax.form {
             Form::Number(value) => Ok(self.open(Formula::literal(*value), span)),
+            Form::Real { is_negative, size } => {
+                let text =
+                    format!("{}{}", if *is_negative { "-" } else { "" }, size.to_lowercase());
+                let halves = |format| {
+                    text::read_in_range(format, &text).map(|bits| {
+                        [0, 1].map(|half| bits.to_words().get(half).copied().unwrap_or(0))
+                    })
+                };
+                Ok(Expr {
+                    formula: Formula::Real(Format::MODELLED.map(halves).into()),
+                    width: self.widths.of_family(Family::Float),
+                    span,
+                })
+            }
             Form::Name(name) => self.named_word(name, span),
             Form::Prefix(operator, operand) => {
                 let operand = self.word(operand)?;
                 let (op, literal) = match *operator {
+                    "-" if self.widths.family(operand.width) == Some(Family::Float) => {
+                        return self.operation(Op::FNeg, vec![operand], span);
+                    }
                     "-" => (Op::Sub, 0),
                     "~" => (Op::Xor, -1),
                     _ => (Op::Eq, 0),
@@ -49,7 +67,7 @@ impl<'r, 's> Resolver<'r, 's> {
     }
 
     fn open(&mut self, formula: Formula, span: Span) -> Expr {
-        Expr { formula, width: self.widths.unknown(), span }
+        Expr { formula, width: self.widths.of_family(Family::Integer), span }
     }
 
     fn named_word(&mut self, name: &str, span: Span) -> Result<Expr, Fault> {
@@ -92,8 +110,12 @@ impl<'r, 's> Resolver<'r, 's> {
     fn operation(&mut self, op: Op, arguments: Vec<Expr>, span: Span) -> Result<Expr, Fault> {
         let widths: Vec<_> =
             arguments.iter().map(|argument| (argument.width, argument.span)).collect();
-        let width = self.widths.apply(op, &widths)?;
-        if matches!(op.shape(), Shape::Widen | Shape::Narrow | Shape::ThreeWay) {
+        let is_generic =
+            matches!(op, Op::Select | Op::Eq | Op::Ne) || op.shape() == Shape::Reinterpret;
+        let width = self.widths.apply(op, is_generic, &widths)?;
+        self.computes_floats |= !op.is_on_integers();
+        if !matches!(op.shape(), Shape::Uniform(_) | Shape::Select | Shape::Test | Shape::Classify)
+        {
             self.casts.extend([(widths[0].0, widths[0].1), (width, span)]);
         }
         Ok(Expr { formula: Formula::Operation(op, arguments), width, span })
@@ -105,6 +127,11 @@ impl<'r, 's> Resolver<'r, 's> {
             let width = self.nodes[self.value(value)?.index()].width;
             return Ok(self.open(Formula::Width(width), span));
         }
+        if let ("digits", [value]) = (name, written) {
+            let format = self.nodes[self.value(value)?.index()].width;
+            self.widths.require(format, Family::Float, value.span)?;
+            return Ok(self.open(Formula::Digits(format), span));
+        }
         let function = Function::find(name, written.len());
         let op = Op::from_name(name).filter(|op| op.arity() == written.len() && *op != Op::Freeze);
         if function.is_none() && op.is_none() {
@@ -113,10 +140,18 @@ impl<'r, 's> Resolver<'r, 's> {
         let arguments: Vec<Expr> =
             written.iter().map(|argument| self.word(argument)).try_collect()?;
         let Some(function) = function else {
-            return self.operation(self.op(&words[0])?, arguments, span);
+            let on_floats =
+                self.widths.family(arguments[0].width).filter(|family| *family == Family::Float);
+            let op = on_floats
+                .and_then(|family| Op::written(name, family))
+                .map_or_else(|| self.op(&words[0]), Ok)?;
+            return self.operation(op, arguments, span);
         };
+        for (argument, family) in arguments.iter().zip(function.family()) {
+            self.widths.require(argument.width, family, argument.span)?;
+        }
         let width = match function.signature() {
-            Signature::Any => self.widths.unknown(),
+            Signature::Any => self.widths.of_family(Family::Integer),
             Signature::Same => arguments[0].width,
             Signature::Test => {
                 self.unify_all(arguments.iter().map(|argument| (argument.width, argument.span)))?;
@@ -184,7 +219,7 @@ impl<'r, 's> Resolver<'r, 's> {
     fn test(&mut self, syntax: &'r Syntax<'s>, expected: bool) -> Result<Condition, Fault> {
         let expr = self.word(syntax)?;
         let is_test = match &expr.formula {
-            Formula::Operation(op, _) => op.shape() == Shape::Test,
+            Formula::Operation(op, _) => matches!(op.shape(), Shape::Test | Shape::Classify),
             Formula::Function(function, _) => function.signature() == Signature::Test,
             _ => false,
         };
@@ -237,6 +272,8 @@ impl<'r, 's> Resolver<'r, 's> {
                 let width = expr.width;
                 (Argument::Constant(expr), width)
             };
+            fact.family()
+                .map_or(Ok(()), |family| self.widths.require(width, family, syntax.span))?;
             arguments.push(argument);
             widths.push((width, syntax.span));
         }

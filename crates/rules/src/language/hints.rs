@@ -8,7 +8,7 @@ use crate::builtin;
 const LIKENESS: f64 = 0.6;
 
 /// Names from elsewhere, in lower case and without `_`, and what a rule says instead.
-const FOREIGN: [(&str, &str); 18] = [
+const FOREIGN: [(&str, &str); 23] = [
     ("not", "(xor x -1)"),
     ("neg", "(sub 0 x)"),
     ("ispowerof2", "pow2"),
@@ -27,6 +27,11 @@ const FOREIGN: [(&str, &str); 18] = [
     ("intmin", "SMIN"),
     ("intmax", "SMAX"),
     ("uintmax", "-1"),
+    ("isknownnevernan", "nonan"),
+    ("nnan", "nonan"),
+    ("isknownneverinfinity", "noinf"),
+    ("cannotbenegativezero", "nonegzero"),
+    ("cannotbeorderedlessthanzero", "notbelowzero"),
 ];
 
 pub fn joined(message: String, hint: Option<impl AsRef<str>>) -> String {
@@ -51,17 +56,12 @@ fn operations() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn unknown_opcode(name: &str) -> String {
-    let hint = match name {
-        "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "fneg" | "fcmp" => {
-            Some("rules are on integers only".to_owned())
-        }
-        _ => instead(name, operations().chain(["icmp"])),
-    };
+    let hint = instead(name, operations().chain(["icmp", "fcmp"]));
     joined(format!("unknown opcode `{name}`"), hint)
 }
 
 pub fn unknown_function(name: &str, arguments: usize) -> String {
-    let known = builtin::names().chain(operations()).chain(["width", "defined", "const"]);
+    let known = builtin::names().chain(operations()).chain(["width", "digits", "defined", "const"]);
     joined(
         format!("no constant function `{name}` takes {arguments} argument(s)"),
         instead(name, known),
@@ -99,7 +99,7 @@ pub fn wrong_operand_count(
     let argument = op
         .flags()
         .iter()
-        .find(|_| op.is_call())
+        .find(|_| op.is_call() && op.is_on_integers())
         .map(|flag| format!("its `i1` argument is the flag `{flag}`"));
     let hint = operands.iter().flatten().find_map(|name| about(name)).or(argument);
     joined(
@@ -112,7 +112,7 @@ pub fn stray_character(text: &str) -> String {
     let hint = match text {
         "%" => Some("a rule reads `name : (add x 0) => x`, and a remainder is `urem(C1,C2)`"),
         "/" => Some("a quotient is `udiv(C1,C2)` or `sdiv(C1,C2)`"),
-        "." => Some("rules are on integers only"),
+        "." => Some("a floating-point number has digits on both sides of its point, as in `0.5`"),
         _ => None,
     };
     joined(format!("unexpected character `{}`", text.escape_debug()), hint)

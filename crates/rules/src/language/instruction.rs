@@ -1,7 +1,7 @@
 //! Resolves an instruction: its opcode or predicate, its flags and its operands.
 
 use itertools::Itertools;
-use pebble_ir::{Flags, Op};
+use pebble_ir::{Family, Flag, Flags, Form as Written, Op, Shape};
 use smallvec::SmallVec;
 
 use super::hints;
@@ -34,7 +34,20 @@ impl<'r, 's> Resolver<'r, 's> {
         let opcode = self.substituted(&words[0]).name();
         let logical = LOGICAL.iter().find(|(name, ..)| Some(*name) == opcode);
         let (op, operand_words) = match (opcode, rest) {
-            (Some("icmp"), [predicate, operands @ ..]) => (self.predicate(predicate)?, operands),
+            (Some("icmp"), [predicate, operands @ ..]) => {
+                (self.predicate(predicate, Family::Integer)?, operands)
+            }
+            (Some("fcmp"), [predicate, operands @ ..]) => {
+                (self.predicate(predicate, Family::Float)?, operands)
+            }
+            (Some("select"), _)
+                if flag_words
+                    .iter()
+                    .filter_map(|word| self.flag_named(word))
+                    .any(|flag| Flag::FAST_MATH.contains(flag)) =>
+            {
+                (Op::FSelect, rest)
+            }
             _ if logical.is_some() => (Op::Select, rest),
             _ => (self.op(&words[0])?, rest),
         };
@@ -81,7 +94,13 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         let operand_widths: SmallVec<[_; 3]> =
             operands.iter().map(|id| self.nodes[id.index()].width).zip(spans).collect();
-        let width = self.widths.apply(op, &operand_widths)?;
+        let is_generic = op == Op::Select || op.shape() == Shape::Reinterpret;
+        let width = self.widths.apply(op, is_generic, &operand_widths)?;
+        if op == Op::IsFpClass
+            && !matches!(self.nodes[operands[1].index()].kind, Kind::Constant | Kind::Computed(_))
+        {
+            return Fault::at(operand_words[1].span, "the mask of `is.fpclass` is a constant");
+        }
         let id = self.push(
             Kind::Instruction(Instruction {
                 op,
@@ -107,12 +126,24 @@ impl<'r, 's> Resolver<'r, 's> {
         }
     }
 
-    fn predicate(&self, syntax: &'r Syntax<'s>) -> Result<Op, Fault> {
+    fn predicate(&self, syntax: &'r Syntax<'s>, family: Family) -> Result<Op, Fault> {
         let syntax = self.substituted(syntax);
         let found = match &syntax.form {
-            Form::Name(name) => Op::from_name(name),
+            Form::Name(name) => Op::written(name, family),
+            Form::Call(words) if words.len() == 3 && family == Family::Float => {
+                let relations = |index: usize| {
+                    Ok(self.predicate(&words[index], family)?.relations().unwrap_or_default())
+                };
+                let (a, b) = (relations(1)?, relations(2)?);
+                match self.substituted(&words[0]).name() {
+                    Some("and") => Some(Op::of_relations(a & b)),
+                    Some("or") => Some(Op::of_relations(a | b)),
+                    Some("xor") => Some(Op::of_relations(a ^ b)),
+                    _ => None,
+                }
+            }
             Form::Call(words) if words.len() == 2 => {
-                let inner = self.predicate(&words[1])?;
+                let inner = self.predicate(&words[1], family)?;
                 match self.substituted(&words[0]).name() {
                     Some("same") => Some(inner),
                     Some("swapped") => inner.swapped(),
@@ -124,8 +155,17 @@ impl<'r, 's> Resolver<'r, 's> {
             }
             _ => None,
         };
-        let message = "expected a predicate such as `ult`, or `same`, `swapped`, `inverse`, `signed` or `unsigned` of one";
-        found.filter(|op| op.is_comparison()).map_or_else(|| Fault::at(syntax.span, message), Ok)
+        let message = match family {
+            Family::Float => {
+                "expected a predicate such as `olt`, or `same`, `swapped` or `inverse` of one, or `and`, `or` or `xor` of two"
+            }
+            _ => {
+                "expected a predicate such as `ult`, or `same`, `swapped`, `inverse`, `signed` or `unsigned` of one"
+            }
+        };
+        found
+            .filter(|op| op.form() == Written::Comparison)
+            .map_or_else(|| Fault::at(syntax.span, message), Ok)
     }
 
     /// The pattern's instruction that `@1` or `@a` means.

@@ -12,6 +12,11 @@ pub enum Kind {
     Word,
     #[regex(r"[0-9][0-9a-zA-Z_]*")]
     Number,
+    #[regex(
+        r"[0-9]+\.[0-9]+([eE][+-]?[0-9]+)?|0x[0-9a-fA-F]+(\.[0-9a-fA-F]+)?p[+-]?[0-9]+",
+        priority = 10
+    )]
+    Real,
     #[regex(r"[()\-+*&|^~!<>=:,@]|=>|<<|>>|<=|>=|==|!=|&&|\|\|")]
     Symbol,
     Stray,

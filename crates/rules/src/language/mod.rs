@@ -3,6 +3,7 @@
 mod expand;
 mod expression;
 mod flags;
+mod float;
 mod hints;
 mod instruction;
 mod lexer;

@@ -90,8 +90,9 @@ impl<'s> Parser<'_, 's> {
 
     /// Catches `add x 0`, which would be read as a value called `add`.
     fn require_parenthesis_before_opcode(&self) -> Result<(), Fault> {
-        let is_opcode =
-            |token: &Token<'_>| token.text == "icmp" || Op::from_name(token.text).is_some();
+        let is_opcode = |token: &Token<'_>| {
+            matches!(token.text, "icmp" | "fcmp") || Op::from_name(token.text).is_some()
+        };
         let is_operand = |token: &Token<'_>| token.kind != Kind::Symbol && token.text != "if";
         if self.peek(0).is_some_and(is_opcode) && self.peek(1).is_some_and(is_operand) {
             return Fault::at(
@@ -215,6 +216,9 @@ impl<'s> Parser<'_, 's> {
                 ("-", Syntax { form: Form::Number(value), .. }) => {
                     self.finish(start, Form::Number(-value))
                 }
+                ("-", Syntax { form: Form::Real { is_negative, size }, .. }) => {
+                    self.finish(start, Form::Real { is_negative: !is_negative, size })
+                }
                 (_, operand) => self.finish(start, Form::Prefix(operator, Box::new(operand))),
             },
         };
@@ -315,6 +319,9 @@ impl<'s> Parser<'_, 's> {
 
     fn atom(&mut self, wanted: &str) -> Result<Syntax<'s>, Fault> {
         let (form, span) = match self.peek(0) {
+            Some(token) if token.kind == Kind::Real || matches!(token.text, "INF" | "NAN") => {
+                (Form::Real { is_negative: false, size: token.text }, token.span)
+            }
             Some(token) if token.kind == Kind::Word && token.text != "if" => {
                 (Form::Name(token.text), token.span)
             }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_ir::{Flag, Shape};
+use pebble_ir::{Family, Flag, Format, Op, Shape};
 
 use super::expand::Instance;
+use super::float;
 use super::syntax::{Form, Syntax, WrittenRule};
 use super::widths::Widths;
 use crate::diagnostic::Fault;
@@ -43,6 +44,7 @@ pub struct Resolver<'r, 's> {
     pub(super) each_flag: Option<Flag>,
     /// Flags that this instance's opcodes cannot carry.
     pub(super) foreign_flags: Vec<Fault>,
+    pub(super) computes_floats: bool,
 }
 
 impl<'r, 's> Resolver<'r, 's> {
@@ -65,6 +67,7 @@ impl<'r, 's> Resolver<'r, 's> {
             sized: Vec::new(),
             each_flag: None,
             foreign_flags: Vec::new(),
+            computes_floats: false,
         };
         let root = resolver.pattern(&written.pattern, written.is_ordered)?;
         let mut conditions = Vec::new();
@@ -75,6 +78,8 @@ impl<'r, 's> Resolver<'r, 's> {
         for clause in &written.flags {
             resolver.flag_clause(clause, result)?;
         }
+        float::limit_rewriting_flags(&mut resolver.nodes, root)?;
+        resolver.widths.settle_bitcasts()?;
         if let Some((_, span)) =
             resolver.casts.iter().find(|(id, _)| resolver.widths.get(*id).is_none())
         {
@@ -92,7 +97,9 @@ impl<'r, 's> Resolver<'r, 's> {
             Some(name) => name.to_owned(),
             None => origin.source.slice(value.span).to_owned(),
         };
-        let widths = resolver.widths.finish();
+        let (widths, families) = resolver.widths.finish();
+        let family = families[resolver.nodes[root.index()].width.index()];
+        conditions.extend(float::guards(&resolver.nodes, root, result, family));
         let is_variable =
             |id: &NodeId| widths[resolver.nodes[id.index()].width.index()] == Width::Of(*id);
         let rule = Rule {
@@ -107,6 +114,8 @@ impl<'r, 's> Resolver<'r, 's> {
             result,
             condition: Condition::all(conditions),
             widths,
+            families,
+            computes_floats: resolver.computes_floats,
             width_names: resolver
                 .width_names
                 .iter()
@@ -124,7 +133,8 @@ impl<'r, 's> Resolver<'r, 's> {
             return Fault::at(syntax.span, "a pattern must be an instruction, such as `(add x 0)`");
         };
         if !self.width_names.iter().any(|(name, _)| *name == "N") {
-            let compares = matches!(instruction.op.shape(), Shape::Test | Shape::ThreeWay);
+            let compares =
+                matches!(instruction.op.shape(), Shape::Test | Shape::ThreeWay | Shape::Classify);
             let measured = if compares { instruction.operands[0] } else { root };
             self.width_names.push(("N", self.nodes[measured.index()].width));
         }
@@ -136,15 +146,22 @@ impl<'r, 's> Resolver<'r, 's> {
             );
             return Fault::at(syntax.span, message);
         }
-        // The matcher has a constant's width at hand, so constants go first.
-        for (index, node) in self
-            .nodes
-            .iter()
-            .enumerate()
-            .sorted_by_key(|(_, node)| !matches!(node.kind, Kind::Constant))
-        {
-            self.widths.bind(node.width, NodeId::new(index));
+        // The width of a `bitcast` follows from its format, so floats go first.
+        for is_float in [true, false] {
+            self.widths.settle_bitcasts()?;
+            // The matcher has a constant's width at hand, so among them constants go first.
+            for (index, node) in self
+                .nodes
+                .iter()
+                .enumerate()
+                .sorted_by_key(|(_, node)| !matches!(node.kind, Kind::Constant))
+            {
+                if !is_float || self.widths.family(node.width) == Some(Family::Float) {
+                    self.widths.bind(node.width, NodeId::new(index));
+                }
+            }
         }
+        self.specialize(0);
         if self.widths.variable_count() > MAX_WIDTH_VARIABLES {
             return Fault::at(
                 syntax.span,
@@ -168,6 +185,8 @@ impl<'r, 's> Resolver<'r, 's> {
             self.nodes[root.index()].width,
             syntax.span,
         )?;
+        self.widths.settle_bitcasts()?;
+        self.specialize(self.pattern_size);
         let made = &self.nodes[self.pattern_size..];
         match made.iter().find(|node| self.widths.get(node.width).is_none()) {
             Some(open) => Fault::at(
@@ -175,6 +194,23 @@ impl<'r, 's> Resolver<'r, 's> {
                 "nothing tells this value's width: write it as in `(zext:W x)`",
             ),
             None => Ok(result),
+        }
+    }
+
+    /// From the node at `start` on, picks among operations that are written alike by their operands.
+    fn specialize(&mut self, start: usize) {
+        for index in start..self.nodes.len() {
+            let Some(instruction) = self.nodes[index].instruction() else { continue };
+            let operand =
+                &self.nodes[instruction.operands[instruction.op.typical_operand()].index()];
+            let family = self
+                .widths
+                .family(operand.width)
+                .filter(|family| *family != instruction.op.families()[0]);
+            let op = family.and_then(|family| Op::written(instruction.op.spelling(), family));
+            if let (Some(op), Kind::Instruction(instruction)) = (op, &mut self.nodes[index].kind) {
+                instruction.op = op;
+            }
         }
     }
 
@@ -236,12 +272,20 @@ impl<'r, 's> Resolver<'r, 's> {
                 self.sized.extend((side == Side::Pattern).then_some(id));
                 Ok(id)
             }
+            Form::Name("poison") => {
+                let width = self.widths.unknown();
+                Ok(self.push(Kind::Poison, width, syntax.span))
+            }
             Form::Name(name) if is_value_name(name) || name.starts_with('C') => {
                 self.leaf(name, syntax.span, side)
             }
             _ if side == Side::Pattern => {
                 let is_truth = matches!(syntax.name(), Some("true" | "false"));
-                let width = if is_truth { self.widths.fixed(1) } else { self.widths.unknown() };
+                let width = match syntax.form {
+                    _ if is_truth => self.widths.fixed(1),
+                    Form::Real { .. } => self.widths.of_family(Family::Float),
+                    _ => self.widths.unknown(),
+                };
                 let id = self.push(Kind::Constant, width, syntax.span);
                 self.sized.extend(is_truth.then_some(id));
                 self.postponed.push((id, syntax));
@@ -264,9 +308,7 @@ impl<'r, 's> Resolver<'r, 's> {
             _ if Flag::from_name(name).is_some() => {
                 Fault::at(span, format!("the flag `{name}` belongs right after the opcode"))
             }
-            _ if matches!(name, "poison" | "undef") => {
-                Fault::at(span, format!("rules cannot match or make `{name}`"))
-            }
+            _ if name == "undef" => Fault::at(span, "rules cannot match or make `undef`"),
             (None, Side::Result) => {
                 Fault::at(span, format!("`{name}` does not occur in the pattern"))
             }
@@ -289,7 +331,15 @@ impl<'r, 's> Resolver<'r, 's> {
         syntax: &'r Syntax<'s>,
         may_declare: bool,
     ) -> Result<WidthId, Fault> {
-        match self.substituted(syntax).form {
+        let syntax = self.substituted(syntax);
+        if let Some(format) =
+            Format::MODELLED.into_iter().find(|format| syntax.name() == Some(format.name()))
+        {
+            return Ok(self.widths.of_format(format));
+        }
+        match syntax.form {
+            Form::Name("int") => Ok(self.widths.of_family(Family::Integer)),
+            Form::Name("fp") => Ok(self.widths.of_family(Family::Float)),
             Form::Number(bits @ 1..=MAX_WRITTEN_WIDTH) => Ok(self.widths.fixed(bits as u16)),
             Form::Name(name) if name.starts_with(char::is_uppercase) && !name.starts_with('C') => {
                 match self.width_names.iter().find(|(known, _)| *known == name) {
@@ -305,7 +355,7 @@ impl<'r, 's> Resolver<'r, 's> {
             _ => Fault::at(
                 syntax.span,
                 format!(
-                    "a width is a number from 1 to {MAX_WRITTEN_WIDTH}, or a capital such as `W`"
+                    "a width is a number from 1 to {MAX_WRITTEN_WIDTH}, or a capital such as `W`; a format is `fp`, or one such as `float`"
                 ),
             ),
         }
@@ -330,8 +380,12 @@ pub(super) fn is_value_name(name: &str) -> bool {
 /// A rule does not apply at a width that one of its result's numbers does not fit.
 fn require_literals_to_fit(expr: &Expr, conditions: &mut Vec<Condition>) {
     match &expr.formula {
-        Formula::Literal(-1..=1) | Formula::Width(_) | Formula::Constant(_) => {}
-        Formula::Literal(_) | Formula::LongLiteral(..) => {
+        Formula::Literal(-1..=1)
+        | Formula::Width(_)
+        | Formula::Digits(_)
+        | Formula::Constant(_) => {}
+        Formula::Real(each) if each.iter().all(Option::is_some) => {}
+        Formula::Real(_) | Formula::Literal(_) | Formula::LongLiteral(..) => {
             conditions.push(Condition::Defined { expr: expr.clone(), expected: true });
         }
         Formula::Operation(_, arguments) | Formula::Function(_, arguments) => {

@@ -12,6 +12,11 @@ pub struct Syntax<'s> {
 pub enum Form<'s> {
     Name(&'s str),
     Number(i128),
+    /// `1.5`, `0x1p-3`, `INF` or `NAN`.
+    Real {
+        is_negative: bool,
+        size: &'s str,
+    },
     /// `nsw@1`: a flag, and the instruction that has it.
     FlagOf(Box<[Syntax<'s>; 2]>),
     Prefix(&'s str, Box<Syntax<'s>>),

@@ -1,6 +1,6 @@
-//! Infers widths by unification.
+//! Infers sorts by unification: the family of each, and where its width or format comes from.
 
-use pebble_ir::{Op, Shape};
+use pebble_ir::{Family, Format, Op, Shape};
 
 use crate::diagnostic::Fault;
 use crate::rule::{NodeId, Width, WidthId};
@@ -19,17 +19,33 @@ enum Class {
 #[derive(Default)]
 pub struct Widths {
     classes: Vec<Class>,
+    families: Vec<Option<Family>>,
+    /// Both sides of each. One is an integer, and the other is not.
+    bitcasts: Vec<([WidthId; 2], Span)>,
 }
 
 impl Widths {
     pub fn unknown(&mut self) -> WidthId {
         self.classes.push(Class::Unknown);
+        self.families.push(None);
         WidthId::new(self.classes.len() - 1)
     }
 
-    pub fn fixed(&mut self, bits: u16) -> WidthId {
+    pub fn of_family(&mut self, family: Family) -> WidthId {
         let id = self.unknown();
+        self.families[id.index()] = Some(family);
+        id
+    }
+
+    pub fn fixed(&mut self, bits: u16) -> WidthId {
+        let id = self.of_family(Family::Integer);
         self.classes[id.index()] = Class::Known(Width::Fixed(bits.into()));
+        id
+    }
+
+    pub fn of_format(&mut self, format: Format) -> WidthId {
+        let id = self.of_family(Family::Float);
+        self.classes[id.index()] = Class::Known(Width::Format(format as u8));
         id
     }
 
@@ -47,17 +63,42 @@ impl Widths {
         }
     }
 
-    /// Makes a width that the pattern leaves open that of `node`. From here on it equals no other,
-    /// so that neither the result nor a condition can silently narrow what the pattern matches.
+    pub fn family(&self, id: WidthId) -> Option<Family> {
+        self.families[self.representative(id).index()]
+    }
+
+    /// Makes a sort that the pattern leaves open that of `node`, and an integer unless it is known to be none.
+    /// From here on it equals no other, so that neither the result nor a condition can silently narrow what the
+    /// pattern matches.
     pub fn bind(&mut self, id: WidthId, node: NodeId) {
         if self.get(id).is_none() {
-            let class = self.representative(id);
-            self.classes[class.index()] = Class::Known(Width::Of(node));
+            let class = self.representative(id).index();
+            self.classes[class] = Class::Known(Width::Of(node));
+            self.families[class].get_or_insert(Family::Integer);
         }
+    }
+
+    pub fn require(&mut self, id: WidthId, family: Family, span: Span) -> Result<(), Fault> {
+        let class = self.representative(id).index();
+        let own = *self.families[class].get_or_insert(family);
+        let hint = match (own, family) {
+            _ if own == family => return Ok(()),
+            (Family::Integer, Family::Float) => {
+                ": write a number as in `0.0`, and a value of the pattern as in `x:fp`"
+            }
+            (Family::Float, Family::Integer) => {
+                ": arithmetic on it is written as in `fadd(C, 1.0)` or `(fadd x 1.0)`"
+            }
+            _ => "",
+        };
+        Fault::at(span, format!("this is {own} where {family} is needed{hint}"))
     }
 
     pub fn unify(&mut self, a: WidthId, b: WidthId, span: Span) -> Result<(), Fault> {
         let (a, b) = (self.representative(a), self.representative(b));
+        for (open, known) in [(a, b), (b, a)] {
+            self.family(known).map_or(Ok(()), |family| self.require(open, family, span))?;
+        }
         match (self.get(a), self.get(b)) {
             _ if a == b => {}
             (None, _) => self.classes[a.index()] = Class::SameAs(b),
@@ -67,6 +108,13 @@ impl Widths {
                 return Fault::at(
                     span,
                     format!("this has width {first} where width {second} is needed"),
+                );
+            }
+            _ if self.family(a) == Some(Family::Float) => {
+                let hint = "give both one format in the pattern, as in `x:F`, or convert with fpext or fptrunc";
+                return Fault::at(
+                    span,
+                    format!("this may have another format than is needed here: {hint}"),
                 );
             }
             _ => {
@@ -80,24 +128,68 @@ impl Widths {
         Ok(())
     }
 
-    /// Relates the operands of `op`, and gives the width of its result.
-    pub fn apply(&mut self, op: Op, operands: &[(WidthId, Span)]) -> Result<WidthId, Fault> {
-        let alike = match (op.shape(), operands) {
-            (Shape::Select, [(condition, span), arms @ ..]) => {
-                let bit = self.fixed(1);
-                self.unify(*condition, bit, *span)?;
-                arms
-            }
-            _ => operands,
+    /// Relates the operands of `op`, and gives the sort of its result. With `is_generic`, they may be of any family.
+    pub fn apply(
+        &mut self,
+        op: Op,
+        is_generic: bool,
+        operands: &[(WidthId, Span)],
+    ) -> Result<WidthId, Fault> {
+        let (alike, other) = match (op.shape(), operands) {
+            (Shape::Select, [condition, arms @ ..]) => (arms, Some((condition, 1))),
+            (Shape::Classify, [number @ .., mask]) => (number, Some((mask, 32))),
+            _ => (operands, None),
         };
+        if let Some(((width, span), bits)) = other {
+            let fixed = self.fixed(bits);
+            self.unify(*width, fixed, *span)?;
+        }
+        let ([from, to], (first, span)) = (op.families(), alike[0]);
+        if !is_generic {
+            self.require(first, from, span)?;
+        }
         for (width, span) in &alike[1..] {
-            self.unify(*width, alike[0].0, *span)?;
+            self.unify(*width, first, *span)?;
         }
         Ok(match op.shape() {
-            Shape::Uniform(_) | Shape::Select => alike[0].0,
-            Shape::Test => self.fixed(1),
-            Shape::Widen | Shape::Narrow | Shape::ThreeWay => self.unknown(),
+            Shape::Uniform(_) | Shape::Select => first,
+            Shape::Test | Shape::Classify => self.fixed(1),
+            Shape::Widen | Shape::Narrow | Shape::ThreeWay | Shape::Convert => self.of_family(to),
+            Shape::Reinterpret => {
+                let result = self.unknown();
+                self.bitcasts.push(([first, result], span));
+                result
+            }
         })
+    }
+
+    /// Gives each side of a `bitcast` what follows from the other.
+    pub fn settle_bitcasts(&mut self) -> Result<(), Fault> {
+        let bitcasts = self.bitcasts.clone();
+        // One may settle the next, in either direction.
+        for ([a, b], span) in bitcasts.iter().cycle().take(bitcasts.len().pow(2)) {
+            for (known, open) in [(*a, *b), (*b, *a)] {
+                let Some(family) = self.family(known) else { continue };
+                let is_float = family == Family::Float;
+                self.require(open, if is_float { Family::Integer } else { Family::Float }, *span)?;
+                let bits = match self.get(known).filter(|_| is_float && self.get(open).is_none()) {
+                    Some(Width::Of(node)) => Width::BitsOf(node),
+                    Some(format) => {
+                        Width::Fixed((format.sort(|_| unreachable!()).width() as u16).into())
+                    }
+                    None => continue,
+                };
+                let class = self.representative(open).index();
+                self.classes[class] = Class::Known(bits);
+            }
+        }
+        match bitcasts.iter().find(|([side, _], _)| self.family(*side).is_none()) {
+            Some((_, span)) => Fault::at(
+                *span,
+                "nothing tells which side of this `bitcast` is the integer: write the other as in `x:fp`",
+            ),
+            None => Ok(()),
+        }
     }
 
     pub fn variable_count(&self) -> usize {
@@ -105,8 +197,15 @@ impl Widths {
     }
 
     /// The final meaning of every id.
-    pub fn finish(&self) -> Vec<Width> {
-        let ids = (0..self.classes.len()).map(WidthId::new);
-        ids.map(|id| self.get(id).unwrap_or(Width::Fixed(PLAIN_NUMBER.into()))).collect()
+    pub fn finish(&self) -> (Vec<Width>, Vec<Family>) {
+        let meaning = |id: WidthId| {
+            let family = self.family(id).unwrap_or(Family::Integer);
+            let plain = match family {
+                Family::Float => Width::Format(Format::Double as u8),
+                _ => Width::Fixed(PLAIN_NUMBER.into()),
+            };
+            (self.get(id).unwrap_or(plain), family)
+        };
+        (0..self.classes.len()).map(WidthId::new).map(meaning).unzip()
     }
 }

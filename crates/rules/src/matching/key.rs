@@ -27,13 +27,13 @@ pub fn of_literal(value: i64) -> Key {
     }
 }
 
-pub const INTEGER: usize = Class::INTEGER.0 as usize;
+pub const INTEGER: usize = Class::NUMBER.0 as usize;
 pub const KINDS: usize = INTEGER + special::ZERO as usize + 1;
 
 /// The class, and for an integer that plus the bits of [`special`]. A branch would often be mispredicted.
 #[inline(always)]
 pub fn kind<V>(seen: &Seen<V>) -> usize {
-    let bits = select_unpredictable(seen.class == Class::INTEGER, seen.flag_bits, 0);
+    let bits = select_unpredictable(seen.class == Class::NUMBER, seen.special, 0);
     usize::from(seen.class.0) + usize::from(bits)
 }
 

@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use pebble_analysis::{Fact, Seen};
+use pebble_analysis::{Class, Fact, Seen};
 use pebble_bits::{Bits, Domain};
-use pebble_ir::Flag;
+use pebble_ir::{Flag, Sort};
 
 use super::order::{Register, literal};
 use super::{Lack, Subject};
@@ -26,11 +26,10 @@ impl<D: Domain<Word: PartialEq>, S: Subject> Matched<'_, D, S> {
         &self.registers[usize::from(self.map[node.index()])]
     }
 
-    /// Checks what the tree does not: demanded flags, written widths and computed constants.
+    /// Checks what the tree does not: demanded flags, written widths, `poison` and computed constants.
     #[inline]
     pub fn fits_pattern(&self) -> bool {
-        let has_width =
-            |id: &NodeId| self.found(*id).width == self.width(self.rule.node(*id).width);
+        let has_width = |id: &NodeId| self.found(*id).sort == self.sort(self.rule.node(*id).width);
         self.rule.sized.iter().all(has_width)
             && self.rule.pattern().all(|(id, node)| match &node.kind {
                 Kind::Instruction(instruction) => {
@@ -41,6 +40,7 @@ impl<D: Domain<Word: PartialEq>, S: Subject> Matched<'_, D, S> {
                     evaluation.value(expr) == self.constant(id)
                         && self.d.is(&evaluation.is_defined(), true)
                 }
+                Kind::Poison => self.found(id).class == Class::POISON,
                 _ => true,
             })
     }
@@ -55,8 +55,8 @@ impl<D: Domain<Word: PartialEq>, S: Subject> Bindings for Matched<'_, D, S> {
     }
 
     #[inline(always)]
-    fn width(&self, id: WidthId) -> u32 {
-        self.rule.widths[id.index()].bits(|node| self.found(node).width)
+    fn sort(&self, id: WidthId) -> Sort {
+        self.rule.widths[id.index()].sort(|node| self.found(node).sort)
     }
 
     #[inline(always)]

@@ -235,12 +235,14 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
             return false;
         }
         let widths =
-            variant.width_registers.map(|register| self.registers[usize::from(register)].width);
+            variant.width_registers.map(|register| self.registers[usize::from(register)].sort);
         let plain =
             variant.plain_result.as_ref().map(|register| &self.registers[usize::from(*register)]);
         let is_drawn_up = match plain.filter(|_| !self.registers[0].is_vector) {
             Some(result) => self.plans[self.best_plan ^ 1].take_scalar(result.value),
-            None if variant.is_wide | (widths[0].max(widths[1]).max(widths[2]) > 64) => {
+            None if variant.is_wide
+                | (widths[0].width().max(widths[1].width()).max(widths[2].width()) > 64) =>
+            {
                 self.draw_up(Concrete, search, variant)
             }
             None => self.draw_up(Narrow, search, variant),
@@ -272,10 +274,10 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
 /// The literals that a constant matches: `255` and `-1` are both all ones in eight bits.
 #[inline(always)]
 fn spellings<S: Subject>(subject: &S, integer: &Seen<S::Value>) -> [Option<i64>; 2] {
-    debug_assert_eq!(integer.class, Class::INTEGER);
-    if integer.width > 64 {
+    debug_assert_eq!(integer.class, Class::NUMBER);
+    if integer.width() > 64 {
         return [subject.integer(integer.value).to_i64(), None];
     }
-    let signed = sign_extend(integer.low_word, integer.width);
+    let signed = sign_extend(integer.low_word, integer.width());
     [i64::try_from(integer.low_word).ok(), (signed < 0).then_some(signed)]
 }

@@ -14,6 +14,8 @@ pub type Register = u8;
 pub enum Test {
     Opcode(Op),
     Constant,
+    /// Only of the first two operands, for the lookup at the top of the tree.
+    Poison,
     Literal(i64),
     SameAs(Register),
 }
@@ -68,7 +70,12 @@ pub fn linearize(rule: &Rule, swapped: u64) -> (Tests, SmallVec<[Register; 16]>)
         }
         *first = register;
         let test = match &rule.node(id).kind {
-            Kind::Variable => continue,
+            Kind::Poison
+                if usize::from(register) <= rule.node(rule.root).operands().len().min(2) =>
+            {
+                Test::Poison
+            }
+            Kind::Variable | Kind::Poison => continue,
             Kind::Instruction(instruction) => {
                 let (op, operands) = instruction.in_order(is_swapped(swapped, id));
                 loaded.extend_from_slice(&operands);

@@ -2,7 +2,7 @@
 
 use pebble_analysis::Class;
 use pebble_bits::{Bits, Domain};
-use pebble_ir::{Flags, Op};
+use pebble_ir::{Flags, Op, Shape, Sort};
 
 use smallvec::SmallVec;
 
@@ -20,13 +20,13 @@ pub enum Step<V> {
         value: V,
         is_vector: bool,
     },
-    /// A splat, where a vector is needed.
-    Constant(Bits),
+    /// A splat, where a vector is needed. Without bits, it is poison.
+    Constant(Sort, Option<Bits>),
     /// The first `op.arity()` operands are indices of earlier steps.
     Instruction {
         op: Op,
         flags: Flags,
-        width: u32,
+        sort: Sort,
         is_vector: bool,
         operands: [u8; 3],
     },
@@ -75,8 +75,14 @@ impl<V: Copy + Eq> Plan<V> {
                     let mut evaluation = Evaluation::new(matched);
                     let value = evaluation.value(expr);
                     let is_defined = matched.d.is(&evaluation.is_defined(), true);
-                    is_defined.then(|| self.push(Step::Constant(matched.bits(&value))))
+                    is_defined.then(|| {
+                        self.push(Step::Constant(
+                            matched.sort(node.width),
+                            Some(matched.bits(&value)),
+                        ))
+                    })
                 }
+                Kind::Poison => Some(self.push(Step::Constant(matched.sort(node.width), None))),
                 Kind::Variable | Kind::Constant => None,
             };
             let Some(step) = step else { return false };
@@ -105,8 +111,8 @@ impl<V: Copy + Eq> Plan<V> {
             return made[node.index() - matched.rule.root.index() - 1];
         }
         let found = matched.found(node);
-        self.push(match found.class == Class::INTEGER && in_vector {
-            true => Step::Constant(matched.bits(&matched.constant(node))),
+        self.push(match found.class == Class::NUMBER && in_vector {
+            true => Step::Constant(found.sort, Some(matched.bits(&matched.constant(node)))),
             false => Step::Existing { value: found.value, is_vector: found.is_vector },
         })
     }
@@ -125,10 +131,10 @@ impl<V: Copy + Eq> Plan<V> {
         for (step, operand) in operands.iter_mut().zip(instruction.operands.iter()) {
             *step = self.step_of(matched, *operand, made, in_vector);
         }
-        let width = matched.width(rule.node(id).width);
-        let operand_width = matched.width(rule.node(instruction.operands[op.arity() - 1]).width);
-        if !op.accepts(operand_width, width) {
-            return is_idle_cast(op, operand_width, width).then_some(operands[0]);
+        let sort = matched.sort(rule.node(id).width);
+        let operand = matched.sort(rule.node(instruction.operands[op.typical_operand()]).width);
+        if !op.accepts(operand, sort) {
+            return is_idle_cast(op, operand, sort).then_some(operands[0]);
         }
         let is_vector = in_vector && self.lanes_of(op, &operands[..op.arity()])?;
         let computed = instruction
@@ -136,13 +142,13 @@ impl<V: Copy + Eq> Plan<V> {
             .iter()
             .filter(|computed| matched.d.is(&holds(matched, &computed.when), true));
         let flags = computed.fold(instruction.flags.get(), |flags, computed| flags | computed.flag);
-        Some(self.push(Step::Instruction { op, flags, width, is_vector, operands }))
+        Some(self.push(Step::Instruction { op, flags, sort, is_vector, operands }))
     }
 
     /// `None` for a constant, which can be either.
     fn is_vector(&self, step: u8) -> Option<bool> {
         match &self.steps[usize::from(step)] {
-            Step::Constant(_) => None,
+            Step::Constant(..) => None,
             Step::Existing { is_vector, .. } | Step::Instruction { is_vector, .. } => {
                 Some(*is_vector)
             }
@@ -152,7 +158,8 @@ impl<V: Copy + Eq> Plan<V> {
     /// Whether an instruction on `operands` is a vector; `None` if they disagree. Scalars get into a
     /// vector's pattern through the condition of a `select`, and only there may they mix with vectors.
     fn lanes_of(&self, op: Op, operands: &[u8]) -> Option<bool> {
-        let has_scalar_condition = op == Op::Select && self.is_vector(operands[0]) == Some(false);
+        let has_scalar_condition =
+            op.shape() == Shape::Select && self.is_vector(operands[0]) == Some(false);
         let mut kinds = operands[usize::from(has_scalar_condition)..]
             .iter()
             .filter_map(|step| self.is_vector(*step));

@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-use pebble_analysis::{Seen, special};
+use pebble_analysis::{Class, Seen, special};
 use pebble_ir::Op;
 use rkyv::{Archive, Serialize};
 
@@ -92,6 +92,7 @@ fn passes(kind: usize, test: Test) -> bool {
     match test {
         Test::Opcode(op) => kind == op as usize,
         Test::Constant => kind >= INTEGER,
+        Test::Poison => kind == usize::from(Class::POISON.0),
         Test::Literal(0) => is(special::ZERO),
         Test::Literal(1) => is(special::ONE),
         Test::Literal(_) => is(special::ALL_ONES),

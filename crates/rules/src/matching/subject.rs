@@ -2,6 +2,7 @@
 
 use pebble_analysis::{Asked, Code, Fact, Seen};
 use pebble_bits::Bits;
+use pebble_ir::Sort;
 
 pub trait Subject: Code {
     /// Whether `fact` is known of its first and its last argument, which are the same if it has one.
@@ -11,5 +12,5 @@ pub trait Subject: Code {
     fn considers(&self, rule: usize) -> bool;
 
     /// The last word on a rule that applies, with the values of its width variables.
-    fn admits(&self, rule: usize, widths: &[u32]) -> bool;
+    fn admits(&self, rule: usize, widths: &[Sort]) -> bool;
 }

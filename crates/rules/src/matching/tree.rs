@@ -3,7 +3,7 @@
 //! No rule is copied, so the tree is linear in the table. The price is that a walk follows each test
 //! that passes, and may look at one operand on several branches.
 
-use pebble_ir::Op;
+use pebble_ir::{Family, Op, Sort};
 use rkyv::ser::{Allocator, Writer};
 use rkyv::validation::ArchiveContext;
 use rkyv::{Archive, Serialize, rancor};
@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::key::{self, Key};
 use super::order::{Register, Test, linearize, literal, swap_sets};
 use super::start::{GrowingStart, Start};
-use crate::rule::{Kind, MAX_WIDTH_VARIABLES, Rule, Width};
+use crate::rule::{Kind, MAX_WIDTH_VARIABLES, Rule};
 
 /// The place of a variant among all. The smaller one wins.
 pub type Priority = u32;
@@ -26,6 +26,7 @@ pub struct GrowingTree {
     pub depth: u8,
     /// How many the largest pattern fills.
     pub registers: Register,
+    pub is_on_integers: bool,
     rules_end: usize,
 }
 
@@ -65,7 +66,7 @@ pub struct GrowingVariant {
     pub has_more_tests: bool,
     /// Where the result is, if the rule asks nothing further and makes nothing.
     pub plain_result: Option<Register>,
-    /// Whether a width that is written down is over 64.
+    /// Whether it needs more than 64 bits at any widths.
     pub is_wide: bool,
     /// Where the rule's width variables are found, and then zeros.
     pub width_registers: [Register; MAX_WIDTH_VARIABLES],
@@ -94,10 +95,11 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
             || rule.pattern().any(|(_, node)| match &node.kind {
                 Kind::Instruction(instruction) => !instruction.flags.get().is_empty(),
                 Kind::Computed(expr) => literal(expr).is_none(),
+                Kind::Poison => true,
                 Kind::Variable | Kind::Constant => false,
             });
-        let is_wide =
-            rule.widths.iter().any(|width| matches!(width, Width::Fixed(bits) if *bits > 64));
+        let is_wide = rule.computes_floats
+            || rule.widths.iter().any(|width| width.sort(|_| Sort::NONE).width() > 64);
         for swapped in swap_sets(rule) {
             let (mut tests, registers) = linearize(rule, swapped);
             let (_, Test::Opcode(op)) = tests.remove(0) else {
@@ -135,6 +137,9 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
         starts,
         registers: rules.iter().map(filled).max().unwrap_or(0),
         depth: rules.iter().map(depth).max().unwrap_or(0),
+        is_on_integers: rules
+            .iter()
+            .all(|rule| rule.families.iter().all(|family| *family == Family::Integer)),
         rules_end,
     }
 }
@@ -176,6 +181,7 @@ impl GrowingBranch {
                 switch.literal_keys |= key::of_literal(value);
                 edge(&mut switch.literals, value, priority)
             }
+            Test::Poison => unreachable!("the lookup has taken it"),
             Test::SameAs(other) => edge(&mut switch.same_as, other, priority),
         }
     }

@@ -6,7 +6,7 @@ mod text;
 use itertools::Itertools;
 use pebble_bits::Bits;
 use pebble_ir::{Function, Kind};
-use pebble_prove::dag::{Dag, Expression, Id};
+use pebble_prove::dag::{Dag, Id};
 use pebble_prove::proof::Widths;
 use pebble_refine::{Inputs, refines};
 use pebble_rules::rule::{MAX_PATTERN_INSTRUCTIONS, MAX_RESULT_NODES, Rule};
@@ -146,11 +146,7 @@ type Spellings = FxHashMap<Bits, String>;
 impl Sides {
     fn constants(&self, root: Id) -> Vec<Bits> {
         let constant = |id: Id| {
-            if let Expression::Constant(bits) = self.dag.get(id) {
-                Some(bits.clone())
-            } else {
-                None
-            }
+            if let Some(bits) = self.dag.integer(id) { Some(bits.clone()) } else { None }
         };
         self.dag
             .cone(root)
@@ -253,6 +249,8 @@ impl Sides {
                     .zip(self.dag.operands(id).iter().copied()),
             );
         }
-        Widths(rule.width_variables.iter().copied().map(|node| widths[node.index()]).collect())
+        Widths(
+            rule.width_variables.iter().copied().map(|node| widths[node.index()].into()).collect(),
+        )
     }
 }

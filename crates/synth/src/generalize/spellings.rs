@@ -48,7 +48,7 @@ impl Sides {
                     rule.width_variables
                         .iter()
                         .copied()
-                        .map(|node| widths[bits(node).unwrap_or(0)])
+                        .map(|node| widths[bits(node).unwrap_or(0)].into())
                         .collect(),
                 ),
                 constants: symbols.to_vec(),

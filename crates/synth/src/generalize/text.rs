@@ -122,26 +122,29 @@ impl Writer<'_> {
         let is_first = !self.seen.contains(&id);
         self.seen.push(id);
         match (self.sides.dag.get(id), self.names.get(&id)) {
-            (Expression::Constant(value), _) => {
+            (Expression::Constant(_, None), _) => self.text += "poison",
+            (Expression::Constant(_, Some(value)), _) => {
                 self.text += &spellings.get(value).cloned().unwrap_or_else(|| value.to_string())
             }
-            (Expression::Input { name, width }, _) => {
-                self.text +=
-                    &format!("{name}{}", if is_first { self.width(*width) } else { String::new() })
+            (Expression::Input { name, sort }, _) => {
+                self.text += &format!(
+                    "{name}{}",
+                    if is_first { self.width(sort.width()) } else { String::new() }
+                )
             }
             (_, Some(name)) if !is_first => self.text += name,
-            (Expression::Instruction { op, flags, width, operands }, name) => {
+            (Expression::Instruction { op, flags, sort, operands }, name) => {
                 let has_constant_arms = *op == Op::Select
                     && !self.is_result
                     && operands[1..]
                         .iter()
-                        .all(|arm| matches!(self.sides.dag.get(*arm), Expression::Constant(_)));
+                        .all(|arm| matches!(self.sides.dag.get(*arm), Expression::Constant(..)));
                 let is_open = has_constant_arms
                     || matches!(op.shape(), Shape::Widen | Shape::Narrow | Shape::ThreeWay);
                 let head = head_text(
                     *op,
                     *flags,
-                    &if is_open { self.width(*width) } else { String::new() },
+                    &if is_open { self.width(sort.width()) } else { String::new() },
                 );
                 _ = write!(
                     self.text,

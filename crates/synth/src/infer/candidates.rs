@@ -98,6 +98,11 @@ pub fn atoms(rule: &Rule) -> Vec<(String, bool)> {
         "($a & 1) == 0",
         "$a < N-1",
         "pow2(-$a)",
+        "nonan($a)",
+        "noinf($a)",
+        "normal($a)",
+        "ogt($a,0.0)",
+        "olt($a,0.0)",
     ];
     const OF_TWO: &[&str] = &[
         "$a != $b",
@@ -123,8 +128,19 @@ pub fn atoms(rule: &Rule) -> Vec<(String, bool)> {
     ];
     const OF_EXPRESSION: &[&str] =
         &["$a == $b", "nocommon($a,$b)", "ones($a,$b)", "ones($b,$a)", "$a < $b", "$a > $b"];
-    const OF_VALUE: &[&str] =
-        &["nonneg($a)", "nonzero($a)", "negative($a)", "pow2($a)", "noundef($a)", "signbits($a,2)"];
+    const OF_VALUE: &[&str] = &[
+        "nonneg($a)",
+        "nonzero($a)",
+        "negative($a)",
+        "pow2($a)",
+        "noundef($a)",
+        "signbits($a,2)",
+        "nonan($a)",
+        "noinf($a)",
+        "nonegzero($a)",
+        "signclear($a)",
+        "notbelowzero($a)",
+    ];
     const OF_TWO_VALUES: &[&str] = &["nocommon($a,$b)", "$a <= $b", "$a < $b"];
     let name = |id| rule.text_of(id).to_owned();
     let (constants, values) =

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use pebble_analysis::Fact;
 use pebble_bits::{Assignment, Bits, Concrete, Domain};
 use pebble_interp::Scalar;
-use pebble_ir::{Flag, Flags};
+use pebble_ir::{Flag, Flags, Sort};
 use pebble_prove::proof::Widths;
 use pebble_prove::proof::encoding::Encoding;
 use pebble_rules::evaluate::{Asked, Bindings, Evaluation, holds};
@@ -40,7 +40,7 @@ pub(super) fn samples(instances: &[Rule], are_right: bool, budget: &Budget) -> V
     let settings = settings.collect_vec();
     let at = |(index, widths): &(usize, Widths)| {
         let encoding = Encoding::new(&instances[*index], widths);
-        let (g, is_wrong) = (&encoding.graph, encoding.graph.any(encoding.faults()));
+        let (g, is_wrong) = (&encoding.graph, encoding.seems_wrong());
         let goal = if are_right { g.and_not(&encoding.matters(), &is_wrong) } else { is_wrong };
         let everything = encoding
             .values
@@ -70,14 +70,14 @@ pub(super) fn counterexamples(instances: &[Rule], budget: &Budget) -> Vec<Sample
     });
     let at = |(index, widths): (usize, Widths)| {
         let encoding = Encoding::new(&instances[index], &widths);
-        let (g, goal) = (&encoding.graph, encoding.graph.any(encoding.faults()));
+        let (g, goal) = (&encoding.graph, encoding.seems_wrong());
         let models = budget.share(WORK_PER_PROOF / 10, |part| {
             solver::sample_models(g, goal, &g.variables(&[goal]), 8, part)
         });
         models.iter().map(|model| Sample::of_model(&encoding, index, model)).collect_vec()
     };
     settings
-        .sorted_by_key(|(_, widths)| widths.0.iter().max().copied())
+        .sorted_by_key(|(_, widths)| widths.0.iter().map(|sort| sort.width()).max())
         .map(at)
         .filter(|found| !found.is_empty())
         .take(3)
@@ -139,7 +139,7 @@ impl Bindings for Bound<'_> {
         &Concrete
     }
 
-    fn width(&self, id: WidthId) -> u32 {
+    fn sort(&self, id: WidthId) -> Sort {
         self.0.widths.get(self.1, id)
     }
 
@@ -160,6 +160,10 @@ impl Bindings for Bound<'_> {
             Asked::Value(node) => self.0.values[node.index()].clone(),
             Asked::Constant(bits) => Scalar::defined(&Concrete, bits.clone()),
         };
-        fact.may_be_reported(&Concrete, &arguments.iter().map(scalar).collect_vec())
+        let sort = match &arguments[0] {
+            Asked::Value(node) => self.sort(self.1.node(*node).width),
+            Asked::Constant(bits) => bits.width().into(),
+        };
+        fact.may_be_reported(&Concrete, sort, &arguments.iter().map(scalar).collect_vec())
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use itertools::Itertools;
+use pebble_ir::{Family, Sort};
 use pebble_prove::check::{Proofs, Undecided};
 use pebble_prove::proof::Widths;
 use pebble_prove::{check, proof};
@@ -23,11 +24,11 @@ pub fn checked(
     let rule = table.rule(instances.start);
     let undecided = proofs.undecided.iter().map(|open| &open.widths).sorted().dedup().collect_vec();
     let mut json = identity(rule);
-    json["proved_widths"] = proofs.proved.iter().map(|widths| widths.0.clone()).collect();
-    json["undecided_widths"] = undecided.iter().map(|widths| widths.0.clone()).collect();
+    json["proved_widths"] = proofs.proved.iter().map(widths_json).collect();
+    json["undecided_widths"] = undecided.iter().map(|widths| widths_json(widths)).collect();
     json["assumed"] = rule.origin.is_assumed.into();
     if let Some((widths, refutation)) = &proofs.refutation {
-        json["widths"] = widths.0.clone().into();
+        json["widths"] = widths_json(widths);
         json["constants"] = Value::from_iter(refutation.constants.clone());
         let Some((pair, counterexample)) = &refutation.witness else {
             return failed(Status::Error, json, &refutation.message);
@@ -64,6 +65,14 @@ pub fn checked(
     }
 }
 
+/// A number for each width, and a name for each format.
+fn widths_json(widths: &Widths) -> Value {
+    let each = |sort: &Sort| {
+        sort.format().map_or(sort.width().into(), |format| Value::from(format.name()))
+    };
+    widths.0.iter().map(each).collect()
+}
+
 /// `widths 1-8, 16`, or for a rule of several widths `9 combination(s) of N = 1-8, 16 and W = 32`.
 fn widths_text(rule: &Rule, choices: &[&Widths]) -> String {
     let runs = |variable: usize| {
@@ -73,14 +82,19 @@ fn widths_text(rule: &Rule, choices: &[&Widths]) -> String {
             .sorted()
             .dedup()
             .collect_vec();
-        let runs = widths.chunk_by(|a, b| **a + 1 == **b);
+        let runs = widths.chunk_by(|a, b| a.0 + 1 == b.0);
         runs.map(|run| [run[0], run[run.len() - 1]].iter().dedup().join("-")).join(", ")
     };
     let variables = rule.width_variables.iter().copied().collect_vec();
     match (choices.len(), variables.len()) {
         (0, _) => "no width".to_owned(),
         (_, 0) => "its fixed widths".to_owned(),
-        (count, 1) => format!("width{} {}", if count == 1 { "" } else { "s" }, runs(0)),
+        (count, 1) => format!(
+            "{}{} {}",
+            if rule.family(variables[0]) == Family::Float { "type" } else { "width" },
+            if count == 1 { "" } else { "s" },
+            runs(0)
+        ),
         (count, _) => {
             let named = variables
                 .iter()

@@ -74,6 +74,10 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
         "the table `extended` on --pairs",
         lambda job: coverage.measure(job.setup, job.options.pairs, job.report),
     ),
+    "float-pairs": (
+        "the table `extended` on the modules with floating point in --pairs",
+        lambda job: coverage.measure_float(job.setup, job.options.pairs, job.report),
+    ),
     "extended": (
         "the table `extended` on the real programs",
         lambda job: extended.measure(job.setup, job.programs, job.report),

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from . import pairs
+from . import pairs, runs
 from .processes import MeasurementError, run
 from .report import Cell, Report
 from .toolchain import EXTENDED, PEERS, Setup
@@ -49,3 +49,21 @@ def measure(setup: Setup, folder: Path, report: Report) -> None:
         ["valid", "unknown", "invalid"],
         [[len(verdicts) - unknown, unknown, 0]],
     )
+
+
+def measure_float(setup: Setup, folder: Path, report: Report) -> None:
+    """On NAME.src.ll with NAME.tgt.ll, in the folders `instcombine` and `instsimplify`."""
+    files = [
+        file
+        for name in ("instcombine", "instsimplify")
+        for file in sorted((folder / name).glob("*.src.ll"))
+        if "-slip" not in file.name and runs.has_float(file)
+    ]
+    shorter = reached = 0
+    for file in files:
+        before, wanted = (setup.instructions(side, "no-op-function") for side in runs.sides(file))
+        if wanted < before and runs.by_pebble(setup, runs.sides(file)).verdict == "valid":
+            shorter += 1
+            reached += setup.instructions(file, EXTENDED) <= wanted
+    row: list[Cell] = [shorter, reached, f"{reached / max(shorter, 1):.1%}"]
+    report.table("Floating-point runs", ["shorter and proved", "as short", "share"], [row])

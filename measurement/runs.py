@@ -20,6 +20,10 @@ def sides(file: Path) -> list[Path]:
     return [file] if target == file else [file, target]
 
 
+def has_float(file: Path) -> bool:
+    return any(FLOAT.search(side.read_text("utf-8", "replace")) for side in sides(file))
+
+
 def by_pebble(setup: Setup, files: list[Path]) -> Result:
     command = "check" if len(files) == 1 else "validate"
     done = run([setup.pebble, command, "--jobs=1", f"--timeout={SECONDS}", *files], ANY_VERDICT)
@@ -41,9 +45,6 @@ def measure(setup: Setup, folder: Path, alive_tv: Path | None, report: Report) -
         ours[file] = by_pebble(setup, sides(file))
         if alive_tv and verdict in DECIDED and ours[file].verdict in DECIDED:
             theirs[file] = by_alive(alive_tv, sides(file))
-
-    def has_float(file: Path) -> bool:
-        return any(FLOAT.search(side.read_text("utf-8", "replace")) for side in sides(file))
 
     with_float = set(filter(has_float, expected))
     rows: list[list[Cell]] = []

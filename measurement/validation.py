@@ -35,7 +35,8 @@ def row(names: list[Cell], counts: Counter[str], seconds: float) -> list[Cell]:
 def measure(setup: Setup, programs: list[Program], alive_tv: Path | None, report: Report) -> None:
     rows, timings = [], []
     for name, passes in PEERS.items():
-        for program in programs:
+        # Each function that is not proved takes its whole time, and after the peers there are many.
+        for program in (p for p in programs if passes == EXTENDED or p.name == "zlib"):
             module, start = builds.cleaned_module(setup, program), time.perf_counter()
             findings = setup.findings("validate", f"--passes={passes}", module)
             counts = Counter(finding["verdict"] for finding in findings)

@@ -1,5 +1,5 @@
 ; shortest: 1
-define i32 @src(i32 %x) {
+define i32 @src(i32 noundef %x) {
   %s = ashr i32 %x, 31
   %f = xor i32 %x, %s
   %r = sub i32 %f, %s

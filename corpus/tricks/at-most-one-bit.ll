@@ -1,5 +1,5 @@
 ; shortest: 2
-define i1 @src(i32 %x) {
+define i1 @src(i32 noundef %x) {
   %n = sub i32 0, %x
   %low = and i32 %x, %n
   %r = icmp eq i32 %low, %x

@@ -1,5 +1,5 @@
 ; shortest: 4
-define i32 @src(i32 %x, i32 %y) {
+define i32 @src(i32 noundef %x, i32 noundef %y) {
   %a = lshr i32 %x, 1
   %b = lshr i32 %y, 1
   %c = or i32 %x, %y

@@ -1,5 +1,5 @@
 ; shortest: 3
-define i32 @src(i32 %x) {
+define i32 @src(i32 noundef %x) {
   %n = call i32 @llvm.cttz.i32(i32 %x, i1 false)
   %zero = icmp eq i32 %x, 0
   %bit = shl i32 1, %n

@@ -1,5 +1,5 @@
 ; shortest: 1
-define i32 @src(i32 %x, i32 %y) {
+define i32 @src(i32 noundef %x, i32 noundef %y) {
   %c = icmp ult i32 %x, %y
   %m = sext i1 %c to i32
   %d = sub i32 %x, %y

@@ -1,5 +1,5 @@
 ; shortest: 3
-define i32 @src(i32 %x, i32 %y, i32 %m) {
+define i32 @src(i32 noundef %x, i32 noundef %y, i32 noundef %m) {
   %n = xor i32 %m, -1
   %a = and i32 %x, %n
   %b = and i32 %y, %m

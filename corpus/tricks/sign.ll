@@ -1,5 +1,5 @@
 ; shortest: 2
-define i32 @src(i32 %x) {
+define i32 @src(i32 noundef %x) {
   %p = icmp sgt i32 %x, 0
   %n = icmp slt i32 %x, 0
   %a = zext i1 %p to i32

@@ -1,5 +1,5 @@
 ; shortest: 4
-define i32 @src(i32 %x, i32 %y) {
+define i32 @src(i32 noundef %x, i32 noundef %y) {
   %a = sext i32 %x to i64
   %b = sext i32 %y to i64
   %s = add i64 %a, %b

@@ -4,6 +4,7 @@ mod analysis;
 mod effects;
 mod exhaustive;
 mod float;
+mod float_rules;
 mod lab;
 mod lanes;
 mod naive;

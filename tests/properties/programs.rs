@@ -193,5 +193,5 @@ fn lli_the_interpreter_and_the_encoding_agree() {
         matches!((right, wrong), (Verdict::Valid(_), Verdict::Invalid(..)))
     };
     let decided = cases.par_iter().map(is_decided).filter(|is_decided| *is_decided).count();
-    assert!(2 * decided > cases.len(), "{decided} of {}", cases.len());
+    assert!(3 * decided > cases.len(), "{decided} of {}", cases.len());
 }

@@ -175,3 +175,15 @@ pub fn mutant(rng: &mut Rng, function: &Function, ops: &[Op]) -> Function {
 pub fn single_ops() -> Vec<Op> {
     Op::ON_INTEGERS.iter().copied().filter(|op| op.overflow_pair().is_none()).collect()
 }
+
+pub fn before_and_after_extended(module: &str) -> [Vec<Function>; 2] {
+    let plugin = std::path::Path::new(env!("CARGO_BIN_EXE_pebble")).with_file_name("libpebble.so");
+    let options = [
+        &format!("-load-pass-plugin={}", plugin.display()),
+        "-passes=pebble-peephole-dsl<rules=extended>",
+        "-S",
+    ];
+    let after = run(llvm("opt").args(options).env("PEBBLE_CACHE", ""), module);
+    [module, &after]
+        .map(|text| pebble_lift::parse("random.ll", text.as_bytes(), |_| true).unwrap().functions)
+}

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::exhaustive::{Choices, Question, all_values, counterexample};
-use crate::support::{llvm, run};
+use crate::support::before_and_after_extended;
 use crate::writer::Writer;
 
 /// Straight code, a branch that joins, or a loop of three rounds.
@@ -54,16 +54,7 @@ fn random_function(seed: u64) -> String {
 
 #[test]
 fn extended_refines_whatever_undef_chooses() {
-    let before = (0..4000).map(random_function).join("");
-    let plugin = std::path::Path::new(env!("CARGO_BIN_EXE_pebble")).with_file_name("libpebble.so");
-    let options = [
-        &format!("-load-pass-plugin={}", plugin.display()),
-        "-passes=pebble-peephole-dsl<rules=extended>",
-        "-S",
-    ];
-    let after = run(llvm("opt").args(options).env("PEBBLE_CACHE", ""), &before);
-    let [before, after] = [before, after]
-        .map(|text| pebble_lift::parse("random.ll", text.as_bytes(), |_| true).unwrap().functions);
+    let [before, after] = before_and_after_extended(&(0..4000).map(random_function).join(""));
     let changed =
         before.iter().zip_eq(&after).filter(|(source, target)| source != target).collect_vec();
     assert!(changed.len() > 2000, "{}", changed.len());

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::Budget;
 
 /// An outline is small. If it takes longer, it is not what makes the goal hard.
-pub const WORK: u64 = 300 * Budget::WORK_PER_MILLISECOND;
+pub const WORK: u64 = 500 * Budget::WORK_PER_MILLISECOND;
 /// No client has as many unknown functions.
 const FIRST_FUNCTION: u32 = 1 << 31;
 

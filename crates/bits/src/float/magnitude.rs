@@ -16,10 +16,14 @@ enum Costly {
     Rest,
     Root,
     Fused,
+    /// From a format with this many bits of fraction.
+    Narrowed(u32),
+    /// Of this width.
+    OfInteger(u32),
 }
 
 /// The highest bit of `digits` weighs two to the `exponent`. The lowest may stand for all that follow.
-pub(super) struct Scientific<W> {
+struct Scientific<W> {
     exponent: W,
     digits: W,
 }
@@ -30,7 +34,18 @@ impl<D: Domain> Floats<'_, D> {
     }
 
     fn summarized(&self, what: Costly, inputs: [&D::Word; 2], value: D::Word) -> D::Word {
-        let function = (what as u32) << 16 | self.layout.exponent << 8 | self.layout.fraction;
+        let [kind, detail] = match what {
+            Costly::Sum => [0, 0],
+            Costly::Product => [0, 1],
+            Costly::Quotient => [0, 2],
+            Costly::Rest => [0, 3],
+            Costly::Root => [0, 4],
+            Costly::Fused => [0, 5],
+            Costly::Narrowed(fraction) => [1, fraction],
+            Costly::OfInteger(width) => [2, width],
+        };
+        // No two formats have the same fraction.
+        let function = detail << 9 | kind << 7 | self.layout.fraction;
         self.d.summarized(function, inputs, value)
     }
 
@@ -83,7 +98,7 @@ impl<D: Domain> Floats<'_, D> {
         }
     }
 
-    pub(super) fn normalized(&self, magnitude: &D::Word) -> Scientific<D::Word> {
+    fn normalized(&self, magnitude: &D::Word) -> Scientific<D::Word> {
         self.normalize(self.unpacked(magnitude), self.precision())
     }
 
@@ -101,7 +116,7 @@ impl<D: Domain> Floats<'_, D> {
     }
 
     /// The nearest magnitude to a normalized number.
-    pub(super) fn rounded(&self, x: &Scientific<D::Word>) -> D::Word {
+    fn rounded(&self, x: &Scientific<D::Word>) -> D::Word {
         let (d, layout, precision, width) =
             (self.d, self.layout, self.precision(), self.d.width(&x.digits));
         let digits = match width.checked_sub(precision + 2) {
@@ -331,10 +346,29 @@ impl<D: Domain> Floats<'_, D> {
 
     pub(super) fn rounded_integer(&self, size: &D::Word) -> D::Word {
         let width = self.d.width(size);
-        self.rounded(&self.normalize(
-            Scientific { exponent: self.exponent(i64::from(width) - 1), digits: size.clone() },
-            width,
-        ))
+        let exact =
+            Scientific { exponent: self.exponent(i64::from(width) - 1), digits: size.clone() };
+        self.number(
+            Costly::OfInteger(width),
+            [size; 2],
+            self.rounded(&self.normalize(exact, width)),
+        )
+    }
+
+    /// Of a magnitude in the format `from`.
+    pub(super) fn converted(&self, from: &Self, magnitude: &D::Word) -> D::Word {
+        let (d, own, other) = (self.d, self.layout, from.layout);
+        let x = from.normalized(magnitude);
+        match own.fraction.checked_sub(other.fraction) {
+            Some(more) if own.exponent == other.exponent => self.padded(magnitude, more),
+            // Each is a normal number here.
+            Some(more) if own.bias() >= other.bias() + i64::from(other.fraction) => {
+                let field =
+                    d.extract(&d.add(&x.exponent, &self.exponent(own.bias())), 0, own.exponent);
+                self.padded(&d.concat(&field, &d.extract(&x.digits, 0, other.fraction)), more)
+            }
+            _ => self.number(Costly::Narrowed(other.fraction), [magnitude; 2], self.rounded(&x)),
+        }
     }
 
     /// For any magnitude: its whole part, and whether that has at most `width` bits.

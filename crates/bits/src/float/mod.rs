@@ -286,7 +286,7 @@ impl<D: Domain> Floats<'_, D> {
     /// From the format `from` to this one.
     pub fn convert(&self, from: &Self, x: &Float<D::Word>) -> Float<D::Word> {
         self.special(x.sign.clone(), [from.is_nan(x), from.is_infinite(x), from.is_zero(x)], || {
-            self.rounded(&from.normalized(&x.magnitude))
+            self.converted(from, &x.magnitude)
         })
     }
 

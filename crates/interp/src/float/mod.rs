@@ -27,6 +27,9 @@ enum Choice {
 /// For each lane.
 pub const CHOICES: u32 = Choice::Strict as u32 + 1;
 
+/// Those of them that invert the sign of a result.
+pub const SIGN_CHOICES: [usize; 2] = [Choice::OtherSign as usize, Choice::OtherZero as usize];
+
 /// One lane of one operation.
 struct Operation<'a, D: Domain> {
     d: &'a D,

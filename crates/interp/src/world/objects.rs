@@ -162,17 +162,31 @@ impl<D: Domain> World<'_, D> {
         for (subject, value) in
             [(Subject::Start, start.clone()), (Subject::End, d.add(&start, &size))]
         {
-            let seen =
-                self.oracle.function(d, subject.bits(d.width(&value)), [&object, &d.bool(false)]);
-            self.state(d.eq(&seen, &value));
+            self.state_of(subject, &object, &value);
         }
         let is_constant = matches!(class, Class::Global { is_constant: true, .. });
         for (subject, truth) in
             [(Subject::IsReadOnly, is_constant), (Subject::IsOnHeap, class == Class::Heap)]
         {
-            let seen = self.ask(subject, &object);
-            self.state(d.eq(&seen, &d.bool(truth)));
+            self.state_of(subject, &object, &d.bool(truth));
         }
+    }
+
+    fn state_of(&mut self, subject: Subject, object: &D::Word, value: &D::Word) {
+        let (d, name) = (self.d, subject.bits(self.d.width(value)));
+        // A run on invented answers would otherwise contradict it.
+        if let (Some(answers), Some(object), Some(value)) =
+            (&mut self.oracle.answers, d.known(object), d.known(value))
+            && answers.invent.is_some()
+        {
+            answers
+                .tables
+                .entry(name.clone())
+                .or_default()
+                .insert([object.extend(64, false), Bits::zero(64)], value);
+        }
+        let seen = self.oracle.function(d, name, [object, &d.bool(false)]);
+        self.state(d.eq(&seen, value));
     }
 
     pub(super) fn global(&mut self, name: &Arc<str>, space: Space) -> Lane<D::Word> {

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use pebble_analysis::Fact;
 use pebble_bits::{Domain, Graph, Term};
-use pebble_interp::float::CHOICES;
+use pebble_interp::float::{CHOICES, SIGN_CHOICES};
 use pebble_rules::rule::{Argument, Condition, NodeId, Rule};
 use rustc_hash::FxHashMap;
 
@@ -84,27 +84,24 @@ impl Choices {
         open.flat_map(|open| &open.bits).map(|[ours, _]| *ours).collect()
     }
 
-    /// Likely settings of [`Self::ours`]: one instruction chooses as one of the result does, or none chooses at all.
+    /// Likely settings of [`Self::ours`]: the instructions choose as those of the result do, but perhaps for the sign.
     pub fn guesses(&self, g: &Graph, rule: &Rule) -> Vec<FxHashMap<Term, Term>> {
-        let none: FxHashMap<_, _> =
+        let mut copying: FxHashMap<_, _> =
             self.ours(g).into_iter().map(|ours| (ours, g.bool(false))).collect();
         let [old, new] = [false, true].map(|is_made| {
             let open = self.open.iter().filter(move |open| (open.node > rule.root) == is_made);
             open.filter(|open| !open.bits.is_empty()).rev().collect_vec()
         });
-        let copying = |pairs: &mut dyn Iterator<Item = (&&Open, &&Open)>| {
-            let bits = pairs.flat_map(|(old, new)| old.bits.iter().zip(&new.bits));
-            none.clone()
-                .into_iter()
-                .chain(bits.map(|([ours, _], [_, theirs])| (*ours, *theirs)))
-                .collect()
-        };
-        let mut guesses = vec![copying(&mut old.iter().zip(&new))];
-        guesses.extend(
-            (old.len() > new.len() && !new.is_empty())
-                .then(|| copying(&mut old[1..].iter().zip(&new))),
-        );
-        guesses
+
+        let bits = old.iter().zip(&new).flat_map(|(old, new)| old.bits.iter().zip(&new.bits));
+        copying.extend(bits.map(|([ours, _], [_, theirs])| (*ours, *theirs)));
+        let inverting = old.first().filter(|last| last.node == rule.root).map(|root| {
+            let signs = SIGN_CHOICES
+                .map(|index| root.bits[index][0])
+                .map(|ours| (ours, g.not(&copying[&ours])));
+            copying.clone().into_iter().chain(signs).collect()
+        });
+        [copying].into_iter().chain(inverting).collect()
     }
 }
 

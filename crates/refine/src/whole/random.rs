@@ -172,7 +172,8 @@ impl Inventor {
         let value = match (&name.subject, name.part) {
             (Subject::Argument(index), Part::Object) => object_of(*index),
             (Subject::Argument(index), Part::Bits) if self.pointers[*index].is_some() => {
-                middle(object_of(*index))
+                // Some runs have no more alignment than a word's.
+                middle(object_of(*index)) + if self.seed % 7 == 5 { 8 } else { 0 }
             }
             (Subject::Placement(object), _) => start((*object).into()),
             (Subject::Start, _) => start(about),

@@ -289,7 +289,10 @@ impl Reporter<'_, '_> {
         let width = 8 * self.query.world.settings.grain as u32;
         let tables = self.query.world.oracle.answers.iter().flat_map(|answers| &answers.tables);
         for (Name { part, .. }, rows) in tables.filter(|(name, _)| name.subject == Subject::Cell) {
-            for ([first, address], value) in rows {
+            // Two memories are also compared at null, where there is no cell.
+            for ([first, address], value) in
+                rows.iter().filter(|([_, address], _)| !address.is_zero())
+            {
                 let blank =
                     || (Lane::blank(&pebble_bits::Concrete, &Type::Int(width), false), false);
                 let (cell, is_undef) =

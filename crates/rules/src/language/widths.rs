@@ -87,7 +87,7 @@ impl Widths {
                 ": write a number as in `0.0`, and a value of the pattern as in `x:fp`"
             }
             (Family::Float, Family::Integer) => {
-                ": arithmetic on it is written as in `fadd(C, 1.0)` or `(fadd x 1.0)`"
+                ": its operations and facts have other names, such as `fadd` and `signclear`"
             }
             _ => "",
         };

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean, stdev
 
-from . import builds
+from . import builds, languages
 from .manifest import Manifest, Program
 from .processes import (
     Command,
@@ -110,31 +110,13 @@ def measure_program(setup: Setup, program: Program, level: str, rules: Path | No
     folder = setup.work / f"{program.name}@{level}"
     folder.mkdir(exist_ok=True)
     front = Build()
-    modules = [folder / f"{number}.bc" for number in range(len(program.sources))]
-    unoptimized = [
-        f"-{level}",
-        "-Xclang",
-        "-disable-llvm-passes",
-        "-Xclang",
-        "-disable-O0-optnone",
-        "-c",
-        "-emit-llvm",
-    ]
-    for source, module in zip(program.sources, modules, strict=True):
-        command: Command = [
-            llvm("clang"),
-            *unoptimized,
-            *program.compile_flags,
-            source,
-            "-o",
-            module,
-        ]
+    commands = languages.front_end(program, level, folder)
+    for command in commands.values():
         front.add("front end", run(command))
 
     results, outputs, binary = [], set(), folder / "binary"
-    for variant, (build, objects) in compile_variants(setup, modules, level, rules).items():
-        link: Command = [llvm("clang"), *program.compile_flags, program.workload, *objects, "-lm"]
-        step("linking", {build: [*link, "-o", binary]}, min(setup.repeat, 3))
+    for variant, (build, objects) in compile_variants(setup, [*commands], level, rules).items():
+        step("linking", {build: languages.link(program, objects, binary)}, min(setup.repeat, 3))
         runs = [run([binary]) for _ in range(max(setup.repeat, 2))]
         outputs |= {usage.stdout for usage in runs}
         if len(outputs) > 1 or "" in outputs:

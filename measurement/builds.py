@@ -5,6 +5,7 @@ import re
 import sys
 from pathlib import Path
 
+from . import languages
 from .manifest import Program
 from .processes import (
     MeasurementError,
@@ -17,27 +18,32 @@ UNOPTIMIZED = ["-O2", "-Xclang", "-disable-llvm-passes"]
 
 
 def linked_module(setup: Setup, program: Program, options: list[str]) -> Path:
-    """All sources, compiled with `options` and linked. Kept until any of that changes."""
-    flags = [*options, *program.compile_flags]
-    digest = hashlib.sha256(repr(flags).encode())
-    plugin = [setup.plugin] if any("-fpass-plugin" in flag for flag in flags) else []
-    for source in [*program.sources, *plugin]:
+    """All sources, optimized by clang with `options` and linked. Kept until any of that changes."""
+    digest = hashlib.sha256(repr([options, program.flags]).encode())
+    plugin = [setup.plugin] if any("-fpass-plugin" in flag for flag in options) else []
+    for source in [*program.sources, program.workload, *plugin]:
         digest.update(source.read_bytes())
     folder = setup.work / f"{program.name}-{digest.hexdigest()[:12]}"
-    module = folder / f"{program.name}.bc"
+    module = folder / f"{program.name}.linked.bc"
     if not module.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        parts = {source: folder / f"{n}.bc" for n, source in enumerate(program.sources)}
-        compile_: list[str | Path] = [llvm("clang"), *flags, "-c", "-emit-llvm"]
-        in_parallel(lambda source: run([*compile_, source, "-o", parts[source]]), parts)
-        run([llvm("llvm-link"), *parts.values(), "-o", module])
+        parts = languages.front_end(program, "O2", folder)
+        if languages.is_rust(program):
+            for command in parts.values():
+                run(command)
+        else:
+            in_parallel(run, parts.values())
+        if options != UNOPTIMIZED:
+            clang: list[str | Path] = [llvm("clang"), "-w", *options, "-c", "-emit-llvm"]
+            in_parallel(lambda part: run([*clang, part, "-o", part]), parts)
+        run([llvm("llvm-link"), *parts, "-o", module])
     return module
 
 
 def cleaned_module(setup: Setup, program: Program) -> Path:
     """What the front end makes, in SSA form and without dead code: the input of a peephole pass."""
     linked = linked_module(setup, program, UNOPTIMIZED)
-    cleaned = linked.with_suffix(".sroa.bc")
+    cleaned = linked.with_name(f"{program.name}.sroa.bc")
     if not cleaned.exists():
         run([llvm("opt"), "-passes=sroa,adce", linked, "-o", cleaned])
     return cleaned
@@ -46,7 +52,7 @@ def cleaned_module(setup: Setup, program: Program) -> Path:
 def workload_output(program: Program, module: Path) -> str:
     """What the workload prints on `module`, which is compiled without further optimization."""
     binary = module.with_suffix(".exe")
-    run([llvm("clang"), *program.compile_flags, module, program.workload, "-lm", "-o", binary])
+    run(languages.link(program, [module], binary))
     return run([binary]).stdout
 
 

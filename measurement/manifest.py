@@ -34,9 +34,7 @@ class Program:
     flags: list[str]
     workload: Path
 
-    @property
-    def compile_flags(self) -> list[str]:
-        return ["-w", f"-I{self.folder}", *self.flags]
+    
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use arrayvec::ArrayVec;
 use pebble_analysis::{Asked, Code, Fact, Facts, Seen};
 use pebble_bits::Bits;
-use pebble_ir::{Op, Sort};
+use pebble_ir::{Family, Op, Sort};
 use pebble_llvm::pass::Reporter;
 use pebble_llvm::{Editor, Function, Instruction, Ir, Opcodes, Reading, Value};
 use pebble_rules::matching::{self, MAX_STEPS, Matcher, Step, Subject};
@@ -26,6 +26,8 @@ struct Site<'m, 'r> {
     compile: &'r Compile,
     function: Function<'m>,
     ir: Ir<'m>,
+    /// Otherwise a rule could make what it cannot match.
+    sees_all: bool,
     facts: RefCell<Facts<Value<'m>>>,
     /// Facts hold here, which is where the result will stand.
     at: Value<'m>,
@@ -37,7 +39,15 @@ impl<'m, 'r> TableEngine<'m, 'r> {
         let reading =
             if rules.is_on_integers { Reading::INTEGERS } else { Reading::for_rules(function) };
         let (ir, at) = (Ir::of(function, reading), function.value());
-        let site = Site { rules, compile, function, ir, facts: RefCell::default(), at };
+        let site = Site {
+            rules,
+            compile,
+            function,
+            ir,
+            sees_all: rules.is_on_integers || reading.has(Family::Float),
+            facts: RefCell::default(),
+            at,
+        };
         Self { site, matcher: Matcher::new(&rules.permits.table, at.seen()) }
     }
 }
@@ -115,8 +125,9 @@ impl<'m> Subject for Site<'m, '_> {
 
     #[inline]
     fn considers(&self, rule: usize) -> bool {
-        !self.compile.has_turned_off_any()
-            || !self.compile.is_turned_off(&self.rules.permits.table.rule(rule).origin)
+        let rule = || self.rules.permits.table.rule(rule);
+        (self.sees_all || rule().families.iter().all(|family| self.ir.reading().has(*family)))
+            && (!self.compile.has_turned_off_any() || !self.compile.is_turned_off(&rule().origin))
     }
 
     #[inline]

@@ -127,6 +127,11 @@ impl Op {
         self.float().is_some_and(|op| op.takes_flags() && all(op).chooses())
     }
 
+    /// See [`FloatOp::is_rewritable`].
+    pub fn is_rewritable(self) -> bool {
+        self.float().is_some_and(FloatOp::is_rewritable)
+    }
+
     /// See [`FloatOp::is_arithmetic`].
     pub fn is_float_arithmetic(self) -> bool {
         self.float().is_some_and(FloatOp::is_arithmetic)
@@ -141,6 +146,11 @@ impl FloatOp {
                 self,
                 Self::Negate | Self::Abs | Self::CopySign | Self::Select | Self::Compare(_)
             )
+    }
+
+    /// Whether flags such as `reassoc` mean something on it.
+    pub fn is_rewritable(self) -> bool {
+        self.is_arithmetic() || matches!(self, Self::Compare(_))
     }
 
     pub fn takes_flags(self) -> bool {

@@ -18,6 +18,8 @@ pub struct Instruction {
     pub constraints: Constraints,
     /// From a call's attributes, by operand. Often shorter than the operands.
     pub operand_constraints: Vec<Constraints>,
+    /// The fast-math flags of a phi or a call that the constraints do not say all of.
+    pub unmodelled_flags: Flags,
     /// For a phi, what the analyses say of it. No proof takes that on trust.
     pub guesses: Aside<Vec<Guess>>,
     /// As LLVM prints it, without the name. Empty if it was not read from LLVM.
@@ -227,6 +229,7 @@ impl Instruction {
             operands,
             constraints,
             operand_constraints,
+            unmodelled_flags: Flags::new(),
             guesses,
             text,
         }

@@ -36,6 +36,14 @@ impl<'m> Body<'_, 'm> {
         };
         lifted.kind = kind;
         lifted.operands = operands.into_iter().map(|operand| self.operand(operand)).collect();
+        lifted.unmodelled_flags = match lifted.kind {
+            Kind::Call(_) => source.fast_math_flags(),
+            Kind::Phi(_) if lifted.ty.layout().is_some() => {
+                source.fast_math_flags() & Flag::NoSignedZeros
+            }
+            Kind::Phi(_) => source.fast_math_flags() - Flag::REWRITING,
+            _ => Flags::new(),
+        };
         if lifted.is_phi() {
             lifted.ty.layout().into_iter().for_each(|layout| {
                 lifted.constraints.exclude(layout, excluded_classes(source.fast_math_flags()))
@@ -125,14 +133,9 @@ impl<'m> Body<'_, 'm> {
         }
         let (kind, operands) = match (view, source.opcode()) {
             (View::Phi(phi), _) => {
-                let modelled = if ty.layout().is_some() {
-                    Flag::NoNans | Flag::NoInfs
-                } else {
-                    Default::default()
-                };
-                if !source.fast_math_flags().is_subset(modelled) || !attached.others.is_empty() {
+                if !attached.others.is_empty() {
                     let text = self.lifter.describer.quote(*source);
-                    self.note_unknown(format!("the flags or the metadata of `{}`", text.trim()));
+                    self.note_unknown(format!("the metadata of `{}`", text.trim()));
                 }
                 let edges = phi.incoming_blocks().zip(source.operands());
                 let (blocks, values) =

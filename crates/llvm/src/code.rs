@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use pebble_analysis::{Class, Code, Definedness, Flow, Seen};
 use pebble_bits::Bits;
-use pebble_ir::{Flags, Op};
+use pebble_ir::{Family, Flags, Op};
 
 use crate::{Function, Instruction, Value};
 
@@ -53,6 +53,11 @@ impl Reading {
     pub const INTEGERS: Self = Self { has_floats: false };
     pub const FLOATS: Self = Self { has_floats: true };
 
+    /// Whether a rule may speak of values of `family`.
+    pub fn has(self, family: Family) -> bool {
+        family != Family::Float || self.has_floats
+    }
+
     /// All that means in `function` what it means in the proof of a rule.
     pub fn for_rules(function: Function<'_>) -> Self {
         unsafe { pebble_widest_reading(function) }
@@ -70,6 +75,10 @@ impl<'m> Ir<'m> {
     #[inline]
     pub fn of(function: Function<'m>, reading: Reading) -> Self {
         Self { function, reading, has_assumptions: OnceCell::new() }
+    }
+
+    pub fn reading(&self) -> Reading {
+        self.reading
     }
 
     #[inline]

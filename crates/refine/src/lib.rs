@@ -7,6 +7,7 @@
 pub mod advice;
 mod align;
 mod claims;
+mod fast_math;
 mod pair;
 mod stepwise;
 mod verdict;

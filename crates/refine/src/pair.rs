@@ -7,11 +7,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use pebble_interp::machine;
 use pebble_ir::nest::{Item, MAX_DEPTH};
-use pebble_ir::{
-    Bearing, Call, Callee, Effects, Flag, Flags, Function, Instruction, Kind, Space, Touches,
-};
+use pebble_ir::{Bearing, Call, Callee, Effects, Function, Instruction, Kind, Space, Touches};
 
 use crate::align::Alignment;
+use crate::fast_math;
 use crate::verdict::Open;
 
 /// What the arguments, the memory and the results of calls may be. They may always be poison.
@@ -68,10 +67,10 @@ impl<'f> Pair<'f> {
                 .unique()
                 .collect(),
             bar_to_proof: unseen_change(source, target)
-                .or_else(|| new_rewriting_flag(source, target))
+                .or_else(|| fast_math::bar_to_proof(source, target))
                 .map(Open::NoModel),
             bar_to_refutation: hidden_knowledge(source)
-                .or_else(|| rewriting_flag(source))
+                .or_else(|| fast_math::bar_to_refutation(source))
                 .or_else(|| changed_global(source, target))
                 .or_else(|| unrelated_calls([source, target]))
                 .or_else(|| reworded_calls([source, target])),
@@ -187,50 +186,6 @@ fn hidden_knowledge(source: &Function) -> Option<Open> {
     unknown
         .or_else(|| source.result_constraints.noalias.then(|| "`noalias` on the result".to_owned()))
         .map(Open::NoModel)
-}
-
-fn rewriting_flags(instruction: &Instruction) -> Flags {
-    instruction
-        .float()
-        .filter(|float| float.op.is_arithmetic())
-        .map(|float| float.flags)
-        .unwrap_or_default()
-        & Flag::REWRITING
-}
-
-/// The model takes each operation as it is written.
-fn rewriting_flag(source: &Function) -> Option<Open> {
-    let flags: Flags = source.instructions.iter().map(rewriting_flags).collect();
-    (!flags.is_empty()).then(|| {
-        Open::NoModel(format!(
-            "the rewrites that {} may allow",
-            flags.iter().map(|flag| format!("`{}`", flag.name())).join(", ")
-        ))
-    })
-}
-
-/// The target may have such a flag where the same operation had it, or where all had.
-fn new_rewriting_flag(source: &Function, target: &Function) -> Option<String> {
-    target.instructions.iter().find(|new| !rewriting_flags(new).is_empty())?;
-    let arithmetic = source
-        .instructions
-        .iter()
-        .filter(|old| old.float().is_some_and(|float| float.op.is_arithmetic()));
-    let common = arithmetic.map(rewriting_flags).reduce(|a, b| a & b).unwrap_or_default();
-    let alignment = Alignment::new([source, target]);
-    let new = target.instructions.iter().enumerate().find_map(|(index, new)| {
-        let twin = alignment
-            .source_of(index)
-            .and_then(|twin| source.instructions.get(twin))
-            .filter(|old| old.float().map(|old| old.op) == new.float().map(|new| new.op));
-        Some((
-            new,
-            (rewriting_flags(new) - common - twin.map(rewriting_flags).unwrap_or_default())
-                .iter()
-                .next()?,
-        ))
-    });
-    new.map(|(new, flag)| format!("the new `{}` on {}", flag.name(), new.name))
 }
 
 /// A pass that sees the whole module may have found a variable to be constant.

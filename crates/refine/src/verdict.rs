@@ -147,7 +147,10 @@ impl fmt::Display for Counterexample {
         for (trace, side) in [(&self.source, "source"), (&self.target, "target")] {
             let choice = match (trace.has_chosen, trace.has_drawn) {
                 (_, true) => "; no other choice for undef helps",
-                (true, _) => "; no other choice of its freezes helps",
+                (true, _) if trace.steps.iter().any(|(text, _)| text.contains("= freeze")) => {
+                    "; no other choice of its freezes helps"
+                }
+                (true, _) => "; no other NaN or zero that it may give helps",
                 _ => "",
             };
             write!(f, "\n  {side}: {}{choice}", trace.outcome)?;

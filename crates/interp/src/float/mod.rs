@@ -20,6 +20,7 @@ enum Choice {
     OtherZero,
     OtherZeroOperand,
     Flush,
+    FlushProduct,
     /// `fmuladd` fuses, or `minnum` heeds a signaling NaN.
     Strict,
 }
@@ -227,11 +228,14 @@ impl<D: Domain> Operation<'_, D> {
             FloatOp::Rem => f.remainder(&x[0], &x[1]),
             FloatOp::MulAdd { must_fuse } => {
                 let fuses = d.or(&d.bool(must_fuse), &self.chosen(Choice::Strict));
-                f.choose(
-                    &fuses,
-                    &f.multiply_add(&x[0], &x[1], &x[2]),
-                    &f.add(&f.multiply(&x[0], &x[1]), &x[2]),
-                )
+                let product = self.flushed(
+                    f,
+                    f.multiply(&x[0], &x[1]),
+                    &self.flushing[1],
+                    &self.chosen(Choice::FlushProduct),
+                );
+                let product = self.flushed(f, product, &self.flushing[0], &d.bool(true));
+                f.choose(&fuses, &f.multiply_add(&x[0], &x[1], &x[2]), &f.add(&product, &x[2]))
             }
             FloatOp::Sqrt => f.square_root(&x[0]),
             FloatOp::Round(rounding) => f.to_integral(&x[0], rounding),

@@ -34,12 +34,12 @@ pub fn read(format: Format, text: &str) -> Option<Bits> {
 
 /// Like [`read`], but `None` if a finite number rounds to infinity, or one that is not zero to zero.
 pub fn read_in_range(format: Format, text: &str) -> Option<Bits> {
-    let kind = |format: Format, bits: &Bits| {
-        let f = Floats { d: &Concrete, layout: format.layout()? };
-        Some([f.is_zero(&f.split(bits)), f.is_infinite(&f.split(bits))])
-    };
-    let exact = kind(Format::Quad, &read(Format::Quad, text)?);
-    read(format, text).filter(|bits| kind(format, bits) == exact)
+    let (bits, f) = (read(format, text)?, Floats { d: &Concrete, layout: format.layout()? });
+    let digits = text.split(if text.contains('x') { 'p' } else { 'e' }).next()?;
+    let is_zero = digits.chars().all(|digit| "-0x.".contains(digit));
+    let is_in_range = f.is_zero(&f.split(&bits)).is_one() == is_zero
+        && f.is_infinite(&f.split(&bits)).is_one() == text.ends_with("inf");
+    is_in_range.then_some(bits)
 }
 
 fn shortest<F: Float>(raw: u128) -> String {

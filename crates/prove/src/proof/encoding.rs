@@ -207,7 +207,7 @@ impl<'r> Encoding<'r> {
     /// The flags of the pattern that may allow what the model does not.
     pub(super) fn rewriting_flags(&self) -> impl Iterator<Item = (Flag, Term)> {
         let is_arithmetic = |(_, node): &(NodeId, &Node)| {
-            node.instruction().is_some_and(|own| own.op.is_float_arithmetic())
+            node.instruction().is_some_and(|own| own.op.is_rewritable())
         };
         let flags =
             self.rule.pattern().filter(is_arithmetic).flat_map(|(id, _)| &self.flags[id.index()]);

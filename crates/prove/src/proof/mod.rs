@@ -142,7 +142,7 @@ pub fn undecided(rule: &Rule, widths: &Widths, is_tested: bool) -> Diagnostic {
     let arithmetic = rule
         .pattern()
         .filter_map(|(_, node)| node.instruction())
-        .filter(|own| own.op.is_float_arithmetic());
+        .filter(|own| own.op.is_rewritable());
     let flag = arithmetic.flat_map(|own| own.flags.get() & Flag::REWRITING).next();
     Diagnostic::new(format!(
         "rule {rule} could not be decided at {}, so it does not fire there",

@@ -1,7 +1,7 @@
 //! What a rule on floating point says without writing it.
 
 use pebble_analysis::Fact;
-use pebble_ir::{Family, Flag, Op, Shape};
+use pebble_ir::{Family, Flag, Shape};
 
 use crate::diagnostic::Fault;
 use crate::draft::{Argument, Condition, Kind, Node};
@@ -52,11 +52,11 @@ pub fn limit_rewriting_flags(nodes: &mut [Node], root: NodeId) -> Result<(), Fau
     let (pattern, made) = nodes.split_at_mut(root.index() + 1);
     let arithmetic: Vec<_> = (pattern.iter().enumerate())
         .filter_map(|(index, node)| Some((NodeId::new(index), node.instruction()?)))
-        .filter(|(_, instruction)| Op::is_float_arithmetic(instruction.op))
+        .filter(|(_, instruction)| instruction.op.is_rewritable())
         .collect();
     for node in made {
         let Kind::Instruction(instruction) = &mut node.kind else { continue };
-        if !instruction.op.is_float_arithmetic() {
+        if !instruction.op.is_rewritable() {
             continue;
         }
         let demanded = arithmetic.iter().map(|(_, old)| old.flags.get()).reduce(|a, b| a & b);
@@ -82,4 +82,18 @@ pub fn limit_rewriting_flags(nodes: &mut [Node], root: NodeId) -> Result<(), Fau
         }
     }
     Ok(())
+}
+
+/// Nor may an operation that the result keeps stand for a stricter one.
+pub fn guards_of_kept_flags(nodes: &[Node], root: NodeId, result: NodeId) -> Vec<Condition> {
+    let is_kept = cone(nodes, result.index());
+    let is_rewritable =
+        |index: &usize| nodes[*index].instruction().is_some_and(|own| own.op.is_rewritable());
+    let (kept, gone): (Vec<_>, Vec<_>) =
+        (0..=root.index()).filter(is_rewritable).partition(|index| is_kept[*index]);
+    let flag = |index, flag, expected| Condition::Flag { node: NodeId::new(index), flag, expected };
+    let guard = |(kept, gone, loose)| {
+        Condition::Any(vec![flag(kept, loose, false), flag(gone, loose, true)])
+    };
+    itertools::iproduct!(kept, gone, Flag::REWRITING).map(guard).collect()
 }

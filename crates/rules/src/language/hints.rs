@@ -87,6 +87,10 @@ pub fn wrong_operand_count(
     let is_type =
         |name: &str| name.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok());
     let about = |name: &str| match nearest(name, Flags::all().iter().map(Flag::name)) {
+        _ if name == "fast" => {
+            Some("write the flags that the rule needs, such as `nnan nsz`".to_owned())
+        }
+        _ if name == "f" => Some("a number has no suffix".to_owned()),
         _ if is_type(name) => {
             Some(format!("leave out the type, or write a width as in `x:{}`", &name[1..]))
         }
@@ -111,7 +115,7 @@ pub fn wrong_operand_count(
 pub fn stray_character(text: &str) -> String {
     let hint = match text {
         "%" => Some("a rule reads `name : (add x 0) => x`, and a remainder is `urem(C1,C2)`"),
-        "/" => Some("a quotient is `udiv(C1,C2)` or `sdiv(C1,C2)`"),
+        "/" => Some("a quotient is `udiv(C1,C2)`, `sdiv(C1,C2)` or `fdiv(C1,C2)`"),
         "." => Some("a floating-point number has digits on both sides of its point, as in `0.5`"),
         _ => None,
     };

@@ -100,6 +100,7 @@ impl<'r, 's> Resolver<'r, 's> {
         let (widths, families) = resolver.widths.finish();
         let family = families[resolver.nodes[root.index()].width.index()];
         conditions.extend(float::guards(&resolver.nodes, root, result, family));
+        conditions.extend(float::guards_of_kept_flags(&resolver.nodes, root, result));
         let is_variable =
             |id: &NodeId| widths[resolver.nodes[id.index()].width.index()] == Width::Of(*id);
         let rule = Rule {

@@ -87,7 +87,7 @@ impl Widths {
                 ": write a number as in `0.0`, and a value of the pattern as in `x:fp`"
             }
             (Family::Float, Family::Integer) => {
-                ": its operations and facts have other names, such as `fadd` and `signclear`"
+                ": its operations and facts have other names, such as `fadd`, `ogt`, `ftrunc` and `signclear`"
             }
             _ => "",
         };

@@ -80,6 +80,11 @@ impl<D: Domain<Word: PartialEq>, S: Subject> Bindings for Matched<'_, D, S> {
             Asked::Constant(word) => pebble_analysis::Asked::Constant(self.bits(word)),
         };
         let (first, second) = (asked(&arguments[0]), arguments.get(1).map(asked));
+        // The lanes of a vector would each need their own choice.
+        let is_spread = |node: &NodeId| self.found(*node).is_vector != self.registers[0].is_vector;
+        if matches!((fact, arguments), (Fact::Private, [Asked::Value(node)]) if is_spread(node)) {
+            return self.d.bool(false);
+        }
         let is_known = self.subject.is_known(fact, [&first, second.as_ref().unwrap_or(&first)]);
         if !is_known {
             let lack = if fact.is_about_bits() { Lack::Bits } else { Lack::Other };

@@ -9,6 +9,7 @@ mod output;
 mod parameters;
 mod peephole;
 mod rule_set;
+mod steps;
 mod table_engine;
 mod timing;
 
@@ -17,6 +18,7 @@ use std::rc::Rc;
 
 use compile::Compile;
 use instruction_count::InstructionCount;
+use itertools::Itertools;
 use llvm_plugin::{FunctionPassManager, PassBuilder, PipelineParsing};
 use parameters::{HANDWRITTEN, Parameters, TABLE_DRIVEN};
 use pebble_llvm::pass::{self, Instrumentation};
@@ -26,6 +28,9 @@ use peephole::Peephole;
 const PASS_DEFAULT: &str = "base";
 /// What runs inside an `-O` pipeline without `-pebble-rules`.
 const PIPELINE_DEFAULT: &str = "missed";
+
+/// What runs in the place of InstCombine, after those of `-pebble-rules`.
+const REPLACEMENT: &str = "extended";
 
 fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
     for name in [HANDWRITTEN, TABLE_DRIVEN, InstructionCount::NAME] {
@@ -64,8 +69,21 @@ fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
         adapter::add_module_pass(manager, InstructionCount, &InstructionCount::identity());
         PipelineParsing::Parsed
     });
+    let compile = shared.clone();
+    adapter::replace_instcombine(instrumentation, move |manager| {
+        let rules =
+            pass::rules_option().into_iter().chain([REPLACEMENT.to_owned()]).unique().collect();
+        add_peephole(
+            manager,
+            &compile,
+            Parameters { rules, ..Parameters::of(TABLE_DRIVEN) },
+            REPLACEMENT,
+        )
+    });
     builder.add_peephole_ep_callback(move |manager, _| {
-        add_peephole(manager, &shared, Parameters::of(TABLE_DRIVEN), PIPELINE_DEFAULT)
+        if !pass::replace_option() {
+            add_peephole(manager, &shared, Parameters::of(TABLE_DRIVEN), PIPELINE_DEFAULT)
+        }
     });
 }
 

@@ -8,6 +8,7 @@ use pebble_ir::Op;
 use pebble_llvm::Opcodes;
 use pebble_meter::phases::Phase;
 use pebble_prove::cache::Cache;
+use pebble_rules::DriverSteps;
 use pebble_tables::Permits;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,9 @@ pub struct RuleSet {
     pub opcodes: Opcodes,
     pub depth: usize,
     pub is_on_integers: bool,
+    /// Whether a constant matches a vector whose lanes differ.
+    pub reads_lanes: bool,
+    pub steps: DriverSteps,
     /// What is malformed or missing. No rule runs unless all can.
     pub faults: Option<String>,
 }
@@ -33,14 +37,18 @@ impl RuleSet {
     fn load(names: &[String]) -> Self {
         let cache = Cache::of_user();
         let loaded = pebble_tables::load(names, &cache);
+        let faults = (!loaded.faults.is_empty()).then(|| loaded.faults.iter().join("\nerror: "));
+        let permits = Permits::new(loaded, cache);
+        let (table, steps) = (&permits.table, permits.table.steps());
+        let roots = Op::ALL.iter().copied().filter(|op| table.has_rules_for(*op));
         Self {
-            opcodes: Opcodes::of(
-                Op::ALL.iter().copied().filter(|op| loaded.table.has_rules_for(*op)),
-            ),
-            depth: loaded.table.depth(),
-            is_on_integers: loaded.table.is_on_integers(),
-            faults: (!loaded.faults.is_empty()).then(|| loaded.faults.iter().join("\nerror: ")),
-            permits: Permits::new(loaded, cache),
+            opcodes: if steps.is_empty() { Opcodes::of(roots) } else { Opcodes::ALL },
+            depth: table.depth().max(1),
+            is_on_integers: table.is_on_integers(),
+            reads_lanes: !permits.is_only_base(),
+            steps,
+            faults,
+            permits,
         }
     }
 }

@@ -13,7 +13,10 @@ fn main() {
     let out = std::env::var("OUT_DIR").expect("Cargo sets it");
     std::fs::write(Path::new(&out).join("operations.h"), header())
         .expect("Cargo has made the folder");
-    let files = ["describe", "detail", "edit", "flow", "options", "pass", "read"];
+    let files = [
+        "context", "describe", "detail", "edit", "flow", "glance", "operands", "options", "pass",
+        "read", "reshape",
+    ];
     cc::Build::new()
         .cpp(true)
         .std("c++17")
@@ -31,7 +34,10 @@ fn main() {
 
 /// Then it has LLVM's name.
 fn has_own_opcode(op: Op) -> bool {
-    op.form() == Form::Instruction && op != Op::FSelect && op.shape() != Shape::Reinterpret
+    op.form() == Form::Instruction
+        && op.is_on_numbers()
+        && op != Op::FSelect
+        && op.shape() != Shape::Reinterpret
 }
 
 fn header() -> String {
@@ -40,7 +46,10 @@ fn header() -> String {
     };
     let called = |form: Form| {
         list(&|op| {
-            let id = op.intrinsic_name().filter(|_| op.form() == form)?.replace('.', "_");
+            let id = op
+                .intrinsic_name()
+                .filter(|_| op.form() == form && op.is_on_numbers())?
+                .replace('.', "_");
             Some(format!(" EACH({op:?}, {})", id.strip_prefix("llvm_")?))
         })
     };
@@ -48,14 +57,16 @@ fn header() -> String {
         .iter()
         .map(|flag| format!("constexpr uint32_t {flag:?} = {}; ", Flags::only(flag).as_u32()));
     format!(
-        "enum class Class : uint16_t {{ {}Other, OtherConstant, Poison, Number }};\n\
+        "enum class Class : uint8_t {{ {}Other, OtherConstant, Poison, Number }};\n\
          namespace flag {{ {} }}\n\
+         constexpr uint32_t PointerTag = {};\n\
          constexpr uint32_t FloatSorts[] = {{ {} }};\n\
          #define PEBBLE_INSTRUCTIONS(EACH){}\n\
          #define PEBBLE_INTRINSICS(EACH){}\n\
          #define PEBBLE_OVERFLOW_INTRINSICS(EACH){}\n",
         list(&|op| Some(format!("{op:?}, "))),
         flags.collect::<String>(),
+        Sort::pointer(0).0,
         Format::MODELLED.map(|format| Sort::float(format).0.to_string()).join(", "),
         list(&|op| has_own_opcode(op).then(|| format!(" EACH({op:?})"))),
         called(Form::Intrinsic),

@@ -53,6 +53,17 @@ pub fn add_function_pass(
     }
 }
 
+/// `add` has to add one pass.
+pub fn replace_instcombine(
+    instrumentation: &Instrumentation,
+    add: impl Fn(&mut FunctionPassManager) + 'static,
+) {
+    unsafe {
+        instrumentation
+            .replace_instcombine(move |manager| add(&mut FunctionPassManager::from_raw(manager)))
+    }
+}
+
 pub fn add_module_pass(
     manager: &mut ModulePassManager,
     pass: impl LlvmModulePass,

@@ -12,10 +12,14 @@ mod watch;
 use std::collections::BTreeMap;
 
 use pebble_llvm::pass::Reporter;
+use pebble_llvm::views::Phi;
 use pebble_llvm::{Editor, Instruction, Ir, Opcodes, Value};
 use pebble_rules::matching::Lack;
 use settle::{Blocked, Queue};
 use watch::Watch;
+
+/// Each may cost a walk over the function, and lets conditions decide one more level of branches.
+const MAX_CONCLUSIONS: usize = 6;
 
 pub enum Outcome<'m, R> {
     /// `value` replaces the instruction, or is the instruction, changed in place.
@@ -28,6 +32,23 @@ pub enum Outcome<'m, R> {
 
 impl<R> Outcome<'_, R> {
     pub const UNCHANGED: Self = Self::Unchanged(Lack::Nothing);
+}
+
+/// What one of a table's steps wants done.
+#[derive(Clone, Copy)]
+pub enum Edit<'m> {
+    Replace(Instruction<'m>, Value<'m>),
+    /// Any use that is left gets poison.
+    Remove(Instruction<'m>),
+    PoisonInput(Phi<'m>, usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visit {
+    Swept,
+    /// A rewrite has just made it, during the sweep.
+    Made,
+    Again,
 }
 
 /// A way to match rules. Rule names live for `'r`.
@@ -47,6 +68,15 @@ pub trait Engine<'m, 'r> {
         instruction: Instruction<'m>,
         editor: &mut Editor<'m>,
     ) -> Outcome<'m, Self::Rule>;
+
+    /// At an instruction to which no rule applies.
+    fn step(&mut self, _: Instruction<'m>, _: Visit, _edits: &mut Vec<(Self::Rule, Edit<'m>)>) {}
+
+    /// Once no rule applies anywhere.
+    fn conclude(&mut self, _edits: &mut Vec<(Self::Rule, Edit<'m>)>) {}
+
+    /// Before a step moves the uses of `old`.
+    fn note_replacement(&mut self, _old: Value<'m>, _new: Value<'m>) {}
 
     /// Whether it is worth asking again for facts about bits, after the rewrites since the last call.
     fn may_know_more_bits(&mut self) -> bool {
@@ -94,6 +124,7 @@ pub fn run<'m, 'r, E: Engine<'m, 'r>>(
         is_reachable,
         remarks: Some(Reporter::of(function)).filter(|reporter| reporter.wants_remarks()),
         pending: Vec::new(),
+        edits: Vec::new(),
         blocked: Vec::new(),
         revisits: None,
         watch: Watch::new(function.value()),
@@ -105,6 +136,15 @@ pub fn run<'m, 'r, E: Engine<'m, 'r>>(
         }
     }
     driver.settle(candidates.len());
+    for _ in 0..MAX_CONCLUSIONS {
+        driver.engine.conclude(&mut driver.edits);
+        if driver.edits.is_empty() {
+            break;
+        }
+        driver.revisits.get_or_insert_default();
+        driver.apply_edits();
+        driver.settle(candidates.len());
+    }
     driver.summary
 }
 
@@ -115,6 +155,7 @@ struct Driver<'a, 'm, 'r, E: Engine<'m, 'r>> {
     remarks: Option<Reporter<'m>>,
     /// New instructions, with the next to visit on top.
     pending: Vec<Instruction<'m>>,
+    edits: Vec<(E::Rule, Edit<'m>)>,
     blocked: Vec<Blocked<'m>>,
     /// Absent during the sweep.
     revisits: Option<Queue<'m>>,
@@ -129,12 +170,24 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         let (mut next, mut last) = (Some(first), None);
         while let Some(instruction) = next {
             match self.engine.rewrite(instruction, self.editor) {
-                Outcome::Unchanged(Lack::Nothing) => {}
-                Outcome::Unchanged(lack) => self.blocked.push(Blocked {
-                    instruction,
-                    lack,
-                    rewrites: self.summary.rewrites,
-                }),
+                Outcome::Unchanged(lack) => {
+                    if lack != Lack::Nothing {
+                        self.blocked.push(Blocked {
+                            instruction,
+                            lack,
+                            rewrites: self.summary.rewrites,
+                        });
+                    }
+                    let visit = match self.revisits {
+                        Some(_) => Visit::Again,
+                        None if instruction == first => Visit::Swept,
+                        None => Visit::Made,
+                    };
+                    self.engine.step(instruction, visit, &mut self.edits);
+                    if !self.edits.is_empty() {
+                        self.apply_edits();
+                    }
+                }
                 Outcome::Rewritten { rule, value } => {
                     if last.replace(rule).is_none() {
                         self.watch.begin(first);
@@ -147,7 +200,41 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         last
     }
 
-    fn commit(&mut self, old: Instruction<'m>, new: Value<'m>, rule: E::Rule) {
+    fn apply_edits(&mut self) {
+        let mut edits = std::mem::take(&mut self.edits);
+        for (step, edit) in edits.drain(..) {
+            let (Edit::Replace(old, _) | Edit::Remove(old)) = edit else {
+                let Edit::PoisonInput(phi, index) = edit else { continue };
+                if self.editor.poison_input(phi, index).is_some() {
+                    self.count(*phi, step);
+                    self.revisit(*phi);
+                    self.replace(*phi, **phi);
+                }
+                continue;
+            };
+            // An earlier one may have left it dead.
+            if old.is_in_place() {
+                self.count(old, step);
+                match edit {
+                    Edit::Replace(_, new) => {
+                        self.engine.note_replacement(*old, new);
+                        self.replace(old, new)
+                    }
+                    _ if old.users().next().is_some() => {
+                        self.replace(old, self.editor.poison(old.ty()))
+                    }
+                    _ => {
+                        self.editor.erase(old);
+                        self.erase_released()
+                    }
+                }
+            }
+        }
+        self.edits = edits;
+    }
+
+    #[inline]
+    fn count(&mut self, old: Instruction<'m>, rule: E::Rule) {
         self.summary.rewrites += 1;
         if let Some(counts) = &mut self.summary.counts {
             *counts.entry(self.engine.name(rule)).or_default() += 1;
@@ -155,6 +242,10 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         if let Some(reporter) = self.remarks {
             reporter.remark(old, self.engine.name(rule));
         }
+    }
+
+    fn commit(&mut self, old: Instruction<'m>, new: Value<'m>, rule: E::Rule) {
+        self.count(old, rule);
         let erased_before = self.editor.erased().len();
         self.replace(old, new);
         if self.watch.sees_loop(rule, self.engine.ir(), self.editor, erased_before) {
@@ -171,6 +262,11 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         }
         self.watch.note(old, new, &self.editor.fresh);
         self.pending.extend(self.editor.fresh.drain(..).rev());
+        self.erase_released();
+    }
+
+    #[inline]
+    fn erase_released(&mut self) {
         while let Some(value) = self.editor.released.pop() {
             match value.as_instruction() {
                 Some(unused) if self.editor.is_dead(unused) && self.is_in_reach(unused) => {

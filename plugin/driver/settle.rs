@@ -46,7 +46,8 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         let limit = self.summary.rewrites + LOOP_WINDOW + MAX_REWRITES_EACH * size;
         let mut suspects = Vec::new();
         for _ in 0..MAX_ROUNDS {
-            if !self.queue_blocked() {
+            self.queue_blocked();
+            if self.revisits.as_ref().is_none_or(|queue| queue.order.is_empty()) {
                 return;
             }
             while let Some(next) = self.revisits.as_mut().and_then(Queue::pop) {
@@ -60,11 +61,11 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         }
     }
 
-    /// Gives whether any is worth another try.
-    fn queue_blocked(&mut self) -> bool {
+    /// Those that are worth another try.
+    fn queue_blocked(&mut self) {
         let now = self.summary.rewrites;
         if self.blocked.first().is_none_or(|oldest| oldest.rewrites == now) {
-            return false;
+            return;
         }
         let knows_more_bits = self.engine.may_know_more_bits();
         let is_due = |blocked: &mut Blocked<'m>| {
@@ -72,7 +73,10 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         };
         let queue = self.revisits.get_or_insert_default();
         self.blocked.extract_if(.., is_due).for_each(|blocked| queue.push(blocked.instruction));
-        !queue.order.is_empty()
+    }
+
+    pub(super) fn revisit(&mut self, instruction: Instruction<'m>) {
+        self.revisits.get_or_insert_default().push(instruction);
     }
 
     /// Queues the users of `value` as deep as patterns reach, unless the sweep will come to them.
@@ -87,14 +91,16 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         let (mut level, mut seen) = (vec![value], FxHashSet::default());
         for _ in 0..self.engine.depth() {
             let is_new = |user: &Instruction<'m>| {
-                self.engine.ir().see(**user).class.op().is_some()
+                self.engine.opcodes().contains(user.opcode())
                     && self.is_in_reach(*user)
                     && seen.insert(*user)
             };
             let users: Vec<_> =
                 level.into_iter().flat_map(Instruction::pattern_users).filter(is_new).collect();
-            users.iter().for_each(|user| self.revisits.get_or_insert_default().push(*user));
-            level = users.into_iter().map(|user| *user).collect();
+            users.iter().for_each(|user| self.revisit(*user));
+            let passes_on =
+                |user: &Instruction<'m>| self.engine.ir().see(**user).class.op().is_some();
+            level = users.into_iter().filter(passes_on).map(|user| *user).collect();
         }
     }
 }

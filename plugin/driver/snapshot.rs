@@ -38,7 +38,7 @@ impl<'m> Snapshot<'m> {
             return Some(());
         }
         (self.0.len() + depth < MAX_INSTRUCTIONS).then_some(())?;
-        let (op, operands) = (seen.class.op()?, ir.operands(seen));
+        let (op, operands) = (seen.class.op().filter(|op| op.is_on_numbers())?, ir.operands(seen));
         operands[..op.arity()]
             .iter()
             .try_for_each(|operand| self.add(ir, operand, members, depth + 1))?;

@@ -158,7 +158,7 @@ impl Classes {
         }
         let Some(left) = steps.checked_sub(1) else { return Self::ALL };
         *steps = left;
-        let computed = match value.class.op() {
+        let computed = match value.class.op().filter(|op| op.is_on_numbers()) {
             Some(op) => {
                 let operands = code.operands(value);
                 let (a, b) = (&operands[usize::from(op == Op::FSelect)], &operands[op.arity() - 1]);

@@ -8,19 +8,19 @@ use pebble_ir::{Flags, Op, Sort};
 /// An operation, or one of the four other things that a value can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Class(pub u16);
+pub struct Class(pub u8);
 
 impl Class {
-    pub const OTHER: Self = Self(Op::ALL.len() as u16);
+    pub const OTHER: Self = Self(Op::ALL.len() as u8);
     /// `undef`, a global, a vector with different lanes and the like.
     pub const OTHER_CONSTANT: Self = Self(Self::OTHER.0 + 1);
     pub const POISON: Self = Self(Self::OTHER.0 + 2);
-    /// An integer or a floating-point constant, or a splat of one.
+    /// An integer or a floating-point constant or a splat of one, or `null`.
     pub const NUMBER: Self = Self(Self::OTHER.0 + 3);
 
     #[inline(always)]
     pub const fn of(op: Op) -> Self {
-        Self(op as u16)
+        Self(op as u8)
     }
 
     #[inline(always)]
@@ -50,7 +50,21 @@ pub struct Seen<V> {
     pub class: Class,
     /// Which of the [`special`] values the bits of a number are.
     pub special: u8,
+    pub source: Source,
     pub is_vector: bool,
+}
+
+/// Where a [`Class::NUMBER`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Source {
+    Itself,
+    /// It is an offset or an index of the value, and no value itself.
+    Part,
+    /// One lane of a vector whose lanes differ.
+    Lane,
+    /// It stands in for a lane that is poison.
+    PoisonLane,
 }
 
 /// One bit is both 1 and all ones.
@@ -113,7 +127,7 @@ pub trait Flow: Code {
     /// A half-open interval that may wrap, outside of which the value is poison.
     fn promised_range(&self, value: Self::Value) -> Option<[Bits; 2]>;
     fn promised_trailing_zeros(&self, value: Self::Value) -> u32;
-    /// Gives `each` the comparisons of `value` that are true whenever `at` runs.
+    /// Gives `each` the comparisons of `value` that are true whenever `at` runs. Pointers compare as addresses.
     fn assumptions(
         &self,
         value: Self::Value,
@@ -126,6 +140,9 @@ pub trait Flow: Code {
     /// The values that have this one among their operands or alternatives.
     fn users(&self, value: Self::Value) -> impl Iterator<Item = Self::Value>;
     fn has_one_use(&self, value: Self::Value) -> bool;
+    fn has_one_user(&self, value: Self::Value) -> bool;
+    /// Whether a pointer is poison or not null, by what it is or by an attribute.
+    fn is_promised_nonnull(&self, value: Self::Value) -> bool;
     fn are_in_one_block(&self, values: [Self::Value; 2]) -> bool;
     /// The mask of the value's `nofpclass`.
     fn excluded_classes(&self, value: Self::Value) -> u16;

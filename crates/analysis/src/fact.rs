@@ -34,6 +34,9 @@ pub enum Fact {
     /// One use, in the block of the pattern's root: what the value chooses is seen nowhere else, and only once.
     Private,
     Float(FloatFact),
+    /// One instruction has all its uses, as a phi may.
+    OneUser,
+    NonNull,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Archive, Serialize, Portable, CheckBytes)]
@@ -78,13 +81,14 @@ impl Fact {
     pub fn family(self) -> Option<Family> {
         match self {
             Self::Float(_) => Some(Family::Float),
-            Self::NoUndef | Self::NotUndef | Self::OneUse | Self::Private => None,
+            Self::NonNull => Some(Family::Pointer),
+            Self::NoUndef | Self::NotUndef | Self::OneUse | Self::OneUser | Self::Private => None,
             _ => Some(Family::Integer),
         }
     }
 
     pub fn is_about_uses(self) -> bool {
-        matches!(self, Self::OneUse | Self::Private)
+        matches!(self, Self::OneUse | Self::OneUser | Self::Private)
     }
 
     /// What the fact says of proper values.
@@ -92,7 +96,7 @@ impl Fact {
     pub fn property<D: Domain>(self, d: &D, sort: Sort, words: &[&D::Word]) -> D::Word {
         let (a, b) = (words[0], words[words.len() - 1]);
         match self {
-            Self::NonZero => d.is_nonzero(a),
+            Self::NonZero | Self::NonNull => d.is_nonzero(a),
             // In this form, a split on the exponent tells the solver the value.
             Self::PowerOfTwo => d.and(
                 &d.eq(a, &d.shl(&d.like(a, 1), &d.count(Count::TrailingZeros, a))),
@@ -112,7 +116,9 @@ impl Fact {
             }
             Self::Holds(predicate) => semantics::wrapped(d, predicate, words, 1),
             Self::Float(fact) => fact.classes().contain(d, sort, a),
-            Self::NoUndef | Self::NotUndef | Self::OneUse | Self::Private => d.bool(true),
+            Self::NoUndef | Self::NotUndef | Self::OneUse | Self::OneUser | Self::Private => {
+                d.bool(true)
+            }
         }
     }
 

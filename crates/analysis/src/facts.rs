@@ -3,11 +3,12 @@
 use std::hash::Hash;
 
 use pebble_bits::{Bits, Concrete, Domain, Narrow};
-use pebble_ir::{Family, Type};
+use pebble_ir::{Family, Op, Type};
 
 use crate::definedness::is_defined;
 use crate::flow::Analysis;
-use crate::{Classes, Fact, Flow, Interval, Known, Seen, idiom};
+use crate::nonnull::is_nonnull;
+use crate::{Class, Classes, Fact, Flow, Interval, Known, Seen, idiom};
 
 /// An argument of a fact.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,16 +44,21 @@ impl<V: Copy + Eq + Hash> Default for Facts<V> {
 }
 
 impl<V: Copy + Eq + Hash> Facts<V> {
-    /// Whether `fact` is known when `at` runs. `first` and `last` are the same if it has one argument.
+    /// Whether `fact` is known to a rule at `at`. Without `is_there`, its arguments may be of an earlier round of a
+    /// loop, so what holds when `at` runs does not count. `first` and `last` are the same if it has one argument.
     #[inline]
     pub fn is_known<C: Flow<Value = V>>(
         &mut self,
         code: &C,
         at: V,
+        is_there: bool,
         fact: Fact,
         [first, last]: [&Argument<V>; 2],
     ) -> bool {
+        let place = is_there.then_some(at);
         let width = match (fact, first, last) {
+            (Fact::OneUser, Asked::Value(seen), _) => return code.has_one_user(seen.value),
+            (Fact::NonNull, Asked::Value(seen), _) => return is_nonnull(code, seen, place),
             (Fact::OneUse, Asked::Value(seen), _) => return code.has_one_use(seen.value),
             (Fact::Private, Asked::Value(seen), _) => {
                 return code.has_one_use(seen.value) && code.are_in_one_block([seen.value, at]);
@@ -73,8 +79,8 @@ impl<V: Copy + Eq + Hash> Facts<V> {
         };
         let answer = self.ask(
             width,
-            |analysis| follows(analysis, Narrow, code, at, fact, [first, last]),
-            |analysis| follows(analysis, Concrete, code, at, fact, [first, last]),
+            |analysis| follows(analysis, Narrow, code, place, fact, [first, last]),
+            |analysis| follows(analysis, Concrete, code, place, fact, [first, last]),
         );
         answer.unwrap_or(false)
     }
@@ -136,15 +142,24 @@ fn follows<D: Domain<Word: PartialEq>, C: Flow>(
     analysis: &mut Analysis<D, C::Value>,
     d: D,
     code: &C,
-    at: C::Value,
+    place: Option<C::Value>,
     fact: Fact,
     [first, last]: [&Argument<C::Value>; 2],
 ) -> bool {
+    let mut is_implied = false;
     let mut bounds = |argument: &Argument<C::Value>| match argument {
         Asked::Constant(constant) => Known::exactly(&d, d.constant(constant.clone())),
         Asked::Value(seen) => {
             let mut known = analysis.known(code, seen);
+            let Some(at) = place.filter(|_| seen.class != Class::NUMBER) else { return known };
             code.assumptions(seen.value, at, |comparison, other| {
+                if let (Fact::Holds(asked), Asked::Value(last), true) =
+                    (fact, last, std::ptr::eq(argument, first))
+                {
+                    is_implied |= last.class != Class::NUMBER
+                        && last.value == other.value
+                        && implies(comparison, asked);
+                }
                 known = known.given(&d, comparison, &analysis.known(code, &other)).tightened(&d)
             });
             known
@@ -152,5 +167,20 @@ fn follows<D: Domain<Word: PartialEq>, C: Flow>(
     };
     let a = bounds(first);
     let b = (!std::ptr::eq(first, last)).then(|| bounds(last));
-    d.is(&fact.follows(&d, &a, b.as_ref().unwrap_or(&a)), true)
+    is_implied || d.is(&fact.follows(&d, &a, b.as_ref().unwrap_or(&a)), true)
+}
+
+/// On the same two operands.
+fn implies(known: Op, asked: Op) -> bool {
+    use Op::*;
+    known == asked
+        || matches!(
+            (known, asked),
+            (Eq, Ule | Uge | Sle | Sge)
+                | (Ult | Ugt | Slt | Sgt, Ne)
+                | (Ult, Ule)
+                | (Ugt, Uge)
+                | (Slt, Sle)
+                | (Sgt, Sge)
+        )
 }

@@ -14,10 +14,12 @@ mod facts;
 mod flow;
 mod idiom;
 mod known;
+mod nonnull;
 mod transfer;
 
 pub use classes::Classes;
-pub use code::{Class, Code, Definedness, Flow, Seen, special};
+pub use code::{Class, Code, Definedness, Flow, Seen, Source, special};
+pub use definedness::is_defined;
 pub use fact::{Fact, FloatFact};
 pub use facts::{Asked, Facts};
 pub use idiom::Idiom;

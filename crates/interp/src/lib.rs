@@ -8,7 +8,7 @@ mod compute;
 pub mod float;
 pub mod machine;
 pub mod memory;
-mod pointer;
+pub mod pointer;
 pub mod semantics;
 mod value;
 mod vector;

@@ -31,6 +31,71 @@ pub fn masked<D: Domain>(d: &D, pointer: &Lane<D::Word>, mask: &Scalar<D::Word>)
     Lane { scalar, provenance: pointer.provenance.clone() }
 }
 
+/// In bytes, at the width of an offset.
+pub enum Stride<W> {
+    Field(W),
+    Scaled(W),
+}
+
+/// The address that `getelementptr` gives. `is_outside` tells those that are not in the object of `base`.
+pub fn moved<'i, D: Domain<Word: 'i>>(
+    d: &D,
+    base: &Scalar<D::Word>,
+    steps: impl IntoIterator<Item = (&'i Scalar<D::Word>, Stride<D::Word>)>,
+    [inbounds, nusw, nuw]: [D::Word; 3],
+    mut is_outside: impl FnMut(&D::Word) -> D::Word,
+) -> Scalar<D::Word> {
+    let flags = [(Flag::Nsw, d.or(&nusw, &inbounds)), (Flag::Nuw, nuw.clone())];
+    let checked = |op: Op, operands: &[&Scalar<D::Word>], width: u32| {
+        let flags = flags.iter().filter(|(_, is_set)| !d.is(is_set, false)).cloned();
+        semantics::apply(d, op, flags, operands, width)
+    };
+    let mut strays_at = |address: &D::Word| match d.is(&inbounds, false) {
+        true => d.bool(false),
+        false => d.and(&inbounds, &is_outside(address)),
+    };
+    let (mut total, mut address) = (None, base.bits.clone());
+    let (mut moves, mut strays, mut wraps) = (d.bool(false), strays_at(&address), d.bool(false));
+    for (index, stride) in steps {
+        let offset = match stride {
+            Stride::Field(offset) => Scalar::defined(d, offset),
+            Stride::Scaled(scale) => {
+                let width = d.width(&scale);
+                let index = match d.width(&index.bits) > width {
+                    true => checked(Op::Trunc, &[index], width),
+                    false => semantics::apply(d, Op::SExt, [], &[index], width),
+                };
+                match d.known(&scale).is_some_and(|scale| scale.is_one()) {
+                    true => index,
+                    false => checked(Op::Mul, &[&index, &Scalar::defined(d, scale)], width),
+                }
+            }
+        };
+        let width = d.width(&offset.bits);
+        let low = d.extract(&address, 0, width);
+        let (next, is_backward) = (d.add(&low, &offset.bits), d.is_negative(&offset.bits));
+        // No object wraps around, so a step that stays inside one does not.
+        let mut wrapping = d.and(&nuw, &is_backward);
+        if !d.is(&inbounds, true) {
+            let carries = d.ult(&next, &low);
+            let outside =
+                d.or(&d.and(&nuw, &carries), &d.and(&nusw, &d.xor(&carries, &is_backward)));
+            wrapping = d.choose(&inbounds, &wrapping, &outside);
+        }
+        wraps = d.or(&wraps, &wrapping);
+        total =
+            Some(total.map_or(offset.clone(), |total| checked(Op::Add, &[&total, &offset], width)));
+        address = with_low(d, &address, next);
+        moves = d.or(&moves, &d.is_nonzero(&index.bits));
+        strays = d.or(&strays, &strays_at(&address));
+    }
+    let causes = [base.poison.clone(), wraps, d.and(&moves, &strays)];
+    Scalar {
+        bits: address,
+        poison: d.any(causes.into_iter().chain(total.map(|total| total.poison))),
+    }
+}
+
 impl<D: Domain> World<'_, D> {
     /// Whether `bytes` bytes at `address` are not all inside `object`. With none, its end is inside too.
     pub fn is_outside(
@@ -72,64 +137,19 @@ impl<D: Domain> World<'_, D> {
         wrap: Wrap,
         space: Space,
     ) -> Lane<D::Word> {
-        let (d, width, object) = (self.d, u32::from(space.index_bits), &base.based().object);
-        let flags = [(Flag::Nsw, d.bool(wrap.nusw)), (Flag::Nuw, d.bool(wrap.nuw))];
-        let checked = |op: Op, operands: &[&Scalar<D::Word>]| {
-            semantics::apply(
-                d,
-                op,
-                flags.iter().filter(|(_, is_set)| d.is(is_set, true)).cloned(),
-                operands,
-                width,
-            )
-        };
-        let constant = |value: u64| Scalar::defined(d, d.constant(Bits::new(width, value)));
-        let mut strays_at = |address: &D::Word| match wrap.inbounds {
-            true => self.is_outside(object, address, &d.like(address, 0), space),
-            false => d.bool(false),
-        };
-
-        let (mut total, mut address) = (None, base.bits.clone());
-        let (mut moves, mut strays, mut wraps) =
-            (d.bool(false), strays_at(&address), d.bool(false));
-        for (index, step) in indices.iter().zip(steps) {
-            let offset = match *step {
-                AddressStep::Field(offset) => constant(offset),
-                AddressStep::Scaled(scale) => {
-                    let index = match d.width(&index.bits) > width {
-                        true => checked(Op::Trunc, &[index]),
-                        false => semantics::apply(d, Op::SExt, [], &[index], width),
-                    };
-                    if scale == 1 { index } else { checked(Op::Mul, &[&index, &constant(scale)]) }
-                }
-            };
-            let low = d.extract(&address, 0, width);
-            let next = d.add(&low, &offset.bits);
-            // No object wraps around, so a step that stays inside one does not.
-            let is_backward = d.is_negative(&offset.bits);
-            let faults = match wrap.inbounds {
-                true => [d.and(&d.bool(wrap.nuw), &is_backward), d.bool(false)],
-                false => {
-                    let carries = d.ult(&next, &low);
-                    [
-                        d.and(&d.bool(wrap.nuw), &carries),
-                        d.and(&d.bool(wrap.nusw), &d.xor(&carries, &is_backward)),
-                    ]
-                }
-            };
-            wraps = d.or(&wraps, &d.any(faults));
-            total =
-                Some(total.map_or(offset.clone(), |total| checked(Op::Add, &[&total, &offset])));
-            address = with_low(d, &address, next);
-            moves = d.or(&moves, &d.is_nonzero(&index.bits));
-            strays = d.or(&strays, &strays_at(&address));
+        let (d, object) = (self.d, &base.based().object);
+        let constant = |value: u64| d.constant(Bits::new(space.index_bits.into(), value));
+        let steps = indices.iter().zip(steps).map(|(index, step)| match *step {
+            AddressStep::Field(offset) => (*index, Stride::Field(constant(offset))),
+            AddressStep::Scaled(scale) => (*index, Stride::Scaled(constant(scale))),
+        });
+        let flags = [wrap.inbounds, wrap.nusw, wrap.nuw].map(|is_set| d.bool(is_set));
+        let is_outside =
+            |address: &D::Word| self.is_outside(object, address, &d.like(address, 0), space);
+        Lane {
+            scalar: moved(d, base, steps, flags, is_outside),
+            provenance: base.provenance.clone(),
         }
-        let poison = d.any(
-            [base.poison.clone(), wraps, d.and(&moves, &strays)]
-                .into_iter()
-                .chain(total.map(|total| total.poison)),
-        );
-        Lane { scalar: Scalar { bits: address, poison }, provenance: base.provenance.clone() }
     }
 
     /// `inttoptr`, on one lane.

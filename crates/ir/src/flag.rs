@@ -6,7 +6,7 @@ use enumset::{EnumSet, EnumSetType, enum_set};
 use rkyv::bytecheck::CheckBytes;
 use rkyv::{Archive, Portable, Serialize};
 
-/// Most are promises whose breach makes a result poison. Declared in the order in which LLVM prints them.
+/// Most are promises whose breach makes a result poison.
 #[derive(EnumSetType, Debug, Hash, PartialOrd, Ord, Archive, Serialize, Portable, CheckBytes)]
 #[rkyv(as = Self)]
 #[bytecheck(crate = rkyv::bytecheck)]
@@ -30,6 +30,9 @@ pub enum Flag {
     Reciprocal,
     Contract,
     Approximate,
+    /// It implies `nusw`.
+    InBounds,
+    Nusw,
 }
 
 pub type Flags = EnumSet<Flag>;
@@ -58,6 +61,8 @@ impl Flag {
             Self::Reciprocal => "arcp",
             Self::Contract => "contract",
             Self::Approximate => "afn",
+            Self::InBounds => "inbounds",
+            Self::Nusw => "nusw",
         }
     }
 

@@ -1,4 +1,4 @@
-//! The operations that work lane by lane.
+//! The operations that rules are made of. Those on numbers work lane by lane.
 
 use std::fmt;
 
@@ -27,15 +27,29 @@ pub enum Shape {
     Reinterpret,
     /// A number, a constant mask of 32 bits, and a result of one bit.
     Classify,
+    /// A pointer, and an offset as wide as it.
+    Offset,
+    /// A pointer, a signed index of any width, and a constant stride as wide as the pointer.
+    Scaled,
+    /// A container, and a constant index of 32 bits.
+    Extract,
+    /// A container, a field, and a constant index of 32 bits.
+    Insert,
+    /// One bit.
+    Condition,
 }
 
 impl Shape {
     const fn arity(self) -> u8 {
         match self {
             Shape::Uniform(arity) => arity,
-            Shape::Test | Shape::ThreeWay | Shape::Classify => 2,
-            Shape::Select => 3,
-            Shape::Widen | Shape::Narrow | Shape::Convert | Shape::Reinterpret => 1,
+            Shape::Test | Shape::ThreeWay | Shape::Classify | Shape::Offset | Shape::Extract => 2,
+            Shape::Select | Shape::Scaled | Shape::Insert => 3,
+            Shape::Widen
+            | Shape::Narrow
+            | Shape::Convert
+            | Shape::Reinterpret
+            | Shape::Condition => 1,
         }
     }
 }
@@ -102,7 +116,7 @@ macro_rules! operations {
     };
 }
 
-// After a dot and `fp`, a name tells an operation from the one on integers that is written the same.
+// With `.fp` or `.ptr`, a name tells an operation from the one on integers that is written the same.
 operations! {
     Integer => Integer {
         Add "add" Uniform(2), Instruction, [Nuw Nsw];
@@ -225,6 +239,45 @@ operations! {
         SIToFP "sitofp" Convert, Instruction, [];
         BitsToFloat "bitcast" Reinterpret, Instruction, [];
     }
+    Pointer => Pointer {
+        PtrAdd "ptradd" Offset, Instruction, [InBounds Nusw Nuw];
+        Gep "gep" Scaled, Instruction, [InBounds Nusw Nuw];
+        PSelect "select.ptr" Select, Instruction, [];
+    }
+    Pointer => Integer {
+        PEq "eq.ptr" Test, Comparison, [SameSign];
+        PNe "ne.ptr" Test, Comparison, [SameSign];
+        PUgt "ugt.ptr" Test, Comparison, [SameSign];
+        PUge "uge.ptr" Test, Comparison, [SameSign];
+        PUlt "ult.ptr" Test, Comparison, [SameSign];
+        PUle "ule.ptr" Test, Comparison, [SameSign];
+        PSgt "sgt.ptr" Test, Comparison, [SameSign];
+        PSge "sge.ptr" Test, Comparison, [SameSign];
+        PSlt "slt.ptr" Test, Comparison, [SameSign];
+        PSle "sle.ptr" Test, Comparison, [SameSign];
+        PtrToInt "ptrtoint" Convert, Instruction, [];
+    }
+    Integer => Pointer {
+        IntToPtr "inttoptr" Convert, Instruction, [];
+    }
+    Any => Any {
+        Phi "phi" Uniform(1), Instruction, [];
+    }
+    Container => Any {
+        ExtractValue "extractvalue" Extract, Instruction, [];
+        ExtractElement "extractelement" Extract, Instruction, [];
+    }
+    Container => Container {
+        InsertValue "insertvalue" Insert, Instruction, [];
+        InsertElement "insertelement" Insert, Instruction, [];
+    }
+    Integer => Integer {
+        Expect "expect" Uniform(2), Intrinsic, [];
+        Assume "assume" Condition, Intrinsic, [];
+        Br "br" Condition, Instruction, [];
+        BrNot "br.not" Condition, Instruction, [];
+        Switch "switch" Test, Instruction, [];
+    }
 }
 
 impl Op {
@@ -238,7 +291,11 @@ impl Op {
 
     /// Its name in LLVM's IR.
     pub fn spelling(self) -> &'static str {
-        if self == Self::FTrunc { "trunc" } else { self.name().trim_end_matches(".fp") }
+        if self == Self::FTrunc {
+            "trunc"
+        } else {
+            self.name().trim_end_matches(".fp").trim_end_matches(".ptr")
+        }
     }
 
     /// The operation that is written `name` on operands of `family`.
@@ -268,6 +325,37 @@ impl Op {
     #[inline]
     pub fn is_comparison(self) -> bool {
         (Self::Eq..=Self::Sle).contains(&self)
+    }
+
+    /// Whether it takes and gives numbers, and is nothing but a function of them.
+    #[inline]
+    pub fn is_on_numbers(self) -> bool {
+        self <= Self::BitsToFloat
+    }
+
+    /// Whether it has no value, and so is the root of a pattern or of a result.
+    #[inline]
+    pub fn is_effect(self) -> bool {
+        self >= Self::Assume
+    }
+
+    /// The operand that has to be a constant.
+    pub fn immediate(self) -> Option<usize> {
+        let has_one = matches!(
+            self.shape(),
+            Shape::Classify | Shape::Scaled | Shape::Extract | Shape::Insert
+        );
+        (has_one || matches!(self, Self::Switch | Self::Expect)).then(|| self.arity() - 1)
+    }
+
+    /// For a comparison or a `select` of pointers, the one of their addresses.
+    pub fn on_addresses(self) -> Option<Self> {
+        match self {
+            Self::PSelect => Some(Self::Select),
+            _ => (Self::PEq..=Self::PSle)
+                .contains(&self)
+                .then(|| Self::ALL[self as usize - Self::PEq as usize + Self::Eq as usize]),
+        }
     }
 
     /// For an `fcmp`, the relations in which it holds, as bits: equal, greater, less, unordered.
@@ -318,8 +406,8 @@ impl Op {
             }
             Shape::Uniform(_) | Shape::Select => sorts[0] == sorts[1],
             Shape::Test | Shape::Classify => result == 1,
-            Shape::Convert => true,
-            Shape::Reinterpret => operand == result,
+            Shape::Convert | Shape::Extract | Shape::Insert | Shape::Condition => true,
+            Shape::Reinterpret | Shape::Offset | Shape::Scaled => operand == result,
             Shape::Widen => operand < result,
             Shape::Narrow => operand > result,
             Shape::ThreeWay => result >= 2,
@@ -343,6 +431,10 @@ impl Op {
             Slt => Sgt,
             Sle => Sge,
             FAdd | FMul | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => self,
+            PEq | PNe => self,
+            PUgt | PUge | PUlt | PUle | PSgt | PSge | PSlt | PSle => {
+                Self::ALL[self.on_addresses()?.swapped()? as usize - Eq as usize + PEq as usize]
+            }
             _ => {
                 let bits = self.relations()?;
                 Self::of_relations(bits & 9 | (bits & 2) << 1 | (bits & 4) >> 1)

@@ -16,6 +16,17 @@ pub enum Family {
     Integer,
     Float,
     Pointer,
+    /// A value of any type, which is only passed on.
+    Any,
+    /// A structure, an array or a vector, as its fields.
+    Container,
+}
+
+impl Family {
+    /// No rule can tell two of its types apart, so one proof covers all.
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::Any | Self::Container)
+    }
 }
 
 /// The width, and above it a tag, which for an integer is zero.
@@ -98,6 +109,14 @@ impl fmt::Debug for Sort {
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["an integer", "a floating-point number", "a pointer"][*self as usize])
+        f.write_str(
+            [
+                "an integer",
+                "a floating-point number",
+                "a pointer",
+                "a value of any type",
+                "an aggregate or a whole vector",
+            ][*self as usize],
+        )
     }
 }

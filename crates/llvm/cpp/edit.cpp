@@ -1,6 +1,6 @@
 // Makes, changes and erases instructions. Each function refuses what LLVM would not survive.
 
-#include "seen.h"
+#include "edit.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -8,14 +8,6 @@
 using namespace pebble;
 
 namespace {
-
-bool isIn(const Function *F, const Value *V) {
-  if (const auto *I = dyn_cast<Instruction>(V))
-    return I->getParent() && I->getParent()->getParent() == F;
-  if (const auto *Parameter = dyn_cast<Argument>(V))
-    return Parameter->getParent() == F;
-  return isa<Constant>(V) && &V->getContext() == &F->getContext();
-}
 
 void setFlags(Instruction *I, uint32_t Flags) {
   if (isa<FPMathOperator>(I)) {
@@ -120,6 +112,8 @@ Type *pebble_type(Type *Like, uint32_t Sort, bool IsVector) {
   Type *Lane = nullptr;
   if (Sort >= IntegerType::MIN_INT_BITS && Sort <= IntegerType::MAX_INT_BITS)
     Lane = IntegerType::get(Context, Sort);
+  else if (Sort >= PointerTag)
+    Lane = PointerType::get(Context, 0);
   else if (size_t Index = find(FloatSorts, Sort) - FloatSorts; Index < std::size(FloatSorts))
     Lane = Type::getPrimitiveType(Context, Index == 4 ? Type::FP128TyID : Type::TypeID(Index));
   return Lane && IsVector ? Like->getWithNewType(Lane) : Lane;
@@ -128,6 +122,8 @@ Type *pebble_type(Type *Like, uint32_t Sort, bool IsVector) {
 uint32_t pebble_sort(const Type *Ty, Reading How) { return sortOf(Ty, How); }
 
 Value *pebble_number(Type *Ty, unsigned Width, const uint64_t *Words, size_t Count) {
+  if (Ty->isPointerTy())
+    return Count == 1 && !*Words ? Constant::getNullValue(Ty) : nullptr;
   if (Ty->getScalarSizeInBits() != Width || !Width)
     return nullptr;
   APInt Bits = Count == 1 ? APInt(Width, *Words) : APInt(Width, ArrayRef(Words, Count));
@@ -147,9 +143,8 @@ Value *pebble_build(const Function *F, Instruction *Before, Class Kind, uint32_t
     IsWellTyped = !SelectInst::areInvalidOperands(Operands[0], Operands[1], Operands[2]);
   if (Kind == Class::IsFpClass)
     IsWellTyped = isa<ConstantInt>(lane(Operands[1])) && Operands[1]->getType()->isIntOrIntVectorTy(32);
-  if (!IsWellTyped || Input->getWithNewType(Ty->getScalarType()) != Ty || !isIn(F, Before) ||
-      &Ty->getContext() != &F->getContext() ||
-      !all_of(Operands, [&](const Value *Operand) { return isIn(F, Operand); }))
+  if (!IsWellTyped || Input->getWithNewType(Ty->getScalarType()) != Ty || 
+      !mayBuild(F, Before, Operands, Ty))
     return nullptr;
   IRBuilder<> Builder(Before);
   Value *Made = build(Builder, Kind, Flags, Operands, Ty);

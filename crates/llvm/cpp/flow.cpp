@@ -1,11 +1,8 @@
 // The single steps from which Pebble's analyses draw their facts.
 
-#include "running.h"
 #include "seen.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 
 using namespace pebble;
 
@@ -84,47 +81,5 @@ Definedness pebble_definedness(const Value *V, Reading How, bool NorPoison) {
   bool OnlyPassesOn = (!NorPoison && Result.Kind != Class::Other) ||
                       !canCreateUndefOrPoison(cast<Operator>(V), NorPoison);
   return OnlyPassesOn ? Definedness::IfOperandsAre : Definedness::Unknown;
-}
-
-// Finding a function's assumptions takes a walk over all of it, which is spared if the module has
-// few.
-bool pebble_may_have_assumptions(Function *F) {
-  const Function *Assume = Intrinsic::getDeclarationIfExists(F->getParent(), Intrinsic::assume);
-  if (!RunningAnalyses || !Assume)
-    return false;
-  auto IsHere = [&](const User *Call) { return cast<Instruction>(Call)->getFunction() == F; };
-  if (!Assume->hasNUsesOrMore(256))
-    return any_of(Assume->users(), [&](const User *Call) {
-      return isa<Instruction>(Call) && !isErased(Call) && IsHere(Call);
-    });
-  return !RunningAnalyses->getResult<AssumptionAnalysis>(*F).assumptions().empty();
-}
-
-struct Assumption {
-  Seen Other;
-  Class Comparison;
-};
-
-// The comparisons of `V` that `llvm.assume` makes true at `At`. It looks at no more than `Most`.
-unsigned pebble_assumptions(Function *F, const Value *V, const Value *At, Assumption *Result,
-                            unsigned Most) {
-  const auto *Place = dyn_cast<Instruction>(At);
-  if (!RunningAnalyses || !Place || isErased(Place) || Place->getFunction() != F)
-    return 0;
-  unsigned Count = 0;
-  auto Candidates = RunningAnalyses->getResult<AssumptionAnalysis>(*F).assumptionsFor(V);
-  for (const Value *Candidate : Candidates.take_front(Most)) {
-    const auto *Assume = dyn_cast_or_null<AssumeInst>(Candidate);
-    const auto *Compare = Assume ? dyn_cast<ICmpInst>(Assume->getArgOperand(0)) : nullptr;
-    if (!Compare || !is_contained(Compare->operands(), V) ||
-        !isValidAssumeForContext(Assume, Place,
-                                 &RunningAnalyses->getResult<DominatorTreeAnalysis>(*F)))
-      continue;
-    bool IsLeft = Compare->getOperand(0) == V;
-    see(Compare->getOperand(IsLeft), {}, Result[Count].Other);
-    Result[Count++].Comparison =
-        classOf(IsLeft ? Compare->getPredicate() : Compare->getSwappedPredicate());
-  }
-  return Count;
 }
 }

@@ -22,6 +22,10 @@ auto &RuleTables = shared<cl::list<std::string>>(
 auto &TimePhases =
     shared<cl::opt<bool>>("pebble-time-phases", cl::desc("Print where Pebble's time went"));
 
+auto &ReplacesInstCombine = shared<cl::opt<bool>>(
+    "pebble-replace-instcombine",
+    cl::desc("Run Pebble's table `extended` in the place of each InstCombine"));
+
 } // namespace
 
 extern "C" {
@@ -29,6 +33,8 @@ extern "C" {
 const char *pebble_rules_option(size_t Index) {
   return Index < RuleTables.size() ? RuleTables[Index].c_str() : nullptr;
 }
+
+bool pebble_replace_option() { return ReplacesInstCombine; }
 
 bool pebble_time_phases_option() { return TimePhases; }
 }

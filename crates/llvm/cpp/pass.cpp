@@ -1,12 +1,10 @@
 // What makes a full LLVM pass of one that llvm-plugin has added, and how a pass speaks.
 
-#include "running.h"
-
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/SaveAndRestore.h>
+
 
 using namespace llvm;
 
@@ -43,11 +41,8 @@ template <typename Unit> struct Named final : detail::PassConcept<Unit, Analysis
   bool IsRequired;
 
   PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) override {
-    SaveAndRestore<FunctionAnalysisManager *> Running(pebble::RunningAnalyses, nullptr);
-    if constexpr (std::is_same_v<Unit, Function>)
-      pebble::RunningAnalyses = &Analyses;
     PreservedAnalyses Preserved = Inner->run(IR, Analyses);
-    // The editor cannot touch a terminator.
+    // The editor leaves each block its successors.
     Preserved.preserveSet<CFGAnalyses>();
     return Preserved;
   }
@@ -67,6 +62,17 @@ template <typename Unit> struct Opened : PassManager<Unit> {
     Pass->Text.assign(Wanted.Text, Wanted.TextLength);
     Pass->IsRequired = Wanted.IsRequired;
     Last = std::move(Pass);
+  }
+
+  static void replaceInstCombine(PassManager<Unit> &Manager, function_ref<void()> AddLast) {
+    auto &Passes = Manager.*&Opened::Passes;
+    for (size_t Index = 0; Index < Passes.size(); ++Index) {
+      if (Passes[Index]->name() == "InstCombinePass") {
+        AddLast();
+        Passes[Index] = std::move(Passes.back());
+        Passes.pop_back();
+      }
+    }
   }
 };
 
@@ -95,6 +101,19 @@ void pebble_before_module_passes(PassBuilder *Builder, void *State,
       if (const auto *M = any_cast<const Module *>(&IR))
         Call(Owner.get(), &(*M)->getContext());
     });
+}
+
+// Each InstCombine of the standard pipelines comes before one of these two points in its manager.
+void pebble_replace_instcombine(PassBuilder *Builder, void *State,
+                                bool (*IsWanted)(), void (*Add)(void *, FunctionPassManager *),
+                                void (*Free)(void *)) {
+  std::shared_ptr<void> Owner(State, Free);
+  auto Replace = [=](FunctionPassManager &Manager, OptimizationLevel) {
+    if (IsWanted())
+      Opened<Function>::replaceInstCombine(Manager, [&] { Add(Owner.get(), &Manager); });
+  };
+  Builder->registerPeepholeEPCallback(Replace);
+  Builder->registerVectorizerEndEPCallback(Replace);
 }
 
 void pebble_diagnose(LLVMContext *Context, bool IsError, const char *Text, size_t Length) {

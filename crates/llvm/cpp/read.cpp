@@ -37,17 +37,6 @@ void pebble_see(const Value *V, Reading How, Seen *Result) { see(V, How, *Result
 
 uint32_t pebble_fast_math_flags(const Instruction *I) { return fastMathFlags(I); }
 
-// A field of a `with.overflow` call has the operands of the call.
-void pebble_see_operands(const Value *V, Reading How, Seen Result[3]) {
-  const auto *I = dyn_cast<Instruction>(V);
-  if (const auto *Field = dyn_cast<ExtractValueInst>(V); Field && Field->getParent())
-    I = dyn_cast<CallInst>(Field->getAggregateOperand());
-  if (!I || !I->getParent())
-    return;
-  for (unsigned Index = 0, Count = std::min(I->getNumOperands(), 3u); Index < Count; ++Index)
-    see(I->getOperand(Index), How, Result[Index]);
-}
-
 Class pebble_overflow_class(const Value *V) { return overflowClass(V); }
 
 Class pebble_predicate(const ICmpInst *I) { return classOf(I->getPredicate()); }
@@ -71,10 +60,27 @@ bool pebble_has_ieee_denormals(const Function *F, const Type *Ty) {
 
 Reading pebble_widest_reading(const Function *F) {
   // Rules are proved where subnormal numbers are kept, and may turn integer operations into others.
-  return {!F->hasFnAttribute(Attribute::StrictFP) &&
-          !F->hasFnAttribute(Attribute::NoImplicitFloat) &&
-          F->getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
-          F->getDenormalModeRaw() == DenormalMode::getIEEE()};
+  bool HasFloats = !F->hasFnAttribute(Attribute::StrictFP) &&
+                   !F->hasFnAttribute(Attribute::NoImplicitFloat) &&
+                   F->getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
+                   F->getDenormalModeRaw() == DenormalMode::getIEEE();
+  // And where a pointer is nothing but an address, and no object lies at null.
+  const DataLayout &Layout = F->getDataLayout();
+  unsigned Bits = Layout.getPointerSizeInBits();
+  bool HasPointers = Bits >= 16 && Bits <= 64 && Layout.getIndexSizeInBits(0) == Bits &&
+                     !Layout.isNonIntegralAddressSpace(0) && !F->nullPointerIsDefined();
+  return {HasFloats, true, false, uint8_t(HasPointers ? Bits : 0), 0};
+}
+
+bool pebble_has_one_user(const Value *V) { return !isa<Constant>(V) && V->hasOneUser(); }
+
+bool pebble_is_in_place(const Value *V) {
+  return !isa<Instruction>(V) || cast<Instruction>(V)->getParent();
+}
+
+bool pebble_is_bare_call(const Instruction *I) {
+  return isa<CallInst>(I) && !I->hasMetadataOtherThanDebugLoc() &&
+         cast<CallInst>(I)->getAttributes().getNumAttrSets() <= 1;
 }
 
 bool pebble_has_one_use(const Value *V) { return !isa<Constant>(V) && V->hasOneUse(); }

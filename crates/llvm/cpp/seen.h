@@ -1,6 +1,8 @@
 // Reads a value as one of Pebble's operations, a constant, or something else.
 #pragma once
 
+#include "address.h"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -14,6 +16,8 @@ using namespace llvm;
 
 #include "operations.h"
 
+enum class Source : uint8_t { Itself, Part, Lane, PoisonLane };
+
 // As pebble_analysis::Seen.
 struct Seen {
   const Value *V;
@@ -21,12 +25,15 @@ struct Seen {
   uint32_t Sort;
   Class Kind;
   uint8_t Special;
+  Source From;
   bool IsVector;
 };
 
 // As pebble_llvm::Reading.
 struct Reading {
-  bool HasFloats;
+  bool HasFloats, HasStructure, IsLaneInFocus;
+  uint8_t PointerBits;
+  uint32_t Index;
 };
 
 constexpr Class operator+(Class First, unsigned Offset) { return Class(unsigned(First) + Offset); }
@@ -131,6 +138,8 @@ inline uint32_t sortOf(const Type *Ty, Reading How) {
     return Integer->getBitWidth();
   if (How.HasFloats && (Lane->getTypeID() <= Type::DoubleTyID || Lane->isFP128Ty()))
     return FloatSorts[Lane->isFP128Ty() ? 4 : Lane->getTypeID()];
+  if (How.PointerBits && Ty->isPointerTy() && !Ty->getPointerAddressSpace())
+    return PointerTag | How.PointerBits;
   return 0;
 }
 
@@ -159,11 +168,17 @@ inline Class bitcastClass(const Instruction *I) {
 
 inline Operation givingInteger(const Instruction *I, Reading How) {
   switch (I->getOpcode()) {
-  case Instruction::ICmp:
-    if (!I->getOperand(0)->getType()->isIntOrIntVectorTy())
+  case Instruction::ICmp: {
+    const auto *Compare = cast<ICmpInst>(I);
+    uint32_t Compared = sortOf(I->getOperand(0)->getType(), How);
+    if (!Compared)
       return {Class::Other, 0};
-    return {classOf(cast<ICmpInst>(I)->getPredicate()),
-            cast<ICmpInst>(I)->hasSameSign() * flag::SameSign};
+    Class First = Compared < PointerTag ? Class::Eq : Class::PEq;
+    return {First + (Compare->getPredicate() - CmpInst::ICMP_EQ),
+            Compare->hasSameSign() * flag::SameSign};
+  }
+  case Instruction::PtrToInt:
+    return {sortOf(I->getOperand(0)->getType(), How) ? Class::PtrToInt : Class::Other, 0};
   case Instruction::ExtractValue: {
     const auto *Field = cast<ExtractValueInst>(I);
     Class First = overflowClass(Field->getAggregateOperand());
@@ -204,6 +219,62 @@ inline Operation givingFloat(const Instruction *I, Reading How) {
   }
 }
 
+inline Operation givingPointer(const Instruction *I, Reading How) {
+  if (const auto *Address = dyn_cast<GetElementPtrInst>(I)) {
+    std::optional<Offset> Found = offsetOf(Address, How.PointerBits);
+    if (!Found)
+      return {Class::Other, 0};
+    bool IsPlain =
+        !Found->Index || (Found->Bytes == 1 && Found->Index->getType()->isIntegerTy(How.PointerBits));
+    auto Wrap = GEPNoWrapFlags::fromRaw(I->getRawSubclassOptionalData());
+    return {IsPlain ? Class::PtrAdd : Class::Gep,
+            Wrap.isInBounds() * flag::InBounds | Wrap.hasNoUnsignedSignedWrap() * flag::Nusw |
+                Wrap.hasNoUnsignedWrap() * flag::Nuw};
+  }
+  return {isa<SelectInst>(I)     ? Class::PSelect
+          : isa<IntToPtrInst>(I) ? Class::IntToPtr
+                                 : Class::Other,
+          0};
+}
+
+// Of an `extractelement` or an `insertelement`, if it is a constant that the vector has.
+inline std::optional<uint32_t> laneIndex(const Instruction *I) {
+  const auto *Ty = dyn_cast<FixedVectorType>(I->getOperand(0)->getType());
+  const auto *Index = dyn_cast<ConstantInt>(I->getOperand(I->getNumOperands() - 1));
+  if (!Ty || !Index || Index->getValue().uge(Ty->getNumElements()))
+    return std::nullopt;
+  return Index->getZExtValue();
+}
+
+// One that gives any type, or none.
+inline Class structureClass(const Instruction *I) {
+  auto If = [](bool Fits, Class Kind) { return Fits ? Kind : Class::Other; };
+  switch (I->getOpcode()) {
+  case Instruction::PHI:
+    return If(I->getNumOperands() && !I->getRawSubclassOptionalData(), Class::Phi);
+  case Instruction::ExtractValue:
+    return If(cast<ExtractValueInst>(I)->getNumIndices() == 1 &&
+                  overflowClass(I->getOperand(0)) == Class::Other,
+              Class::ExtractValue);
+  case Instruction::InsertValue:
+    return If(cast<InsertValueInst>(I)->getNumIndices() == 1, Class::InsertValue);
+  case Instruction::ExtractElement:
+    return If(laneIndex(I).has_value(), Class::ExtractElement);
+  case Instruction::InsertElement:
+    return If(laneIndex(I).has_value(), Class::InsertElement);
+  case Instruction::Br:
+    return If(cast<BranchInst>(I)->isConditional(), Class::Br);
+  case Instruction::Switch:
+    return If(cast<SwitchInst>(I)->getNumCases(), Class::Switch);
+  case Instruction::Call:
+    return plainIntrinsic(I) == Intrinsic::assume
+               ? Class::Assume
+               : If(plainIntrinsic(I) == Intrinsic::expect, Class::Expect);
+  default:
+    return Class::Other;
+  }
+}
+
 // The lane of a splat without poison lanes, or any other value itself.
 inline const Value *lane(const Value *V) {
   const auto *Vector = V->getType()->isVectorTy() ? dyn_cast<Constant>(V) : nullptr;
@@ -217,7 +288,9 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Reading How, Seen &Result)
   uint64_t LowWord = 0, Special = 0;
   if (const auto *I = dyn_cast<Instruction>(V)) {
     // An erased instruction has lost its operands.
-    if (Sort > IntegerType::MAX_INT_BITS && I->getParent()) {
+    if (Sort >= PointerTag && I->getParent()) {
+      Found = givingPointer(I, How);
+    } else if (Sort > IntegerType::MAX_INT_BITS && I->getParent()) {
       Found = givingFloat(I, How);
     } else if (Sort && I->getParent()) {
       const ByOpcode &Entry = Opcodes[I->getOpcode()];
@@ -225,6 +298,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Reading How, Seen &Result)
       if (Entry.Kind == Class::Other)
         Found = givingInteger(I, How);
     }
+    if (Found.Kind == Class::Other && How.HasStructure && I->getParent())
+      Found = {structureClass(I), 0};
     LowWord = Found.Flags;
   } else if (isa<Constant>(V)) {
     const Value *Lane = lane(V);
@@ -235,6 +310,8 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Reading How, Seen &Result)
       Special = Number->isOne() | Number->isMinusOne() << 1 | Number->isZero() << 2;
     } else if (const auto *Real = dyn_cast<ConstantFP>(Lane); Real && Sort) {
       LowWord = *Real->getValue().bitcastToAPInt().getRawData();
+    } else if (isa<ConstantPointerNull>(V) && Sort) {
+      Special = 1 << 2;
     } else {
       Found.Kind = isa<PoisonValue>(V) ? Class::Poison : Class::OtherConstant;
     }
@@ -242,7 +319,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void see(const Value *V, Reading How, Seen &Result)
   Result.V = V;
   Result.LowWord = LowWord;
   // In one store, since the reader would wait for narrower ones.
-  uint64_t Rest = Sort | uint64_t(Found.Kind) << 32 | Special << 48 |
+  uint64_t Rest = Sort | uint64_t(Found.Kind) << 32 | Special << 40 |
                   uint64_t(V->getType()->isVectorTy()) << 56;
   static_assert(sys::IsLittleEndianHost && offsetof(Seen, IsVector) == offsetof(Seen, Sort) + 7);
   std::memcpy(reinterpret_cast<char *>(&Result) + offsetof(Seen, Sort), &Rest, sizeof Rest);

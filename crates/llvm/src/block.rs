@@ -60,6 +60,11 @@ impl<'m> Block<'m> {
         iter::successors(first, move |previous| unsafe { pebble_next_among(*previous, &wanted) })
     }
 
+    pub fn terminator(self) -> Option<Instruction<'m>> {
+        unsafe { Value::from_nullable(LLVMGetBasicBlockTerminator(self.0.as_ptr())) }
+            .map(Instruction)
+    }
+
     #[inline]
     pub fn successors(self) -> impl DoubleEndedIterator<Item = Self> + use<'m> {
         (0..unsafe { pebble_successor_count(self) })

@@ -2,22 +2,13 @@
 
 use std::cell::OnceCell;
 use std::ffi::{c_int, c_uint};
-use std::mem::MaybeUninit;
 
-use pebble_analysis::{Class, Code, Definedness, Flow, Seen};
+use pebble_analysis::{Code, Definedness, Flow, Seen};
 use pebble_bits::Bits;
 use pebble_ir::{Family, Flags, Op};
 
+use crate::dominators::Dominators;
 use crate::{Function, Instruction, Value};
-
-/// A value may have any number of them, and each costs a walk to the place in question.
-const MAX_ASSUMPTIONS: usize = 8;
-
-#[repr(C)]
-struct Assumption<'m> {
-    other: Seen<Value<'m>>,
-    comparison: Class,
-}
 
 unsafe extern "C" {
     fn pebble_see_operands<'m>(
@@ -32,14 +23,8 @@ unsafe extern "C" {
     fn pebble_excluded_classes(value: Value<'_>) -> u16;
     fn pebble_widest_reading(function: Function<'_>) -> Reading;
     fn pebble_definedness(value: Value<'_>, reading: Reading, nor_poison: bool) -> Definedness;
-    fn pebble_may_have_assumptions(function: Function<'_>) -> bool;
-    fn pebble_assumptions<'m>(
-        function: Function<'m>,
-        value: Value<'m>,
-        at: Value<'m>,
-        result: *mut Assumption<'m>,
-        most: c_uint,
-    ) -> c_uint;
+    fn pebble_has_one_user(value: Value<'_>) -> bool;
+    fn pebble_is_promised_nonnull(value: Value<'_>) -> bool;
 }
 
 /// Which values other than integers are seen as operations and numbers.
@@ -47,15 +32,51 @@ unsafe extern "C" {
 #[repr(C)]
 pub struct Reading {
     has_floats: bool,
+    /// Phis, containers, branches and hints.
+    has_structure: bool,
+    is_lane_in_focus: bool,
+    /// Zero if no pointers are.
+    pointer_bits: u8,
+    /// Of the lane, the edge of a phi, or the case of a `switch` that stands for all.
+    index: u32,
 }
 
 impl Reading {
-    pub const INTEGERS: Self = Self { has_floats: false };
-    pub const FLOATS: Self = Self { has_floats: true };
+    pub const INTEGERS: Self = Self {
+        has_floats: false,
+        has_structure: false,
+        is_lane_in_focus: false,
+        pointer_bits: 0,
+        index: 0,
+    };
+    pub const FLOATS: Self = Self { has_floats: true, ..Self::INTEGERS };
 
     /// Whether a rule may speak of values of `family`.
     pub fn has(self, family: Family) -> bool {
-        family != Family::Float || self.has_floats
+        match family {
+            Family::Float => self.has_floats,
+            Family::Pointer => self.pointer_bits != 0,
+            _ => true,
+        }
+    }
+
+    pub fn has_all(self) -> bool {
+        self.has(Family::Float) && self.has(Family::Pointer)
+    }
+
+    pub fn focused(self, is_lane_in_focus: bool, index: u32) -> Self {
+        Self { is_lane_in_focus, index, ..self }
+    }
+
+    #[inline(always)]
+    pub fn is_lane_in_focus(self) -> bool {
+        self.is_lane_in_focus
+    }
+
+    /// As [`Code::load_operands`].
+    #[inline(always)]
+    pub fn load_operands<'m>(self, operation: Value<'m>, into: &mut [Seen<Value<'m>>; 3]) {
+        unsafe { pebble_see_operands(operation, self, into) }
     }
 
     /// All that means in `function` what it means in the proof of a rule.
@@ -64,17 +85,17 @@ impl Reading {
     }
 }
 
-/// The code of one function. Inside a pass it draws on LLVM's assumption cache and dominator tree.
+/// The code of one function.
 pub struct Ir<'m> {
     function: Function<'m>,
     reading: Reading,
-    has_assumptions: OnceCell<bool>,
+    dominators: OnceCell<Dominators>,
 }
 
 impl<'m> Ir<'m> {
     #[inline]
     pub fn of(function: Function<'m>, reading: Reading) -> Self {
-        Self { function, reading, has_assumptions: OnceCell::new() }
+        Self { function, reading, dominators: OnceCell::new() }
     }
 
     pub fn reading(&self) -> Reading {
@@ -86,8 +107,12 @@ impl<'m> Ir<'m> {
         value.seen_with(self.reading)
     }
 
-    pub fn has_assumptions(&self) -> bool {
-        *self.has_assumptions.get_or_init(|| unsafe { pebble_may_have_assumptions(self.function) })
+    pub fn function(&self) -> Function<'m> {
+        self.function
+    }
+
+    pub(crate) fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::of(self.function))
     }
 }
 
@@ -96,7 +121,7 @@ impl<'m> Code for Ir<'m> {
 
     #[inline(always)]
     fn load_operands(&self, operation: Value<'m>, into: &mut [Seen<Value<'m>>; 3]) {
-        unsafe { pebble_see_operands(operation, self.reading, into) }
+        self.reading.load_operands(operation, into)
     }
 
     #[inline]
@@ -130,24 +155,9 @@ impl<'m> Flow for Ir<'m> {
     }
 
     #[inline]
-    fn assumptions(
-        &self,
-        value: Value<'m>,
-        at: Value<'m>,
-        mut each: impl FnMut(Op, Seen<Value<'m>>),
-    ) {
-        if !self.has_assumptions() {
-            return;
-        }
-        let mut found = MaybeUninit::<[Assumption<'m>; MAX_ASSUMPTIONS]>::uninit();
-        let first = found.as_mut_ptr().cast();
-        let count = unsafe {
-            pebble_assumptions(self.function, value, at, first, MAX_ASSUMPTIONS as c_uint)
-        };
-        for Assumption { other, comparison } in
-            unsafe { std::slice::from_raw_parts(first, count as usize) }
-        {
-            comparison.op().into_iter().for_each(|comparison| each(comparison, *other));
+    fn assumptions(&self, value: Value<'m>, at: Value<'m>, each: impl FnMut(Op, Seen<Value<'m>>)) {
+        if let Some(at) = at.as_instruction() {
+            self.conditions(value, at, each)
         }
     }
 
@@ -166,6 +176,14 @@ impl<'m> Flow for Ir<'m> {
     #[inline]
     fn has_one_use(&self, value: Value<'m>) -> bool {
         value.has_one_use()
+    }
+
+    fn has_one_user(&self, value: Value<'m>) -> bool {
+        unsafe { pebble_has_one_user(value) }
+    }
+
+    fn is_promised_nonnull(&self, value: Value<'m>) -> bool {
+        unsafe { pebble_is_promised_nonnull(value) }
     }
 
     fn are_in_one_block(&self, values: [Value<'m>; 2]) -> bool {

@@ -14,6 +14,7 @@ unsafe extern "C" {
     fn pebble_block_of(instruction: Instruction<'_>) -> Option<Block<'_>>;
     fn pebble_conduct(instruction: Instruction<'_>, result: &mut Conduct);
     fn pebble_fast_math_flags(instruction: Instruction<'_>) -> u32;
+    fn pebble_is_bare_call(instruction: Instruction<'_>) -> bool;
     fn pebble_overflow_class(value: Value<'_>) -> Class;
 }
 
@@ -70,6 +71,11 @@ impl<'m> Instruction<'m> {
         unsafe { pebble_overflow_class(*self) }.op()?.overflow_pair()
     }
 
+    /// Whether it is a call that promises nothing of its arguments or its result.
+    pub fn is_bare_call(self) -> bool {
+        unsafe { pebble_is_bare_call(self) }
+    }
+
     pub fn conduct(self) -> Conduct {
         assert!(self.block().is_some());
         let mut conduct = Conduct::default();
@@ -120,6 +126,10 @@ impl Opcodes {
         self
     }
 
+    pub fn contains(self, opcode: Opcode) -> bool {
+        self.0[opcode as usize / 64] >> (opcode as usize % 64) & 1 == 1
+    }
+
     /// Those of the instructions that compute `ops`.
     pub fn of(ops: impl IntoIterator<Item = Op>) -> Self {
         ops.into_iter().map(opcode_of).fold(Self::default(), Self::with)
@@ -145,11 +155,22 @@ fn opcode_of(op: Op) -> Opcode {
         (_, Op::And) => LLVMAnd,
         (_, Op::Or) => LLVMOr,
         (_, Op::Xor) => LLVMXor,
-        (_, Op::Select | Op::FSelect) => LLVMSelect,
+        (_, Op::Select | Op::FSelect | Op::PSelect) => LLVMSelect,
         (_, Op::ZExt) => LLVMZExt,
         (_, Op::SExt) => LLVMSExt,
         (_, Op::Trunc) => LLVMTrunc,
         (_, Op::Freeze) => LLVMFreeze,
+        (_, Op::PtrAdd | Op::Gep) => LLVMGetElementPtr,
+        (_, Op::Phi) => LLVMPHI,
+        (_, Op::Br | Op::BrNot) => LLVMBr,
+        (_, Op::PtrToInt) => LLVMPtrToInt,
+        (_, Op::IntToPtr) => LLVMIntToPtr,
+        (_, Op::ExtractValue) => LLVMExtractValue,
+        (_, Op::ExtractElement) => LLVMExtractElement,
+        (_, Op::InsertValue) => LLVMInsertValue,
+        (_, Op::InsertElement) => LLVMInsertElement,
+        (_, Op::Switch) => LLVMSwitch,
+
         (_, Op::FNeg) => LLVMFNeg,
         (_, Op::FAdd) => LLVMFAdd,
         (_, Op::FSub) => LLVMFSub,

@@ -8,13 +8,17 @@
 mod attribute;
 mod block;
 mod code;
+mod context;
 mod describe;
+mod dominators;
 mod editor;
+pub mod glance;
 mod global;
 mod instruction;
 mod metadata;
 mod module;
 pub mod pass;
+mod reshape;
 mod ty;
 mod value;
 pub mod views;

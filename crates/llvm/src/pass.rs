@@ -18,6 +18,14 @@ struct RawIdentity {
 unsafe extern "C" {
     safe fn pebble_rules_option(index: usize) -> *const c_char;
     safe fn pebble_time_phases_option() -> bool;
+    safe fn pebble_replace_option() -> bool;
+    fn pebble_replace_instcombine(
+        builder: *mut c_void,
+        state: *mut c_void,
+        is_wanted: extern "C" fn() -> bool,
+        add: unsafe extern "C" fn(*mut c_void, *mut c_void),
+        free: unsafe extern "C" fn(*mut c_void),
+    );
     fn pebble_name_last_function_pass(manager: *mut c_void, identity: &RawIdentity);
     fn pebble_name_last_module_pass(manager: *mut c_void, identity: &RawIdentity);
     fn pebble_declare_pass(builder: *mut c_void, name: *const c_char);
@@ -40,6 +48,10 @@ pub fn rules_option() -> Vec<String> {
 
 pub fn time_phases_option() -> bool {
     pebble_time_phases_option()
+}
+
+pub fn replace_option() -> bool {
+    pebble_replace_option()
 }
 
 /// How LLVM knows a pass.
@@ -96,12 +108,28 @@ impl Instrumentation {
         unsafe extern "C" fn call<F: Fn(Reporter<'_>)>(state: *mut c_void, reporter: Reporter<'_>) {
             unsafe { (*state.cast::<F>())(reporter) }
         }
-        unsafe extern "C" fn free<F>(state: *mut c_void) {
-            drop(unsafe { Box::from_raw(state.cast::<F>()) })
-        }
+
         let state = Box::into_raw(Box::new(callback)).cast();
         unsafe { pebble_before_module_passes(self.0, state, call::<F>, free::<F>) }
     }
+
+    /// Under `-pebble-replace-instcombine`, puts what `add` adds in the place of each InstCombine.
+    ///
+    /// # Safety
+    /// `add` must add one pass to the `llvm::FunctionPassManager` that it is given.
+    pub unsafe fn replace_instcombine<F: Fn(*mut c_void) + 'static>(&self, add: F) {
+        unsafe extern "C" fn call<F: Fn(*mut c_void)>(state: *mut c_void, manager: *mut c_void) {
+            unsafe { (*state.cast::<F>())(manager) }
+        }
+        let state = Box::into_raw(Box::new(add)).cast();
+        unsafe {
+            pebble_replace_instcombine(self.0, state, pebble_replace_option, call::<F>, free::<F>)
+        }
+    }
+}
+
+unsafe extern "C" fn free<F>(state: *mut c_void) {
+    drop(unsafe { Box::from_raw(state.cast::<F>()) })
 }
 
 /// The diagnostics of one compilation.

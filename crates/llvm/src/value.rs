@@ -22,6 +22,7 @@ unsafe extern "C" {
     fn pebble_float_is(constant: Float<'_>, number: f64) -> bool;
     fn pebble_float_bits(constant: Float<'_>) -> Value<'_>;
     fn pebble_has_wrap_flags(value: Value<'_>) -> bool;
+    fn pebble_is_in_place(value: Value<'_>) -> bool;
     fn pebble_has_one_use(value: Value<'_>) -> bool;
 }
 
@@ -122,6 +123,12 @@ impl<'m> Value<'m> {
     #[inline]
     pub fn has_one_use(self) -> bool {
         unsafe { pebble_has_one_use(self) }
+    }
+
+    /// False for an instruction that is erased.
+    #[inline]
+    pub fn is_in_place(self) -> bool {
+        unsafe { pebble_is_in_place(self) }
     }
 
     pub fn is_inline_assembly(self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_analysis::{Class, Seen, special};
+use pebble_analysis::{Class, Seen, Source, special};
 use pebble_bits::Bits;
 use pebble_ir::{
     Constant, Content, Flags, Float, Form, Function, Instruction, Kind, Op, Operand, Parameter,
@@ -42,7 +42,7 @@ pub struct Dag {
 }
 
 impl Dag {
-    /// One in which equal instructions stay two, as two freezes of one value have to.
+    /// One in which equal instructions stay two, as two freezes of one value have to. A phi is its input.
     pub fn unshared() -> Self {
         Self { keeps_apart: true, ..Self::default() }
     }
@@ -85,7 +85,15 @@ impl Dag {
             }
             Expression::Instruction { op, flags, .. } => (Class::of(*op), 0, flags.as_u64()),
         };
-        Seen { value: id, low_word, sort: self.sort(id), class, special, is_vector: false }
+        Seen {
+            value: id,
+            low_word,
+            sort: self.sort(id),
+            class,
+            special,
+            source: Source::Itself,
+            is_vector: false,
+        }
     }
 
     fn add(&mut self, expression: Expression) -> Id {
@@ -117,7 +125,7 @@ impl Dag {
     ) -> Id {
         let operands: SmallVec<[Id; 3]> = operands.into_iter().collect();
         let sort = sort.into();
-        if is_idle_cast(op, self.sort(operands[0]), sort) {
+        if is_idle_cast(op, self.sort(operands[0]), sort) || (op == Op::Phi && self.keeps_apart) {
             operands[0]
         } else {
             self.add(Expression::Instruction { op, flags, sort, operands })

@@ -68,7 +68,7 @@ impl Code for Sandbox<'_> {
 }
 
 impl Subject for Sandbox<'_> {
-    fn is_known(&self, fact: Fact, arguments: [&Asked<Seen<Id>, Bits>; 2]) -> bool {
+    fn is_known(&self, fact: Fact, _: bool, arguments: [&Asked<Seen<Id>, Bits>; 2]) -> bool {
         let [first, last] = arguments.map(|argument| match argument {
             Asked::Value(seen) => Asked::Value(seen.value),
             Asked::Constant(bits) => Asked::Constant(bits.clone()),
@@ -77,7 +77,7 @@ impl Subject for Sandbox<'_> {
         if self.favorite.is_some() {
             granted.insert((fact, [first.clone(), last.clone()]));
         }
-        matches!((fact, &first), (Fact::OneUse | Fact::Private, Asked::Value(id)) if self.single.contains(id))
+        matches!((fact, &first), (Fact::OneUse | Fact::OneUser | Fact::Private, Asked::Value(id)) if self.single.contains(id))
             || (fact == Fact::NoCommonBits
                 && granted.contains(&(fact, [last.clone(), first.clone()])))
             || granted.contains(&(fact, [first, last]))

@@ -22,7 +22,7 @@ const FUNCTIONS: [(&str, usize, Function); 10] = [
     ("uovf", 2, Function::UnsignedAddOverflows),
 ];
 
-const FACTS: [(&str, usize, Fact); 23] = [
+const FACTS: [(&str, usize, Fact); 25] = [
     ("nonzero", 1, Fact::NonZero),
     ("pow2", 1, Fact::PowerOfTwo),
     ("nonneg", 1, Fact::NonNegative),
@@ -34,6 +34,8 @@ const FACTS: [(&str, usize, Fact); 23] = [
     ("noundef", 1, Fact::NoUndef),
     ("notundef", 1, Fact::NotUndef),
     ("oneuse", 1, Fact::OneUse),
+    ("oneuser", 1, Fact::OneUser),
+    ("nonnull", 1, Fact::NonNull),
     ("private", 1, Fact::Private),
     ("isnan", 1, Fact::Float(FloatFact::Nan)),
     ("normal", 1, Fact::Float(FloatFact::Normal)),

@@ -50,6 +50,10 @@ pub struct Rule {
     pub sized: Vec<NodeId>,
     /// Whether evaluating it takes floating-point arithmetic, which does not fit in machine words.
     pub computes_floats: bool,
+    /// The pattern's `phi` or `switch`. The rule has to apply to each of its edges or cases.
+    pub spread: Option<NodeId>,
+    /// Whether the result, a fact or a `freeze` sees the poison of an instruction in the pattern.
+    pub exposes_instructions: bool,
 }
 
 #[derive(Archive, Serialize)]

@@ -8,7 +8,7 @@ use rkyv::util::AlignedVec;
 use rkyv::vec::ArchivedVec;
 
 use crate::matching::tree::{self, Tree};
-use crate::{Diagnostic, Rule, Source, language};
+use crate::{Diagnostic, DriverSteps, Rule, Source, language};
 
 /// Bytes that are aligned as an image needs, for `include_bytes!`.
 #[repr(C, align(16))]
@@ -27,15 +27,15 @@ impl Image {
     /// The well-formed rules of `sources` in order, and the faults of the others.
     pub fn compile(sources: &[Arc<Source>]) -> (Self, Vec<Diagnostic>) {
         const FITS: &str = "the limits on a file keep its image within 32-bit offsets";
-        let (mut drafts, mut faults) = (Vec::new(), Vec::new());
-        for (rules, found) in sources.iter().map(language::parse) {
+        let (mut drafts, mut faults, mut steps) = (Vec::new(), Vec::new(), DriverSteps::new());
+        for (rules, found) in sources.iter().map(|source| language::parse(source, &mut steps)) {
             drafts.extend(rules);
             faults.extend(found);
         }
         let bytes = rkyv::to_bytes::<Failure>(&drafts).expect(FITS);
         // SAFETY: they were just written as this type.
         let rules = unsafe { rkyv::access_unchecked::<ArchivedVec<Rule>>(&bytes) };
-        let tree = tree::grow(rules, bytes.len());
+        let tree = tree::grow(rules, steps, bytes.len());
         let bytes = rkyv::api::high::to_bytes_in::<_, Failure>(&tree, bytes).expect(FITS);
         (Self(Storage::Compiled(bytes)), faults)
     }

@@ -10,10 +10,12 @@ mod language;
 pub mod matching;
 pub mod rule;
 mod source;
+mod steps;
 mod table;
 
 pub use diagnostic::Diagnostic;
 pub use image::{Aligned, Image};
 pub use rule::{Origin, Rule};
 pub use source::{Place, Source, Span};
+pub use steps::{DriverStep, DriverSteps};
 pub use table::Table;

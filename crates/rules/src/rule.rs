@@ -56,6 +56,8 @@ portable! {
  Format(u8),
  /// The integers as wide as what this node matches.
  BitsOf(NodeId),
+/// Of an opaque family. A proof takes its values to be bytes.
+Opaque,
     }
 }
 
@@ -102,6 +104,7 @@ impl Width {
             Self::Of(node) => of(node),
             Self::Format(index) => Sort::float(Format::MODELLED[usize::from(index)]),
             Self::BitsOf(node) => of(node).width().into(),
+            Self::Opaque => 8.into(),
         }
     }
 }
@@ -196,6 +199,19 @@ impl Rule {
         &self.nodes[id.index()]
     }
 
+    /// Those of the pattern and of the result.
+    pub fn ops(&self) -> impl Iterator<Item = Op> {
+        self.nodes.iter().filter_map(|node| Some(node.instruction()?.op))
+    }
+
+    #[inline]
+    pub fn has_phi(&self) -> bool {
+        self.spread
+            .as_ref()
+            .is_some_and(|node| self.node(*node).instruction().is_some_and(|own| own.op == Op::Phi))
+    }
+
+    #[inline]
     pub fn family(&self, id: NodeId) -> Family {
         self.families[self.node(id).width.index()]
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pebble_ir::Op;
 
-use crate::{Diagnostic, Image, Rule, Source};
+use crate::{Diagnostic, DriverSteps, Image, Rule, Source};
 
 /// The rules of all its images are numbered in one run.
 #[derive(Default)]
@@ -69,7 +69,14 @@ impl Table {
         self.parts.iter().any(|(_, image)| image.tree().start(op).is_some())
     }
 
-    /// Whether no pattern has a value of another family.
+    pub fn steps(&self) -> DriverSteps {
+        self.parts
+            .iter()
+            .map(|(_, image)| DriverSteps::from_u32_truncated(image.tree().steps.to_native()))
+            .collect()
+    }
+
+    /// Whether its rules have only operations on integers.
     pub fn is_on_integers(&self) -> bool {
         self.parts.iter().all(|(_, image)| image.tree().is_on_integers)
     }

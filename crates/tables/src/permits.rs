@@ -66,6 +66,15 @@ impl Permits {
         Self { table, trust, least_trust, cache, state: Mutex::default() }
     }
 
+    /// Whether it is of the table `base`, which does what the hand-written engine does and no more.
+    pub fn is_of_base(&self, rule: usize) -> bool {
+        self.trust[self.table.part_of(rule)] == Trust::Everywhere
+    }
+
+    pub fn is_only_base(&self) -> bool {
+        self.least_trust == Trust::Everywhere
+    }
+
     pub fn is_built_in(&self, rule: usize) -> bool {
         self.trust[self.table.part_of(rule)] != Trust::Nowhere
     }

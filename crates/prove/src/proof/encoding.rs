@@ -6,7 +6,7 @@ use itertools::Itertools;
 use pebble_analysis::Fact;
 use pebble_bits::{Assignment, Domain, Graph, Term};
 use pebble_interp::{PoisonDividend, Scalar, float, semantics};
-use pebble_ir::{Flag, Flags, Op, Sort};
+use pebble_ir::{Family, Flag, Flags, Op, Shape, Sort};
 use pebble_rules::evaluate::{Asked, Bindings, Evaluation, holds};
 use pebble_rules::rule::{
     Argument, Condition, Instruction, Kind, Node, NodeId, Rule, WidthId, is_idle_cast,
@@ -14,13 +14,20 @@ use pebble_rules::rule::{
 
 use super::Widths;
 use super::choices::{Choices, Open};
+use super::containers;
+use super::pointers::{self, Object};
 
 pub struct Encoding<'r> {
     pub graph: Graph,
     pub rule: &'r Rule,
     pub widths: &'r Widths,
-    /// By node. For a `freeze` at the root, its operand.
+    /// By node. For a `freeze` at the root, its operand; for a container, its field at `focus`; for a branch or
+    /// a `switch`, whether it takes its first way or the case in hand.
     pub values: Vec<Scalar<Term>>,
+    pub(super) objects: Vec<Option<Object>>,
+    focus: Term,
+    /// The objects are such as there can be.
+    is_possible: Term,
     /// By node: each flag that may be set, and when.
     pub flags: Vec<Vec<(Flag, Term)>>,
     pub(super) choices: Choices,
@@ -42,6 +49,9 @@ impl<'r> Encoding<'r> {
         let mut encoding = Self {
             values: vec![Scalar { bits: never, poison: never }; rule.nodes.len()],
             flags: vec![Vec::new(); rule.nodes.len()],
+            objects: vec![None; rule.nodes.len()],
+            focus: graph.variable(32),
+            is_possible: always,
             choices: Choices::default(),
             annotations: Vec::new(),
             applies: always,
@@ -76,6 +86,7 @@ impl<'r> Encoding<'r> {
                 }
                 _ => {}
             }
+            self.leaf(id);
         }
         for (id, node) in rule.pattern() {
             match &node.kind {
@@ -113,6 +124,9 @@ impl<'r> Encoding<'r> {
         for (id, node) in self.rule.made() {
             if let Kind::Poison = node.kind {
                 self.values[id.index()] = Scalar::poison(&self.graph, self.width(node.width));
+            }
+            self.leaf(id);
+            if let Kind::Poison = node.kind {
                 continue;
             }
             let Some(instruction) = node.instruction() else {
@@ -134,6 +148,32 @@ impl<'r> Encoding<'r> {
         }
     }
 
+    /// Gives a pointer or a container that is no instruction its object or its field.
+    fn leaf(&mut self, id: NodeId) {
+        let (g, node) = (&self.graph, self.rule.node(id));
+        match (self.rule.family(id), &node.kind) {
+            (_, Kind::Instruction(_)) => {}
+            (Family::Pointer, Kind::Variable) => {
+                self.set_object(id, Some(Object::unknown(g, self.width(node.width))))
+            }
+            (Family::Pointer, _) => {
+                self.set_object(id, Some(Object::of_null(g, self.width(node.width))))
+            }
+            (Family::Container, _) => {
+                self.values[id.index()] =
+                    containers::field(g, self.rule, &self.values, id, self.focus)
+            }
+            _ => {}
+        }
+    }
+
+    fn set_object(&mut self, id: NodeId, object: Option<Object>) {
+        let is_new = self.rule.node(id).instruction().is_none_or(|own| own.op == Op::IntToPtr);
+        let is_possible = object.filter(|_| is_new).map(|object| object.is_possible(&self.graph));
+        self.is_possible = self.graph.all(is_possible.into_iter().chain([self.is_possible]));
+        self.objects[id.index()] = object;
+    }
+
     /// Sets the value of a constant expression, and tells when it is defined.
     fn computed(&mut self, id: NodeId) -> Term {
         let Kind::Computed(expr) = &self.rule.node(id).kind else {
@@ -152,9 +192,35 @@ impl<'r> Encoding<'r> {
             instruction.operands.iter().map(|operand| &self.values[operand.index()]).collect_vec();
         let sorts = [instruction.operands[op.typical_operand()], id]
             .map(|node| self.sort(self.rule.node(node).width));
-        let undefined = semantics::undefined_behavior(g, op, &operands, PoisonDividend::default())
-            .unwrap_or(g.bool(false));
+        let undefined = match op {
+            Op::Assume => g.or(&operands[0].poison, &g.not(&operands[0].bits)),
+            _ if op.is_effect() => operands[0].poison,
+            _ => semantics::undefined_behavior(g, op, &operands, PoisonDividend::default())
+                .unwrap_or(g.bool(false)),
+        };
+        let objects =
+            instruction.operands.iter().map(|operand| self.objects[operand.index()]).collect_vec();
+        let mut object = objects[0].filter(|_| op == Op::Phi);
         self.values[id.index()] = match op {
+            Op::Phi | Op::Expect | Op::Assume | Op::Br => *operands[0],
+            Op::BrNot => Scalar { bits: g.not(&operands[0].bits), ..*operands[0] },
+            Op::Switch => semantics::apply(g, Op::Eq, [], &operands, 1),
+            _ if op.shape() == Shape::Insert => {
+                containers::field(g, self.rule, &self.values, id, self.focus)
+            }
+            _ if op.shape() == Shape::Extract => containers::field(
+                g,
+                self.rule,
+                &self.values,
+                instruction.operands[0],
+                operands[1].bits,
+            ),
+            _ if !op.is_on_numbers() => {
+                let value;
+                (value, object) =
+                    pointers::apply(g, op, |flag| self.flag(id, flag), &operands, &objects, width);
+                value
+            }
             Op::Freeze if id == self.rule.root => *operands[0],
             Op::Freeze => operands[0].frozen(g, &self.choices.of_freeze(g, id, width)),
             _ if is_idle_cast(op, sorts[0], sorts[1]) => *operands[0],
@@ -168,6 +234,7 @@ impl<'r> Encoding<'r> {
             }
             _ => semantics::apply(g, op, self.flags[id.index()].iter().copied(), &operands, width),
         };
+        self.set_object(id, object);
         undefined
     }
 
@@ -179,11 +246,22 @@ impl<'r> Encoding<'r> {
             &self.values[self.rule.result.index()],
         );
         let is_undefined = g.any(self.undefined_constants.iter().map(|(_, when)| *when));
-        let runs = g.and_not(&g.and_not(&self.applies, &is_undefined), &self.source_undefined);
+        let runs = g.and_not(
+            &g.and(&self.applies, &self.is_possible),
+            &g.or(&is_undefined, &self.source_undefined),
+        );
         // A `freeze` at the root turns poison into any value that we like, but not into poison.
         let freezes = self.rule.node(self.rule.root).is_freeze();
         let more_poison = if freezes { new.poison } else { g.and_not(&new.poison, &old.poison) };
-        let differs = g.and_not(&g.ne(&old.bits, &new.bits), &old.poison);
+        let objects =
+            self.objects[self.rule.root.index()].zip(self.objects[self.rule.result.index()]);
+        let is_same = g.all(
+            objects
+                .map(|(old, new)| old.is(g, new))
+                .into_iter()
+                .chain([g.eq(&old.bits, &new.bits)]),
+        );
+        let differs = g.not(&g.or(&is_same, &old.poison));
         [
             g.and(&self.applies, &is_undefined),
             g.and(&runs, &self.target_undefined),
@@ -251,6 +329,8 @@ impl<'r> Encoding<'r> {
             &scalars
                 .chain(self.flags.iter().flatten().map(|(_, when)| *when))
                 .chain(others)
+                .chain(self.objects.iter().flatten().flat_map(|object| object.0))
+                .chain(self.faults())
                 .collect_vec(),
             model,
         )

@@ -1,7 +1,9 @@
 //! Proves one rule at one choice of widths, for all constants, flags and inputs.
 
 mod choices;
+mod containers;
 pub mod encoding;
+mod pointers;
 mod refutation;
 mod widths;
 
@@ -156,8 +158,9 @@ pub fn undecided(rule: &Rule, widths: &Widths, is_tested: bool) -> Diagnostic {
     })
 }
 
-/// One instance of the rule as `@src` and `@tgt`, if it applies at `widths`.
+/// One instance of the rule as `@src` and `@tgt`, if it is on numbers and applies at `widths`.
 pub fn example(rule: &Rule, widths: &Widths) -> Option<[Function; 2]> {
+    refutation::is_on_numbers(rule).then_some(())?;
     let encoding = Encoding::new(rule, widths);
     let models = solver::sample_models(
         &encoding.graph,

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use pebble_bits::{Assignment, Binary, Bits};
 use pebble_interp::Scalar;
-use pebble_ir::{Family, Function};
-use pebble_refine::{Counterexample, replay};
+use pebble_ir::{Family, Function, Op};
+use pebble_refine::{Counterexample, Reason, replay};
 use pebble_rules::Diagnostic;
 use pebble_rules::evaluate::Bindings;
-use pebble_rules::rule::{Instruction, Kind, NodeId};
+use pebble_rules::rule::{Instruction, Kind, NodeId, Rule};
 
 use super::encoding::Encoding;
 use crate::dag::{Dag, Id, number_text};
@@ -18,7 +18,9 @@ const ALL_CLASSES: u16 = 0x3ff;
 pub struct Refutation {
     pub message: Diagnostic,
     pub constants: Vec<(String, String)>,
-    /// The instance as `@src` and `@tgt`, and their runs. Absent if a constant of the result is undefined.
+    /// Otherwise it is wrong.
+    pub leaves_constant_undefined: bool,
+    /// The instance as `@src` and `@tgt`, and their runs, if the rule is on numbers.
     pub witness: Option<([Function; 2], Counterexample)>,
 }
 
@@ -79,6 +81,21 @@ impl Refutation {
             return Some(Self {
                 message: with_settings(message).note(advice),
                 constants,
+                leaves_constant_undefined: true,
+                witness: None,
+            });
+        }
+        if !is_on_numbers(rule) {
+            let [_, faults @ ..] = encoding.faults();
+            let reason = [Reason::Undefined, Reason::Poison, Reason::Value]
+                [faults.iter().position(|fault| values[fault].is_one())?];
+            let message = Diagnostic::new(format!("rule {rule} is wrong at {at}: {reason}"))
+                .at(rule.origin.place(), "");
+            let message = with_settings(message).note(values_text(encoding, &values));
+            return Some(Self {
+                message,
+                constants,
+                leaves_constant_undefined: false,
                 witness: None,
             });
         }
@@ -96,8 +113,40 @@ impl Refutation {
             "{on}the pattern gives {} and the result {}",
             found.source.outcome, found.target.outcome
         ));
-        Some(Self { message, constants, witness: Some((pair, found)) })
+        Some(Self {
+            message,
+            constants,
+            leaves_constant_undefined: false,
+            witness: Some((pair, found)),
+        })
     }
+}
+
+/// Whether an instance of the rule is two functions that the interpreter can run on numbers alone.
+pub(super) fn is_on_numbers(rule: &Rule) -> bool {
+    rule.ops().all(|op| op.is_on_numbers() || op == Op::Phi)
+        && matches!(rule.family(rule.root), Family::Integer | Family::Float)
+}
+
+fn values_text(encoding: &Encoding<'_>, values: &Assignment) -> String {
+    let rule = encoding.rule;
+    let text = |id: NodeId| {
+        let value = encoding.values[id.index()].map(|term| values[term].clone());
+        let Some(bits) = value.value() else { return "poison".to_owned() };
+        match encoding.objects[id.index()]
+            .map(|object| object.0.map(|part| values[&part].low_word()))
+        {
+            Some([0, 0, 0]) => format!("{:#x}, in no object", bits.low_word()),
+            Some([number, start, end]) => {
+                format!("{:#x} in object {number} at {start:#x}..{end:#x}", bits.low_word())
+            }
+            None => number_text(encoding.sort(rule.node(id).width), bits),
+        }
+    };
+    let inputs = rule.variables().filter(|id| rule.family(*id) != Family::Container);
+    let on: String = inputs.map(|id| format!("{} = {}; ", rule.text_of(id), text(id))).collect();
+    let place = if rule.family(rule.root) == Family::Container { "in some field, " } else { "" };
+    format!("{on}{place}the pattern gives {} and the result {}", text(rule.root), text(rule.result))
 }
 
 /// The expression of each node of the pattern, and of the result too if `with_result`.

@@ -6,10 +6,14 @@ use pebble_rules::rule::{Node, NodeId, Rule, WidthId, is_idle_cast};
 
 pub const STANDARD_WIDTHS: [u32; 11] = [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64];
 
+const STANDARD_POINTERS: [Sort; 2] = [Sort::pointer(64), Sort::pointer(32)];
+
 /// Whether [`Widths::standard`] has it.
 #[inline]
 pub fn is_standard(sort: Sort) -> bool {
-    STANDARD_WIDTHS.contains(&sort.0) || sort.format().is_some()
+    STANDARD_WIDTHS.contains(&sort.0)
+        || sort.format().is_some()
+        || STANDARD_POINTERS.contains(&sort)
 }
 
 /// A value for each of [`Rule::width_variables`].
@@ -17,9 +21,10 @@ pub fn is_standard(sort: Sort) -> bool {
 pub struct Widths(pub Vec<Sort>);
 
 impl Widths {
-    /// Each way to take the rule's integer widths from `choices`, and any formats, that makes it well typed.
+    /// Each way to take the rule's integer widths from `choices`, and any formats and pointers, that makes it well typed.
     pub fn all(rule: &Rule, choices: &[u32]) -> Vec<Self> {
         let each = rule.width_variables.iter().map(|variable| match rule.family(*variable) {
+            Family::Pointer => STANDARD_POINTERS.to_vec(),
             Family::Float => Format::MODELLED.map(Sort::float).to_vec(),
             _ => choices.iter().map(|width| Sort::from(*width)).collect(),
         });

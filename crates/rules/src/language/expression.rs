@@ -78,6 +78,13 @@ impl<'r, 's> Resolver<'r, 's> {
                 span,
             });
         }
+        if name == "null" {
+            return Ok(Expr {
+                formula: Formula::Literal(0),
+                width: self.widths.of_family(Family::Pointer),
+                span,
+            });
+        }
         if let Some(function) = Function::find(name, 0) {
             return Ok(self.open(Formula::Function(function, Vec::new()), span));
         }
@@ -133,7 +140,8 @@ impl<'r, 's> Resolver<'r, 's> {
             return Ok(self.open(Formula::Digits(format), span));
         }
         let function = Function::find(name, written.len());
-        let op = Op::from_name(name).filter(|op| op.arity() == written.len() && *op != Op::Freeze);
+        let op = Op::from_name(name)
+            .filter(|op| op.arity() == written.len() && *op != Op::Freeze && op.is_on_numbers());
         if function.is_none() && op.is_none() {
             return Fault::at(words[0].span, hints::unknown_function(name, written.len()));
         }

@@ -3,21 +3,10 @@
 use pebble_analysis::Fact;
 use pebble_ir::{Family, Flag, Shape};
 
+use super::structure::cone;
 use crate::diagnostic::Fault;
 use crate::draft::{Argument, Condition, Kind, Node};
 use crate::rule::NodeId;
-
-/// For each node, whether `start` depends on it.
-fn cone(nodes: &[Node], start: usize) -> Vec<bool> {
-    let mut is_in = vec![false; nodes.len()];
-    is_in[start] = true;
-    for (index, node) in nodes.iter().enumerate().rev() {
-        let operands =
-            node.instruction().filter(|_| is_in[index]).into_iter().flat_map(|own| &own.operands);
-        operands.for_each(|operand| is_in[operand.index()] = true);
-    }
-    is_in
-}
 
 /// An operation may choose the bits of a NaN, and with `nsz` the sign of a zero. If the result goes around one,
 /// its other users would see a choice that the result knows nothing of. So it must have none, or no choice.

@@ -21,6 +21,11 @@ const LOGICAL: [(&str, bool, bool); 4] = [
     ("lor.rev", true, true),
 ];
 
+/// Whether the operation, as it is written, takes more than one family.
+pub(super) fn is_generic(op: Op) -> bool {
+    matches!(op, Op::Select | Op::Phi) || op.is_comparison() || op.shape() == Shape::Reinterpret
+}
+
 impl<'r, 's> Resolver<'r, 's> {
     pub(super) fn instruction(
         &mut self,
@@ -94,12 +99,15 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         let operand_widths: SmallVec<[_; 3]> =
             operands.iter().map(|id| self.nodes[id.index()].width).zip(spans).collect();
-        let is_generic = op == Op::Select || op.shape() == Shape::Reinterpret;
-        let width = self.widths.apply(op, is_generic, &operand_widths)?;
-        if op == Op::IsFpClass
-            && !matches!(self.nodes[operands[1].index()].kind, Kind::Constant | Kind::Computed(_))
-        {
-            return Fault::at(operand_words[1].span, "the mask of `is.fpclass` is a constant");
+        let width = self.widths.apply(op, is_generic(op), &operand_widths)?;
+        let is_constant = |index: &usize| {
+            matches!(self.nodes[operands[*index].index()].kind, Kind::Constant | Kind::Computed(_))
+        };
+        if let Some(index) = op.immediate().filter(|index| !is_constant(index)) {
+            return Fault::at(
+                operand_words[index].span,
+                format!("the last operand of `{op}` is a constant"),
+            );
         }
         let id = self.push(
             Kind::Instruction(Instruction {

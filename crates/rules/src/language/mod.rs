@@ -9,14 +9,17 @@ mod instruction;
 mod lexer;
 mod parser;
 mod resolve;
+mod structure;
 mod syntax;
 mod undef;
 mod widths;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use syntax::Entry;
 
+use crate::DriverSteps;
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::draft::Rule;
 use crate::source::{Source, Span};
@@ -27,7 +30,8 @@ const MAX_FAULTS: usize = 100;
 const MAX_RULES: usize = 200_000;
 
 /// The rules of `source` in order, one for each instance of a `for` loop, and the faults of the others.
-pub fn parse(source: &Arc<Source>) -> (Vec<Rule>, Vec<Diagnostic>) {
+/// Its steps are added to `steps`.
+pub fn parse(source: &Arc<Source>, steps: &mut DriverSteps) -> (Vec<Rule>, Vec<Diagnostic>) {
     let mut rules = Vec::new();
     let mut faults = Vec::new();
     let mut lists = expand::Lists::new(source);
@@ -36,6 +40,21 @@ pub fn parse(source: &Arc<Source>) -> (Vec<Rule>, Vec<Diagnostic>) {
         place = place.moved(tokens[0].span);
         let expanded = parser::entry(tokens).and_then(|entry| match entry {
             Entry::List(list) => lists.define(list).map(|()| Vec::new()),
+            Entry::Step(name) => {
+                match DriverSteps::all().iter().find(|step| step.name() == source.slice(name)) {
+                    Some(step) => {
+                        steps.insert(step);
+                        Ok(Vec::new())
+                    }
+                    None => Fault::at(
+                        name,
+                        format!(
+                            "there is no such step, only {}",
+                            DriverSteps::all().iter().map(|step| step.name()).join(", ")
+                        ),
+                    ),
+                }
+            }
             Entry::Rule(written) => expand::instances(&written, place.line, &lists),
         });
         match expanded {

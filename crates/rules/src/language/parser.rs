@@ -55,6 +55,13 @@ impl<'s> Parser<'_, 's> {
         }
         let name = self.span_from(0);
         self.expect(":", "`:` after the rule's name")?;
+        if self.eat("step") {
+            return if self.peek(0).is_none() {
+                Ok(Entry::Step(name))
+            } else {
+                self.expected("the end of the line")
+            };
+        }
         if self.eat("list") {
             let rows = self.rows()?;
             return match self.peek(0) {

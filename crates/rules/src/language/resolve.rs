@@ -7,6 +7,8 @@ use pebble_ir::{Family, Flag, Format, Op, Shape};
 
 use super::expand::Instance;
 use super::float;
+use super::instruction::is_generic;
+use super::structure;
 use super::syntax::{Form, Syntax, WrittenRule};
 use super::widths::Widths;
 use crate::diagnostic::Fault;
@@ -79,7 +81,7 @@ impl<'r, 's> Resolver<'r, 's> {
             resolver.flag_clause(clause, result)?;
         }
         float::limit_rewriting_flags(&mut resolver.nodes, root)?;
-        resolver.widths.settle_bitcasts()?;
+        resolver.widths.settle()?;
         if let Some((_, span)) =
             resolver.casts.iter().find(|(id, _)| resolver.widths.get(*id).is_none())
         {
@@ -103,7 +105,17 @@ impl<'r, 's> Resolver<'r, 's> {
         conditions.extend(float::guards_of_kept_flags(&resolver.nodes, root, result));
         let is_variable =
             |id: &NodeId| widths[resolver.nodes[id.index()].width.index()] == Width::Of(*id);
+        let spread = structure::check(&resolver.nodes, &families, root, result)?;
+        let condition = Condition::all(conditions);
+        resolver.sized.retain(|id| !families[resolver.nodes[id.index()].width.index()].is_opaque());
         let rule = Rule {
+            spread,
+            exposes_instructions: structure::exposes_instructions(
+                &resolver.nodes,
+                root,
+                result,
+                &condition,
+            ),
             width_variables: (0..=root.index()).map(NodeId::new).filter(is_variable).collect(),
             instance: instance
                 .iter()
@@ -113,7 +125,7 @@ impl<'r, 's> Resolver<'r, 's> {
             nodes: resolver.nodes,
             root,
             result,
-            condition: Condition::all(conditions),
+            condition,
             widths,
             families,
             computes_floats: resolver.computes_floats,
@@ -147,9 +159,9 @@ impl<'r, 's> Resolver<'r, 's> {
             );
             return Fault::at(syntax.span, message);
         }
-        // The width of a `bitcast` follows from its format, so floats go first.
-        for is_float in [true, false] {
-            self.widths.settle_bitcasts()?;
+        // The width of a `bitcast` or an offset follows from the other side, so integers go last.
+        for is_early in [true, false] {
+            self.widths.settle()?;
             // The matcher has a constant's width at hand, so among them constants go first.
             for (index, node) in self
                 .nodes
@@ -157,12 +169,17 @@ impl<'r, 's> Resolver<'r, 's> {
                 .enumerate()
                 .sorted_by_key(|(_, node)| !matches!(node.kind, Kind::Constant))
             {
-                if !is_float || self.widths.family(node.width) == Some(Family::Float) {
+                if !is_early
+                    || self
+                        .widths
+                        .family(node.width)
+                        .is_some_and(|family| family != Family::Integer)
+                {
                     self.widths.bind(node.width, NodeId::new(index));
                 }
             }
         }
-        self.specialize(0);
+        self.specialize(0)?;
         if self.widths.variable_count() > MAX_WIDTH_VARIABLES {
             return Fault::at(
                 syntax.span,
@@ -186,8 +203,8 @@ impl<'r, 's> Resolver<'r, 's> {
             self.nodes[root.index()].width,
             syntax.span,
         )?;
-        self.widths.settle_bitcasts()?;
-        self.specialize(self.pattern_size);
+        self.widths.settle()?;
+        self.specialize(self.pattern_size)?;
         let made = &self.nodes[self.pattern_size..];
         match made.iter().find(|node| self.widths.get(node.width).is_none()) {
             Some(open) => Fault::at(
@@ -199,20 +216,33 @@ impl<'r, 's> Resolver<'r, 's> {
     }
 
     /// From the node at `start` on, picks among operations that are written alike by their operands.
-    fn specialize(&mut self, start: usize) {
+    fn specialize(&mut self, start: usize) -> Result<(), Fault> {
         for index in start..self.nodes.len() {
-            let Some(instruction) = self.nodes[index].instruction() else { continue };
+            let Some(instruction) = self.nodes[index]
+                .instruction()
+                .filter(|own| is_generic(own.op) && own.op != Op::Phi)
+            else {
+                continue;
+            };
             let operand =
                 &self.nodes[instruction.operands[instruction.op.typical_operand()].index()];
-            let family = self
-                .widths
-                .family(operand.width)
-                .filter(|family| *family != instruction.op.families()[0]);
-            let op = family.and_then(|family| Op::written(instruction.op.spelling(), family));
-            if let (Some(op), Kind::Instruction(instruction)) = (op, &mut self.nodes[index].kind) {
+            let (family, name) = (
+                self.widths.family(operand.width).unwrap_or(Family::Integer),
+                instruction.op.spelling(),
+            );
+            let op = Op::written(name, family)
+                .filter(|op| family != Family::Float || op.relations().is_none());
+            let Some(op) = op else {
+                return Fault::at(
+                    operand.span,
+                    format!("this is {family}, which `{name}` does not take"),
+                );
+            };
+            if let Kind::Instruction(instruction) = &mut self.nodes[index].kind {
                 instruction.op = op;
             }
         }
+        Ok(())
     }
 
     /// What `syntax` stands for once loop variables are replaced.
@@ -285,6 +315,7 @@ impl<'r, 's> Resolver<'r, 's> {
                 let width = match syntax.form {
                     _ if is_truth => self.widths.fixed(1),
                     Form::Real { .. } => self.widths.of_family(Family::Float),
+                    Form::Name("null") => self.widths.of_family(Family::Pointer),
                     _ => self.widths.unknown(),
                 };
                 let id = self.push(Kind::Constant, width, syntax.span);
@@ -340,6 +371,8 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         match syntax.form {
             Form::Name("int") => Ok(self.widths.of_family(Family::Integer)),
+            Form::Name("ptr") => Ok(self.widths.of_family(Family::Pointer)),
+            Form::Name("any") => Ok(self.widths.of_family(Family::Any)),
             Form::Name("fp") => Ok(self.widths.of_family(Family::Float)),
             Form::Number(bits @ 1..=MAX_WRITTEN_WIDTH) => Ok(self.widths.fixed(bits as u16)),
             Form::Name(name) if name.starts_with(char::is_uppercase) && !name.starts_with('C') => {
@@ -356,7 +389,7 @@ impl<'r, 's> Resolver<'r, 's> {
             _ => Fault::at(
                 syntax.span,
                 format!(
-                    "a width is a number from 1 to {MAX_WRITTEN_WIDTH}, or a capital such as `W`; a format is `fp`, or one such as `float`"
+                    "a width is a number from 1 to {MAX_WRITTEN_WIDTH}, or a capital such as `W`; a format is `fp`, or one such as `float`; and there are `ptr` and `any`"
                 ),
             ),
         }
@@ -375,7 +408,7 @@ impl<'r, 's> Resolver<'r, 's> {
 }
 
 pub(super) fn is_value_name(name: &str) -> bool {
-    !name.starts_with(char::is_uppercase) && !matches!(name, "true" | "false")
+    !name.starts_with(char::is_uppercase) && !matches!(name, "true" | "false" | "null")
 }
 
 /// A rule does not apply at a width that one of its result's numbers does not fit.

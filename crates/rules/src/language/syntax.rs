@@ -65,6 +65,8 @@ pub struct List<'s> {
 pub enum Entry<'s> {
     List(List<'s>),
     Rule(Box<WrittenRule<'s>>),
+    /// `dead-code : step`, by its name.
+    Step(Span),
 }
 
 /// `nsw = …` or `nsw@t = …`.

@@ -4,6 +4,7 @@
 //! can all see what that use sees, and the proof carries over. Two uses may disagree in a way that
 //! the pattern cannot. And what the pattern froze must not come out unfrozen.
 
+use itertools::Itertools;
 use pebble_analysis::Fact;
 use pebble_ir::Op;
 
@@ -34,6 +35,19 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             only => vouches(only),
         }
     };
+    // The proof shows of each case alone that it is taken as before. To switch on `undef` is undefined behavior
+    // even if all its values go the same way.
+    let ops = || rule.nodes.iter().filter_map(|node| Some(node.instruction()?.op));
+    let variables = rule.nodes.iter().filter(|node| matches!(node.kind, Kind::Variable)).count();
+    let keeps_apart = variables <= 1
+        && ops()
+            .all(|op| matches!(op, Op::Switch | Op::Add | Op::Sub | Op::Xor | Op::ZExt | Op::SExt))
+        && rule.nodes[..=rule.root.index()]
+            .iter()
+            .filter_map(|node| node.instruction())
+            .flat_map(|own| &own.operands)
+            .all_unique();
+    let may_merge_cases = ops().any(|op| op == Op::Switch) && !keeps_apart;
     let mut uses = vec![Uses::default(); rule.nodes.len()];
     // The innermost freeze of the pattern above each node.
     let mut frozen_by: Vec<Option<NodeId>> = vec![None; rule.nodes.len()];
@@ -68,6 +82,9 @@ pub fn check(rule: &Rule) -> Result<(), Fault> {
             _ if !matches!(node.kind, Kind::Variable) || is_never_undef(id) => continue,
             _ if times_frozen[id.index()] > 1 => {
                 "relies on frozen uses of it that may disagree: match fewer"
+            }
+            _ if may_merge_cases && own.unfrozen > 0 => {
+                "may then switch on `undef` where the pattern does not: freeze it"
             }
             _ if own.all > 1 => {
                 "uses it more than once, and each use may see another value: freeze it once"

@@ -22,6 +22,10 @@ pub struct Widths {
     families: Vec<Option<Family>>,
     /// Both sides of each. One is an integer, and the other is not.
     bitcasts: Vec<([WidthId; 2], Span)>,
+    /// All pointers have one sort.
+    pointer: Option<WidthId>,
+    /// The integers that are as wide as a pointer.
+    offsets: Vec<WidthId>,
 }
 
 impl Widths {
@@ -33,8 +37,21 @@ impl Widths {
 
     pub fn of_family(&mut self, family: Family) -> WidthId {
         let id = self.unknown();
-        self.families[id.index()] = Some(family);
+        self.give_family(id, family);
         id
+    }
+
+    /// `id` stands for itself, and has no family yet.
+    fn give_family(&mut self, id: WidthId, family: Family) {
+        self.families[id.index()] = Some(family);
+        if family.is_opaque() {
+            self.classes[id.index()] = Class::Known(Width::Opaque);
+        } else if family == Family::Pointer {
+            match self.pointer {
+                Some(all) => self.classes[id.index()] = Class::SameAs(all),
+                None => self.pointer = Some(id),
+            }
+        }
     }
 
     pub fn fixed(&mut self, bits: u16) -> WidthId {
@@ -79,8 +96,10 @@ impl Widths {
     }
 
     pub fn require(&mut self, id: WidthId, family: Family, span: Span) -> Result<(), Fault> {
-        let class = self.representative(id).index();
-        let own = *self.families[class].get_or_insert(family);
+        let Some(own) = self.family(id) else {
+            self.give_family(self.representative(id), family);
+            return Ok(());
+        };
         let hint = match (own, family) {
             _ if own == family => return Ok(()),
             (Family::Integer, Family::Float) => {
@@ -95,10 +114,10 @@ impl Widths {
     }
 
     pub fn unify(&mut self, a: WidthId, b: WidthId, span: Span) -> Result<(), Fault> {
-        let (a, b) = (self.representative(a), self.representative(b));
         for (open, known) in [(a, b), (b, a)] {
             self.family(known).map_or(Ok(()), |family| self.require(open, family, span))?;
         }
+        let (a, b) = (self.representative(a), self.representative(b));
         match (self.get(a), self.get(b)) {
             _ if a == b => {}
             (None, _) => self.classes[a.index()] = Class::SameAs(b),
@@ -135,9 +154,20 @@ impl Widths {
         is_generic: bool,
         operands: &[(WidthId, Span)],
     ) -> Result<WidthId, Fault> {
+        if let (Shape::Offset | Shape::Scaled, [_, rest @ ..]) = (op.shape(), operands) {
+            rest.iter().try_for_each(|(id, span)| self.require(*id, Family::Integer, *span))?;
+            self.offsets.push(rest[rest.len() - 1].0);
+        }
+        if let (Shape::Insert, [_, (field, span), _]) = (op.shape(), operands) {
+            self.require(*field, Family::Any, *span)?;
+        }
         let (alike, other) = match (op.shape(), operands) {
+            (Shape::Offset | Shape::Scaled, _) => (&operands[..1], None),
+            (Shape::Condition, [bit]) => (operands, Some((bit, 1))),
             (Shape::Select, [condition, arms @ ..]) => (arms, Some((condition, 1))),
-            (Shape::Classify, [number @ .., mask]) => (number, Some((mask, 32))),
+            (Shape::Classify | Shape::Extract | Shape::Insert, [.., last]) => {
+                (&operands[..1], Some((last, 32)))
+            }
             _ => (operands, None),
         };
         if let Some(((width, span), bits)) = other {
@@ -152,9 +182,16 @@ impl Widths {
             self.unify(*width, first, *span)?;
         }
         Ok(match op.shape() {
-            Shape::Uniform(_) | Shape::Select => first,
+            Shape::Uniform(_)
+            | Shape::Select
+            | Shape::Offset
+            | Shape::Scaled
+            | Shape::Insert
+            | Shape::Condition => first,
             Shape::Test | Shape::Classify => self.fixed(1),
-            Shape::Widen | Shape::Narrow | Shape::ThreeWay | Shape::Convert => self.of_family(to),
+            Shape::Widen | Shape::Narrow | Shape::ThreeWay | Shape::Convert | Shape::Extract => {
+                self.of_family(to)
+            }
             Shape::Reinterpret => {
                 let result = self.unknown();
                 self.bitcasts.push(([first, result], span));
@@ -163,13 +200,27 @@ impl Widths {
         })
     }
 
-    /// Gives each side of a `bitcast` what follows from the other.
-    pub fn settle_bitcasts(&mut self) -> Result<(), Fault> {
+    /// Gives each offset the width of a pointer, and each side of a `bitcast` what follows from the other.
+    pub fn settle(&mut self) -> Result<(), Fault> {
+        if let Some(Width::Of(node)) = self.pointer.and_then(|pointer| self.get(pointer)) {
+            for offset in self.offsets.clone() {
+                let class = self.representative(offset).index();
+                if let Class::Unknown = self.classes[class] {
+                    self.classes[class] = Class::Known(Width::BitsOf(node));
+                }
+            }
+        }
         let bitcasts = self.bitcasts.clone();
         // One may settle the next, in either direction.
         for ([a, b], span) in bitcasts.iter().cycle().take(bitcasts.len().pow(2)) {
             for (known, open) in [(*a, *b), (*b, *a)] {
                 let Some(family) = self.family(known) else { continue };
+                if !matches!(family, Family::Float | Family::Integer) {
+                    return Fault::at(
+                        *span,
+                        "a `bitcast` is between an integer and a floating-point number",
+                    );
+                }
                 let is_float = family == Family::Float;
                 self.require(open, if is_float { Family::Integer } else { Family::Float }, *span)?;
                 let bits = match self.get(known).filter(|_| is_float && self.get(open).is_none()) {

@@ -30,7 +30,13 @@ impl<D: Domain<Word: PartialEq>, S: Subject> Matched<'_, D, S> {
     #[inline]
     pub fn fits_pattern(&self) -> bool {
         let has_width = |id: &NodeId| self.found(*id).sort == self.sort(self.rule.node(*id).width);
-        self.rule.sized.iter().all(has_width)
+        // A phi is one operation for all families.
+        let has_family = |id: &NodeId| {
+            let sort = self.found(*id).sort;
+            sort != Sort::NONE && sort.family() == self.rule.family(*id)
+        };
+        (self.rule.spread.is_none() || self.rule.width_variables.iter().all(has_family))
+            && self.rule.sized.iter().all(has_width)
             && self.rule.pattern().all(|(id, node)| match &node.kind {
                 Kind::Instruction(instruction) => {
                     self.found(id).flags().is_superset(instruction.flags.get())
@@ -85,7 +91,11 @@ impl<D: Domain<Word: PartialEq>, S: Subject> Bindings for Matched<'_, D, S> {
         if matches!((fact, arguments), (Fact::Private, [Asked::Value(node)]) if is_spread(node)) {
             return self.d.bool(false);
         }
-        let is_known = self.subject.is_known(fact, [&first, second.as_ref().unwrap_or(&first)]);
+        let is_known = self.subject.is_known(
+            fact,
+            !self.rule.has_phi(),
+            [&first, second.as_ref().unwrap_or(&first)],
+        );
         if !is_known {
             let lack = if fact.is_about_bits() { Lack::Bits } else { Lack::Other };
             self.lack.set(self.lack.get().max(lack));

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use pebble_analysis::{Class, Seen};
+use pebble_analysis::{Class, Seen, Source};
 use pebble_bits::{Concrete, Domain, Narrow, sign_extend};
 use pebble_ir::Op;
 use smallvec::SmallVec;
@@ -38,6 +38,8 @@ pub struct Match<'m, V> {
     pub rule: usize,
     /// What to make, operands first. The last step replaces the instruction.
     pub steps: &'m [Step<V>],
+    /// What the rule's [`Rule::spread`] has matched.
+    pub spread: Option<V>,
 }
 
 /// One of the table's images.
@@ -102,8 +104,12 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
                 may_win
             });
             if search.best != Priority::MAX {
-                let steps = self.plans[self.best_plan].steps();
-                return Outcome::Matched(Match { rule: search.best_rule, steps });
+                let plan = &self.plans[self.best_plan];
+                return Outcome::Matched(Match {
+                    rule: search.best_rule,
+                    steps: plan.steps(),
+                    spread: plan.spread,
+                });
             }
         }
         Outcome::Unmatched(lack.get())
@@ -238,7 +244,9 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
             variant.width_registers.map(|register| self.registers[usize::from(register)].sort);
         let plain =
             variant.plain_result.as_ref().map(|register| &self.registers[usize::from(*register)]);
-        let is_drawn_up = match plain.filter(|_| !self.registers[0].is_vector) {
+        let is_drawn_up = match plain
+            .filter(|result| !self.registers[0].is_vector && result.source == Source::Itself)
+        {
             Some(result) => self.plans[self.best_plan ^ 1].take_scalar(result.value),
             None if variant.is_wide
                 | (widths[0].width().max(widths[1].width()).max(widths[2].width()) > 64) =>

@@ -1,6 +1,6 @@
 //! Turns a matched rule's result into the steps that build it.
 
-use pebble_analysis::Class;
+use pebble_analysis::{Class, Source};
 use pebble_bits::{Bits, Domain};
 use pebble_ir::{Flags, Op, Shape, Sort};
 
@@ -14,7 +14,7 @@ use crate::rule::{Instruction, Kind, MAX_RESULT_NODES, NodeId, is_idle_cast};
 /// Each node of a result, and the values that it takes from the pattern.
 pub const MAX_STEPS: usize = 4 * MAX_RESULT_NODES + 1;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step<V> {
     Existing {
         value: V,
@@ -34,6 +34,7 @@ pub enum Step<V> {
 
 pub(super) struct Plan<V> {
     steps: SmallVec<[Step<V>; 4]>,
+    pub spread: Option<V>,
 }
 
 /// The step of each node that the result makes.
@@ -41,7 +42,7 @@ type Made = [u8; MAX_RESULT_NODES];
 
 impl<V: Copy + Eq> Plan<V> {
     pub fn new() -> Self {
-        Self { steps: SmallVec::new() }
+        Self { steps: SmallVec::new(), spread: None }
     }
 
     pub fn steps(&self) -> &[Step<V>] {
@@ -52,6 +53,7 @@ impl<V: Copy + Eq> Plan<V> {
     #[inline]
     pub fn take_scalar(&mut self, value: V) -> bool {
         self.steps.clear();
+        self.spread = None;
         self.push(Step::Existing { value, is_vector: false });
         true
     }
@@ -63,7 +65,8 @@ impl<V: Copy + Eq> Plan<V> {
         matched: &Matched<'_, D, S>,
     ) -> bool {
         let rule = matched.rule;
-        let in_vector = matched.found(rule.root).is_vector;
+        let in_vector = matched.found(rule.root).is_vector && !rule.family(rule.root).is_opaque();
+        self.spread = rule.spread.as_ref().map(|node| matched.found(*node).value);
         let mut made: Made = [0; MAX_RESULT_NODES];
         self.steps.clear();
         for (index, (id, node)) in rule.made().enumerate() {
@@ -111,10 +114,12 @@ impl<V: Copy + Eq> Plan<V> {
             return made[node.index() - matched.rule.root.index() - 1];
         }
         let found = matched.found(node);
-        self.push(match found.class == Class::NUMBER && in_vector {
-            true => Step::Constant(found.sort, Some(matched.bits(&matched.constant(node)))),
-            false => Step::Existing { value: found.value, is_vector: found.is_vector },
-        })
+        self.push(
+            match found.class == Class::NUMBER && (in_vector || found.source == Source::Part) {
+                true => Step::Constant(found.sort, Some(matched.bits(&matched.constant(node)))),
+                false => Step::Existing { value: found.value, is_vector: found.is_vector },
+            },
+        )
     }
 
     #[inline]

@@ -6,7 +6,13 @@ use pebble_ir::Sort;
 
 pub trait Subject: Code {
     /// Whether `fact` is known of its first and its last argument, which are the same if it has one.
-    fn is_known(&self, fact: Fact, arguments: [&Asked<Seen<Self::Value>, Bits>; 2]) -> bool;
+    /// With `is_there`, they are as the pattern's root sees them, and not as a phi does.
+    fn is_known(
+        &self,
+        fact: Fact,
+        is_there: bool,
+        arguments: [&Asked<Seen<Self::Value>, Bits>; 2],
+    ) -> bool;
 
     /// Whether to try the table's rule at this index at all.
     fn considers(&self, rule: usize) -> bool;

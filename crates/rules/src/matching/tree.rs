@@ -3,7 +3,7 @@
 //! No rule is copied, so the tree is linear in the table. The price is that a walk follows each test
 //! that passes, and may look at one operand on several branches.
 
-use pebble_ir::{Family, Op, Sort};
+use pebble_ir::{Op, Sort};
 use rkyv::ser::{Allocator, Writer};
 use rkyv::validation::ArchiveContext;
 use rkyv::{Archive, Serialize, rancor};
@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::key::{self, Key};
 use super::order::{Register, Test, linearize, literal, swap_sets};
 use super::start::{GrowingStart, Start};
+use crate::DriverSteps;
 use crate::rule::{Kind, MAX_WIDTH_VARIABLES, Rule};
 
 /// The place of a variant among all. The smaller one wins.
@@ -27,6 +28,8 @@ pub struct GrowingTree {
     /// How many the largest pattern fills.
     pub registers: Register,
     pub is_on_integers: bool,
+    /// The bits of its [`DriverSteps`].
+    pub steps: u32,
     rules_end: usize,
 }
 
@@ -88,10 +91,11 @@ impl Tree {
     }
 }
 
-pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
+pub fn grow(rules: &[Rule], steps: DriverSteps, rules_end: usize) -> GrowingTree {
     let (mut starts, mut priority) = (Vec::from_iter(Op::ALL.iter().map(|_| None)), 0);
     for (rule, index) in rules.iter().zip(0..) {
-        let has_more_tests = !rule.sized.is_empty()
+        let has_more_tests = rule.spread.is_some()
+            || !rule.sized.is_empty()
             || rule.pattern().any(|(_, node)| match &node.kind {
                 Kind::Instruction(instruction) => !instruction.flags.get().is_empty(),
                 Kind::Computed(expr) => literal(expr).is_none(),
@@ -137,9 +141,8 @@ pub fn grow(rules: &[Rule], rules_end: usize) -> GrowingTree {
         starts,
         registers: rules.iter().map(filled).max().unwrap_or(0),
         depth: rules.iter().map(depth).max().unwrap_or(0),
-        is_on_integers: rules
-            .iter()
-            .all(|rule| rule.families.iter().all(|family| *family == Family::Integer)),
+        is_on_integers: rules.iter().all(|rule| rule.ops().all(Op::is_on_integers)),
+        steps: steps.as_u32(),
         rules_end,
     }
 }

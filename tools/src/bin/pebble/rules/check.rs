@@ -31,7 +31,9 @@ pub fn checked(
         json["widths"] = widths_json(widths);
         json["constants"] = Value::from_iter(refutation.constants.clone());
         let Some((pair, counterexample)) = &refutation.witness else {
-            return failed(Status::Error, json, &refutation.message);
+            let status =
+                if refutation.leaves_constant_undefined { Status::Error } else { Status::Invalid };
+            return failed(status, json, &refutation.message);
         };
         json["counterexample"] = counterexample_json(counterexample);
         let mut message = refutation.message.clone();

@@ -28,6 +28,7 @@ config.environment["PATH"] = os.pathsep.join(map(str, path))
 for name in ["HOME", "CARGO_HOME", "RUSTUP_HOME", "LLVM_CONFIG", "SSL_CERT_FILE"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
+config.environment["PYTHONPATH"] = str(root)
 config.environment["PEBBLE_CACHE"] = str(root / "build/lit/cache")
 
 if shutil.which("chromium"):

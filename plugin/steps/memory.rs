@@ -55,7 +55,7 @@ impl<'m> Memory<'m> {
         let known = || {
             self.0
                 .iter()
-                .find(|place| are_same(&place.access, access) && place.content.is_in_place())
+                .find(|place| are_same(&place.access, access) && place.content.is_faithful())
         };
         let mut dead = None;
         match access.role {

@@ -23,9 +23,10 @@ define i16 @is_one_value(i8 noundef %u) {
 
 ; CHECK-LABEL: @written_undef
 ; CHECK: and i16 %cleared, -2
-define i16 @written_undef() {
-  %less = add i16 undef, -1
-  %cleared = and i16 undef, %less
+define i16 @written_undef(i16 noundef %x, i1 noundef %c) {
+  %u = select i1 %c, i16 undef, i16 %x
+  %less = add i16 %u, -1
+  %cleared = and i16 %u, %less
   %r = and i16 %cleared, -2
   ret i16 %r
 }

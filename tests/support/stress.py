@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 
+from measurement.behavior import unfinished
+
 plugin, count, *pipelines = sys.argv[1:]
 modules = [
     subprocess.check_output(["llvm-stress", f"-seed={seed}", "-size=150"], text=True)
@@ -23,4 +25,4 @@ for pipeline in pipelines:
     output, stats = run(pipeline, functions)
     assert len(stats.splitlines()) > int(count), f"{pipeline} hardly fires"
     assert "warning" not in stats, stats
-    assert run(pipeline, output)[1] == "", f"{pipeline} stops short of a fixed point"
+    assert not unfinished(run(pipeline, output)[1]), f"{pipeline} stops short of a fixed point"

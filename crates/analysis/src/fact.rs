@@ -37,6 +37,8 @@ pub enum Fact {
     /// One instruction has all its uses, as a phi may.
     OneUser,
     NonNull,
+    /// The bit is this, by a branch or an assumption on it. That takes no analysis.
+    Tested(bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Archive, Serialize, Portable, CheckBytes)]
@@ -102,6 +104,7 @@ impl Fact {
                 &d.eq(a, &d.shl(&d.like(a, 1), &d.count(Count::TrailingZeros, a))),
                 &d.is_nonzero(a),
             ),
+            Self::Tested(truth) => d.eq(a, &d.like(a, truth.into())),
             Self::NonNegative => d.not(&d.is_negative(a)),
             Self::Negative => d.is_negative(a),
             Self::NoCommonBits => d.is_zero(&d.and(a, b)),
@@ -141,7 +144,7 @@ impl Fact {
     /// Whether [`Self::follows`] decides it.
     #[inline]
     pub fn is_about_bits(self) -> bool {
-        self.family() == Some(Family::Integer)
+        self.family() == Some(Family::Integer) && !matches!(self, Self::Tested(_))
     }
 
     /// Whether it is true of all values within `a` and `b`. With one argument, `b` does not count.

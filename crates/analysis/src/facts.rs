@@ -57,6 +57,21 @@ impl<V: Copy + Eq + Hash> Facts<V> {
     ) -> bool {
         let place = is_there.then_some(at);
         let width = match (fact, first, last) {
+            (Fact::Tested(truth), Asked::Value(seen), _) => {
+                let mut is_known = false;
+                if is_there
+                    && seen.width() == 1
+                    && !seen.class.is_constant()
+                    && !code.has_one_use(seen.value)
+                {
+                    code.assumptions(seen.value, at, |comparison, other| {
+                        is_known |= other.class == Class::NUMBER
+                            && matches!(comparison, Op::Eq | Op::Ne)
+                            && ((comparison == Op::Eq) == (other.low_word == 1)) == truth
+                    });
+                }
+                return is_known;
+            }
             (Fact::OneUser, Asked::Value(seen), _) => return code.has_one_user(seen.value),
             (Fact::NonNull, Asked::Value(seen), _) => return is_nonnull(code, seen, place),
             (Fact::OneUse, Asked::Value(seen), _) => return code.has_one_use(seen.value),

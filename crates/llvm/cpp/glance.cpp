@@ -60,10 +60,7 @@ Role access(const Instruction *I, Role Kind, const Value *Pointer, const Value *
     return Role::Writes;
   locate(Pointer, Result);
   Result.Bytes = Size.getKnownMinValue();
-  // Its metadata may make poison where a later load has none.
-  bool IsFaithful = Kind == Role::Store || !I->hasMetadataOtherThanDebugLoc() ||
-                    I->hasMetadata(LLVMContext::MD_noundef) || !I->hasPoisonGeneratingMetadata();
-  Result.Content = IsFaithful ? Content : nullptr;
+  Result.Content = Content;
   return Kind;
 }
 
@@ -126,6 +123,15 @@ void pebble_glance(const Instruction *I, Glance *Result) {
   *Result = {};
   if (I->getParent())
     Result->Kind = roleOf(I, *Result);
+}
+
+// A load's metadata may make poison where a later load has none.
+bool pebble_is_faithful(const Value *Content) {
+  const auto *Load = dyn_cast<LoadInst>(Content);
+  if (isa<Instruction>(Content) && !cast<Instruction>(Content)->getParent())
+    return false;
+  return !Load || !Load->hasMetadataOtherThanDebugLoc() || !Load->hasPoisonGeneratingMetadata() ||
+         Load->hasMetadata(LLVMContext::MD_noundef);
 }
 
 Value *pebble_folded(Instruction *I) {

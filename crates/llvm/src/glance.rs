@@ -6,6 +6,7 @@ use crate::{Block, Instruction, Value};
 
 unsafe extern "C" {
     fn pebble_glance<'m>(instruction: Instruction<'m>, result: *mut Glance<'m>);
+    fn pebble_is_faithful(content: Value<'_>) -> bool;
     fn pebble_folded(instruction: Instruction<'_>) -> Option<Value<'_>>;
     fn pebble_are_identical(a: Instruction<'_>, b: Instruction<'_>) -> bool;
     fn pebble_taken_successor(block: Block<'_>) -> Option<Block<'_>>;
@@ -51,7 +52,7 @@ pub enum Origin {
 pub struct Glance<'m> {
     /// Of an access or a lifetime.
     pub base: Option<Value<'m>>,
-    /// What memory holds after an access, if that is known.
+    /// What an access stores, or the load itself.
     pub content: Option<Value<'m>>,
     /// The offset of an access from its base, which is far from wrapping. For [`Role::Pure`], a hash.
     pub number: i64,
@@ -99,6 +100,13 @@ impl<'m> Instruction<'m> {
 
     pub fn use_of(self, pointer: Value<'m>) -> PointerUse {
         unsafe { pebble_pointer_use(self, pointer) }
+    }
+}
+
+impl Value<'_> {
+    /// Whether it is not erased, and if it is a load, no more poisonous than the memory that it reads.
+    pub fn is_faithful(self) -> bool {
+        unsafe { pebble_is_faithful(self) }
     }
 }
 

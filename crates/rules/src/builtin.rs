@@ -22,7 +22,7 @@ const FUNCTIONS: [(&str, usize, Function); 10] = [
     ("uovf", 2, Function::UnsignedAddOverflows),
 ];
 
-const FACTS: [(&str, usize, Fact); 25] = [
+const FACTS: [(&str, usize, Fact); 27] = [
     ("nonzero", 1, Fact::NonZero),
     ("pow2", 1, Fact::PowerOfTwo),
     ("nonneg", 1, Fact::NonNegative),
@@ -34,6 +34,8 @@ const FACTS: [(&str, usize, Fact); 25] = [
     ("noundef", 1, Fact::NoUndef),
     ("notundef", 1, Fact::NotUndef),
     ("oneuse", 1, Fact::OneUse),
+    ("given", 1, Fact::Tested(true)),
+    ("denied", 1, Fact::Tested(false)),
     ("oneuser", 1, Fact::OneUser),
     ("nonnull", 1, Fact::NonNull),
     ("private", 1, Fact::Private),

@@ -16,6 +16,7 @@ use pebble_llvm::views::Phi;
 use pebble_llvm::{Editor, Instruction, Ir, Opcodes, Value};
 use pebble_rules::matching::Lack;
 use settle::{Blocked, Queue};
+use smallvec::SmallVec;
 use watch::Watch;
 
 /// Each may cost a walk over the function, and lets conditions decide one more level of branches.
@@ -105,7 +106,7 @@ pub fn run<'m, 'r, E: Engine<'m, 'r>>(
 ) -> Summary<'r> {
     let (function, opcodes) = (editor.function(), engine.opcodes());
     // Layout order is close to memory order, so this scan is cheap and warms the cache for the rest.
-    let mut candidates = Vec::with_capacity(64);
+    let mut candidates = Vec::with_capacity(64.max(8 * function.block_number_limit()));
     let mut in_block = vec![0..0; function.block_number_limit()];
     for block in function.blocks() {
         let start = candidates.len();
@@ -115,7 +116,7 @@ pub fn run<'m, 'r, E: Engine<'m, 'r>>(
     if candidates.is_empty() {
         return Summary::default();
     }
-    let blocks = function.reachable_blocks();
+    let blocks = engine.ir().order();
     let mut is_reachable = vec![false; in_block.len()];
     blocks.iter().for_each(|block| is_reachable[block.number()] = true);
     let mut driver = Driver {
@@ -123,14 +124,14 @@ pub fn run<'m, 'r, E: Engine<'m, 'r>>(
         editor,
         is_reachable,
         remarks: Some(Reporter::of(function)).filter(|reporter| reporter.wants_remarks()),
-        pending: Vec::new(),
+        pending: SmallVec::new(),
         edits: Vec::new(),
         blocked: Vec::new(),
         revisits: None,
         watch: Watch::new(function.value()),
         summary: Summary { counts: count_rules.then(BTreeMap::new), ..Summary::default() },
     };
-    for block in blocks {
+    for block in blocks.iter() {
         for instruction in &candidates[in_block[block.number()].clone()] {
             driver.finish(*instruction);
         }
@@ -154,7 +155,7 @@ struct Driver<'a, 'm, 'r, E: Engine<'m, 'r>> {
     is_reachable: Vec<bool>,
     remarks: Option<Reporter<'m>>,
     /// New instructions, with the next to visit on top.
-    pending: Vec<Instruction<'m>>,
+    pending: SmallVec<[Instruction<'m>; 8]>,
     edits: Vec<(E::Rule, Edit<'m>)>,
     blocked: Vec<Blocked<'m>>,
     /// Absent during the sweep.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use pebble_llvm::{Instruction, Value};
 use pebble_rules::matching::Lack;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Driver, Engine};
 
@@ -25,14 +25,18 @@ pub struct Blocked<'m> {
 #[derive(Default)]
 pub struct Queue<'m> {
     order: VecDeque<Instruction<'m>>,
-    members: FxHashSet<Instruction<'m>>,
+    /// With how many levels of each one's users were queued after it.
+    members: FxHashMap<Instruction<'m>, usize>,
 }
 
 impl<'m> Queue<'m> {
-    fn push(&mut self, instruction: Instruction<'m>) {
-        if self.members.insert(instruction) {
+    /// Tells whether some of these `levels` of its users are still to be queued.
+    fn push(&mut self, instruction: Instruction<'m>, levels: usize) -> bool {
+        let queued = self.members.entry(instruction).or_insert_with(|| {
             self.order.push_back(instruction);
-        }
+            0
+        });
+        std::mem::replace(queued, levels.max(*queued)) < levels
     }
 
     fn pop(&mut self) -> Option<Instruction<'m>> {
@@ -72,11 +76,13 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
             blocked.rewrites < now && (knows_more_bits || blocked.lack == Lack::Other)
         };
         let queue = self.revisits.get_or_insert_default();
-        self.blocked.extract_if(.., is_due).for_each(|blocked| queue.push(blocked.instruction));
+        self.blocked
+            .extract_if(.., is_due)
+            .for_each(|blocked| _ = queue.push(blocked.instruction, 0));
     }
 
     pub(super) fn revisit(&mut self, instruction: Instruction<'m>) {
-        self.revisits.get_or_insert_default().push(instruction);
+        self.revisits.get_or_insert_default().push(instruction, 0);
     }
 
     /// Queues the users of `value` as deep as patterns reach, unless the sweep will come to them.
@@ -88,19 +94,17 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
     }
 
     fn queue_users(&mut self, value: Value<'m>) {
-        let (mut level, mut seen) = (vec![value], FxHashSet::default());
-        for _ in 0..self.engine.depth() {
-            let is_new = |user: &Instruction<'m>| {
-                self.engine.opcodes().contains(user.opcode())
-                    && self.is_in_reach(*user)
-                    && seen.insert(*user)
-            };
-            let users: Vec<_> =
-                level.into_iter().flat_map(Instruction::pattern_users).filter(is_new).collect();
-            users.iter().for_each(|user| self.revisit(*user));
-            let passes_on =
-                |user: &Instruction<'m>| self.engine.ir().see(**user).class.op().is_some();
-            level = users.into_iter().filter(passes_on).map(|user| *user).collect();
+        let mut pending = VecDeque::from([(value, self.engine.depth().max(1))]);
+        while let Some((value, levels)) = pending.pop_front() {
+            for user in Instruction::pattern_users(value) {
+                if self.engine.opcodes().contains(user.opcode())
+                    && self.is_in_reach(user)
+                    && self.revisits.get_or_insert_default().push(user, levels - 1)
+                    && self.engine.ir().see(*user).class.op().is_some()
+                {
+                    pending.push_back((*user, levels - 1));
+                }
+            }
         }
     }
 }

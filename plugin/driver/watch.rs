@@ -5,6 +5,7 @@
 
 use pebble_llvm::{Editor, Instruction, Ir, TypeKind, Value};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::snapshot::Snapshot;
 
@@ -19,7 +20,7 @@ pub struct Watch<'m, R> {
     rewrites: usize,
     stalled: usize,
     /// What the run has made, until it is watched.
-    newly_made: Vec<Instruction<'m>>,
+    newly_made: SmallVec<[Instruction<'m>; 8]>,
     made: FxHashSet<Value<'m>>,
     /// Of the head, from when the run last made progress.
     snapshot: Option<Snapshot<'m>>,

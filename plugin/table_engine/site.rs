@@ -111,6 +111,11 @@ impl<'m> Subject for Site<'m, '_> {
     }
 
     #[inline]
+    fn may_be_shared(&self, value: Value<'m>) -> bool {
+        !value.has_one_use()
+    }
+
+    #[inline]
     fn considers(&self, rule: usize) -> bool {
         (!self.is_choosy || self.is_chosen(rule))
             && (!self.compile.has_turned_off_any()

@@ -106,8 +106,8 @@ fn planted_slips_are_refuted_or_harmless() {
         // A slip may make a rule hard for the larger formats.
         let is_small = |sort: &Sort| sort.format().is_none_or(|format| format == Format::Half);
         let mut settings = settings.filter(|(_, widths)| widths.0.iter().all(is_small));
-        let is_refuted = settings.any(|(rule, widths)| {
-            match proof::prove(rule, &widths, &ample()) {
+        let is_refuted =
+            settings.any(|(rule, widths)| match proof::prove(rule, &widths, &ample()) {
                 Proof::Refuted(_) => true,
                 Proof::Undecided { .. } => panic!("undecided at {widths:?}: {text}"),
                 Proof::Vacuous => false,
@@ -125,8 +125,7 @@ fn planted_slips_are_refuted_or_harmless() {
                     );
                     false
                 }
-            }
-        });
+            });
         Some(is_refuted)
     };
     let verdicts: Vec<bool> = texts.par_iter().filter_map(judge).collect();

@@ -58,19 +58,7 @@ impl<V: Copy + Eq + Hash> Facts<V> {
         let place = is_there.then_some(at);
         let width = match (fact, first, last) {
             (Fact::Tested(truth), Asked::Value(seen), _) => {
-                let mut is_known = false;
-                if is_there
-                    && seen.width() == 1
-                    && !seen.class.is_constant()
-                    && !code.has_one_use(seen.value)
-                {
-                    code.assumptions(seen.value, at, |comparison, other| {
-                        is_known |= other.class == Class::NUMBER
-                            && matches!(comparison, Op::Eq | Op::Ne)
-                            && ((comparison == Op::Eq) == (other.low_word == 1)) == truth
-                    });
-                }
-                return is_known;
+                return is_there && is_tested(code, seen, at, truth);
             }
             (Fact::OneUser, Asked::Value(seen), _) => return code.has_one_user(seen.value),
             (Fact::NonNull, Asked::Value(seen), _) => return is_nonnull(code, seen, place),
@@ -161,28 +149,39 @@ fn follows<D: Domain<Word: PartialEq>, C: Flow>(
     fact: Fact,
     [first, last]: [&Argument<C::Value>; 2],
 ) -> bool {
-    let mut is_implied = false;
-    let mut bounds = |argument: &Argument<C::Value>| match argument {
-        Asked::Constant(constant) => Known::exactly(&d, d.constant(constant.clone())),
-        Asked::Value(seen) => {
-            let mut known = analysis.known(code, seen);
-            let Some(at) = place.filter(|_| seen.class != Class::NUMBER) else { return known };
-            code.assumptions(seen.value, at, |comparison, other| {
-                if let (Fact::Holds(asked), Asked::Value(last), true) =
-                    (fact, last, std::ptr::eq(argument, first))
-                {
-                    is_implied |= last.class != Class::NUMBER
-                        && last.value == other.value
-                        && implies(comparison, asked);
-                }
-                known = known.given(&d, comparison, &analysis.known(code, &other)).tightened(&d)
-            });
-            known
+    let mut bounds = |argument: &Argument<C::Value>| match (argument, place) {
+        (Asked::Constant(constant), _) => Known::exactly(&d, d.constant(constant.clone())),
+        (Asked::Value(seen), Some(at)) if seen.class != Class::NUMBER => {
+            analysis.placed(code, seen, at).known.clone()
         }
+        (Asked::Value(seen), _) => analysis.known(code, seen),
     };
     let a = bounds(first);
     let b = (!std::ptr::eq(first, last)).then(|| bounds(last));
-    is_implied || d.is(&fact.follows(&d, &a, b.as_ref().unwrap_or(&a)), true)
+    d.is(&fact.follows(&d, &a, b.as_ref().unwrap_or(&a)), true)
+        || match (fact, first, last, place) {
+            (Fact::Holds(asked), Asked::Value(first), Asked::Value(last), Some(at))
+                if first.class != Class::NUMBER && last.class != Class::NUMBER =>
+            {
+                let relations = &analysis.placed(code, first, at).relations;
+                relations
+                    .iter()
+                    .any(|(known, other)| *other == last.value && implies(*known, asked))
+            }
+            _ => false,
+        }
+}
+
+fn is_tested<C: Flow>(code: &C, bit: &Seen<C::Value>, at: C::Value, truth: bool) -> bool {
+    let mut is_known = false;
+    if bit.width() == 1 && !bit.class.is_constant() {
+        code.assumptions(bit.value, at, |comparison, other| {
+            is_known |= other.class == Class::NUMBER
+                && matches!(comparison, Op::Eq | Op::Ne)
+                && ((comparison == Op::Eq) == (other.low_word == 1)) == truth
+        });
+    }
+    is_known
 }
 
 /// On the same two operands.

@@ -21,7 +21,7 @@ inline const DataLayout &layoutOf(const Instruction *I) {
 }
 
 // Only where the one offset is poison exactly when the several steps are, whatever the flags.
-inline std::optional<Offset> offsetOf(const GetElementPtrInst *I, unsigned PointerBits) {
+inline std::optional<Offset> offsetOfSteps(const GetElementPtrInst *I, unsigned PointerBits) {
   Offset Result{nullptr, 0};
   for (auto Step = gep_type_begin(I), End = gep_type_end(I); Step != End; ++Step) {
     const auto *Number = dyn_cast<ConstantInt>(Step.getOperand());
@@ -47,6 +47,26 @@ inline std::optional<Offset> offsetOf(const GetElementPtrInst *I, unsigned Point
       return std::nullopt;
   }
   return Result;
+}
+
+// The same, and quicker for the two forms that most have: bytes, and a field.
+LLVM_ATTRIBUTE_ALWAYS_INLINE std::optional<Offset> offsetOf(const GetElementPtrInst *I,
+                                                            unsigned PointerBits) {
+  const auto *Last = dyn_cast<ConstantInt>(I->getOperand(I->getNumOperands() - 1));
+  Type *Source = I->getSourceElementType();
+  if (!Last || Last->getBitWidth() > PointerBits)
+    return offsetOfSteps(I, PointerBits);
+  if (I->getNumOperands() == 2 && Source->isIntegerTy() &&
+      cast<IntegerType>(Source)->getBitWidth() == 8)
+    return Offset{nullptr, Last->getSExtValue()};
+  if (I->getNumOperands() == 3 && Source->isStructTy())
+    if (const auto *First = dyn_cast<ConstantInt>(I->getOperand(1)); First && First->isZero()) {
+      const StructLayout *Fields = layoutOf(I).getStructLayout(cast<StructType>(Source));
+      TypeSize Bytes = Fields->getElementOffset(Last->getZExtValue());
+      if (!Bytes.isScalable() && Bytes && isUIntN(PointerBits - 1, Bytes.getKnownMinValue()))
+        return Offset{nullptr, int64_t(Bytes.getKnownMinValue())};
+    }
+  return offsetOfSteps(I, PointerBits);
 }
 
 } // namespace pebble

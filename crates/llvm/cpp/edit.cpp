@@ -142,7 +142,8 @@ Value *pebble_build(const Function *F, Instruction *Before, Class Kind, uint32_t
   if (Kind == Class::Select || Kind == Class::FSelect)
     IsWellTyped = !SelectInst::areInvalidOperands(Operands[0], Operands[1], Operands[2]);
   if (Kind == Class::IsFpClass)
-    IsWellTyped = isa<ConstantInt>(lane(Operands[1])) && Operands[1]->getType()->isIntOrIntVectorTy(32);
+    IsWellTyped =
+        isa<ConstantInt>(lane(Operands[1])) && Operands[1]->getType()->isIntOrIntVectorTy(32);
   if (!IsWellTyped || Input->getWithNewType(Ty->getScalarType()) != Ty || 
       !mayBuild(F, Before, Operands, Ty))
     return nullptr;

@@ -164,7 +164,8 @@ const BasicBlock *pebble_taken_successor(const BasicBlock *Block) {
 bool pebble_is_removable(const Instruction *I) {
   return I->getParent() && !I->isTerminator() && !I->isEHPad() && !I->getType()->isTokenTy() &&
          !(isa<CallInst>(I) && cast<CallInst>(I)->isMustTailCall()) &&
-         !(isa<AllocaInst>(I) && (I->isSwiftError() || cast<AllocaInst>(I)->isUsedWithInAlloca())) &&
+         !(isa<AllocaInst>(I) &&
+           (I->isSwiftError() || cast<AllocaInst>(I)->isUsedWithInAlloca())) &&
          !(isa<IntrinsicInst>(I) &&
            cast<IntrinsicInst>(I)->getIntrinsicID() == Intrinsic::experimental_deoptimize);
 }

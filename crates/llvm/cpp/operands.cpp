@@ -8,8 +8,8 @@ namespace {
 
 void seeNumber(const Value *Of, unsigned Width, uint64_t Number, Seen &Result) {
   uint64_t Mask = maskTrailingOnes<uint64_t>(Width), Low = Number & Mask;
-  Result = {Of,           Low,  Width, Class::Number, uint8_t((Low == 1) | (Low == Mask) << 1 | !Low << 2),
-            Source::Part, false};
+  uint8_t Special = (Low == 1) | (Low == Mask) << 1 | !Low << 2;
+  Result = {Of, Low, Width, Class::Number, Special, Source::Part, false};
 }
 
 // A lane that is poison may be taken for any number, so it is taken for the first that there is.

@@ -103,7 +103,8 @@ Value *pebble_build_structure(const Function *F, Instruction *Before, Class Kind
 // With the blocks of `Like`, and in front of it.
 Value *pebble_build_phi(const Function *F, PHINode *Like, Value *const *First, size_t Count) {
   ArrayRef<Value *> Inputs(First, Count);
-  if (!Count || Count != Like->getNumIncomingValues() || !mayBuild(F, Like, Inputs, Like->getType()) ||
+  if (!Count || Count != Like->getNumIncomingValues() ||
+      !mayBuild(F, Like, Inputs, Like->getType()) ||
       !all_equal(map_range(Inputs, [](Value *Input) { return Input->getType(); })))
     return nullptr;
   PHINode *Made = PHINode::Create(Inputs[0]->getType(), Count, "", Like->getIterator());

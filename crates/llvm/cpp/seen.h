@@ -224,8 +224,8 @@ inline Operation givingPointer(const Instruction *I, Reading How) {
     std::optional<Offset> Found = offsetOf(Address, How.PointerBits);
     if (!Found)
       return {Class::Other, 0};
-    bool IsPlain =
-        !Found->Index || (Found->Bytes == 1 && Found->Index->getType()->isIntegerTy(How.PointerBits));
+    bool IsPlain = !Found->Index ||
+                   (Found->Bytes == 1 && Found->Index->getType()->isIntegerTy(How.PointerBits));
     auto Wrap = GEPNoWrapFlags::fromRaw(I->getRawSubclassOptionalData());
     return {IsPlain ? Class::PtrAdd : Class::Gep,
             Wrap.isInBounds() * flag::InBounds | Wrap.hasNoUnsignedSignedWrap() * flag::Nusw |

@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 
 use std::ptr::NonNull;
 
+use smallvec::SmallVec;
+
 use crate::sys::LLVMBasicBlock;
 use crate::sys::core::*;
 use crate::sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
@@ -135,7 +137,8 @@ impl<'m> Function<'m> {
         let Some(entry) = self.blocks().next() else { return Vec::new() };
         let mut seen = vec![false; self.block_number_limit()];
         let mut order = Vec::with_capacity(seen.len());
-        let mut path = vec![(entry, entry.successors())];
+        let mut path = SmallVec::<[_; 32]>::new();
+        path.push((entry, entry.successors()));
         seen[entry.number()] = true;
         while let Some((block, successors)) = path.last_mut() {
             // The last successor is finished first, so the first one leads in the result.

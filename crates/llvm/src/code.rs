@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 use std::ffi::{c_int, c_uint};
+use std::rc::Rc;
 
 use pebble_analysis::{Code, Definedness, Flow, Seen};
 use pebble_bits::Bits;
 use pebble_ir::{Family, Flags, Op};
 
 use crate::dominators::Dominators;
-use crate::{Function, Instruction, Value};
+use crate::{Block, Function, Instruction, Value};
 
 unsafe extern "C" {
     fn pebble_see_operands<'m>(
@@ -89,13 +90,14 @@ impl Reading {
 pub struct Ir<'m> {
     function: Function<'m>,
     reading: Reading,
+    order: OnceCell<Rc<[Block<'m>]>>,
     dominators: OnceCell<Dominators>,
 }
 
 impl<'m> Ir<'m> {
     #[inline]
     pub fn of(function: Function<'m>, reading: Reading) -> Self {
-        Self { function, reading, dominators: OnceCell::new() }
+        Self { function, reading, order: OnceCell::new(), dominators: OnceCell::new() }
     }
 
     pub fn reading(&self) -> Reading {
@@ -112,7 +114,12 @@ impl<'m> Ir<'m> {
     }
 
     pub(crate) fn dominators(&self) -> &Dominators {
-        self.dominators.get_or_init(|| Dominators::of(self.function))
+        self.dominators.get_or_init(|| Dominators::of(self.function, &self.order()))
+    }
+
+    /// [`Function::reachable_blocks`], found once.
+    pub fn order(&self) -> Rc<[Block<'m>]> {
+        self.order.get_or_init(|| self.function.reachable_blocks().into()).clone()
     }
 }
 

@@ -11,8 +11,7 @@ pub struct Dominators {
 
 impl Dominators {
     /// After Cooper, Harvey and Kennedy. Blocks go by their place in reverse postorder.
-    pub fn of(function: Function<'_>) -> Self {
-        let blocks = function.reachable_blocks();
+    pub fn of(function: Function<'_>, blocks: &[Block<'_>]) -> Self {
         let mut place = vec![UNREACHED; function.block_number_limit()];
         blocks.iter().zip(0..).for_each(|(block, index)| place[block.number()] = index);
         let mut edges = Vec::with_capacity(2 * blocks.len());

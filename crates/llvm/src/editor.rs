@@ -5,6 +5,7 @@ use std::ffi::c_uint;
 use pebble_analysis::Class;
 use pebble_bits::Bits;
 use pebble_ir::{Flags, Op, Sort};
+use smallvec::SmallVec;
 
 use crate::sys::core::{LLVMDeleteInstruction, LLVMGetPoison};
 use crate::sys::prelude::LLVMValueRef;
@@ -51,10 +52,10 @@ const WELL_FORMED: &str = "an edit keeps the function well formed";
 pub struct Editor<'m> {
     function: Function<'m>,
     /// What was made or changed since the caller last emptied it, operands first.
-    pub fresh: Vec<Instruction<'m>>,
+    pub fresh: SmallVec<[Instruction<'m>; 8]>,
     /// What lost a use since the caller last emptied it.
-    pub released: Vec<Value<'m>>,
-    erased: Vec<Instruction<'m>>,
+    pub released: SmallVec<[Value<'m>; 16]>,
+    erased: SmallVec<[Instruction<'m>; 32]>,
 }
 
 impl Editor<'_> {

@@ -48,16 +48,17 @@ portable! {
     pub struct FlagSet(u32_le);
 
     /// Where a sort comes from.
-#[repr(u8)] pub enum Width {
+    #[repr(u8)]
+    pub enum Width {
         Fixed(u16_le),
         /// That of whatever this node of the pattern matches.
         Of(NodeId),
- /// An index into [`Format::MODELLED`].
- Format(u8),
- /// The integers as wide as what this node matches.
- BitsOf(NodeId),
-/// Of an opaque family. A proof takes its values to be bytes.
-Opaque,
+        /// An index into [`Format::MODELLED`].
+        Format(u8),
+        /// The integers as wide as what this node matches.
+        BitsOf(NodeId),
+        /// Of an opaque family. A proof takes its values to be bytes.
+        Opaque,
     }
 }
 

@@ -3,6 +3,7 @@
 //! The invariant: the inputs of a value that is recorded are recorded too, and their bounds imply its own.
 
 mod cycle;
+mod placed;
 mod walk;
 
 use std::hash::Hash;
@@ -10,6 +11,7 @@ use std::hash::Hash;
 use pebble_bits::{Bits, Domain};
 use pebble_ir::Op;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::idiom::{self, Idiom};
 use crate::{Class, Flow, Known, Seen, transfer};
@@ -20,6 +22,7 @@ pub struct Analysis<D: Domain, V> {
     index: FxHashMap<V, u32>,
     entries: Vec<Entry<D::Word, V>>,
     walk: walk::Stacks<V>,
+    placed: SmallVec<[placed::Placed<D::Word, V>; placed::KEPT]>,
     /// Whether a fresh start might find more.
     pub is_stale: bool,
     pub has_met_wider: bool,
@@ -38,13 +41,14 @@ struct Entry<W, V> {
 impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
     /// Of values wider than `max_width`, and of what is computed from them, nothing is known.
     pub fn new(d: D, max_width: u32) -> Self {
-        let (index, entries, walk) = Default::default();
-        Self { d, max_width, index, entries, walk, is_stale: false, has_met_wider: false }
+        let (index, entries, walk, placed) = Default::default();
+        Self { d, max_width, index, entries, walk, placed, is_stale: false, has_met_wider: false }
     }
 
     pub fn clear(&mut self) {
         self.index.clear();
         self.entries.clear();
+        self.placed.clear();
         self.is_stale = false;
     }
 
@@ -69,6 +73,7 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
         old: V,
         new: impl FnOnce() -> Seen<V>,
     ) {
+        self.placed.clear();
         let Some(&index) = self.index.get(&old) else { return };
         let Entry { known: before, is_inspected, .. } = &mut self.entries[index as usize];
         let (before, is_inspected, new) = (before.clone(), *is_inspected, new());

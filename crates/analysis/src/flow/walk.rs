@@ -7,6 +7,9 @@ use pebble_bits::Domain;
 use super::{Analysis, Entry};
 use crate::{Flow, Seen};
 
+/// Few enough that the allocator has such blocks at hand.
+const USUAL_ENTRIES: usize = 28;
+
 enum Task<V> {
     Enter(Seen<V>),
     Leave(u32),
@@ -31,6 +34,11 @@ impl<D: Domain<Word: PartialEq>, V: Copy + Eq + Hash> Analysis<D, V> {
     /// Records `start` and its inputs, and gives its entry. Entries are numbered as they are entered.
     pub(super) fn explore<C: Flow<Value = V>>(&mut self, code: &C, start: &Seen<V>) -> usize {
         let (first, mut stacks) = (self.entries.len(), std::mem::take(&mut self.walk));
+        if first == 0 {
+            self.entries.reserve(USUAL_ENTRIES);
+            self.index.reserve(USUAL_ENTRIES);
+            stacks.tasks.reserve(USUAL_ENTRIES);
+        }
         stacks.tasks.push(Task::Enter(*start));
         while let Some(task) = stacks.tasks.pop() {
             match task {

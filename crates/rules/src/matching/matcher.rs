@@ -237,7 +237,9 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
         variant: &Variant,
     ) -> bool {
         let index = variant.rule.to_native() as usize;
-        if !search.subject.considers(search.part.first + index) {
+        if !variant.guard.passes(search.subject, &self.registers)
+            || !search.subject.considers(search.part.first + index)
+        {
             return false;
         }
         let widths =

@@ -1,5 +1,6 @@
 //! Finds the first rule of a table that applies to an instruction, in any IR that is a [`Subject`].
 
+mod guard;
 mod key;
 mod matched;
 mod matcher;

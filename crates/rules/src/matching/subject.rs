@@ -14,6 +14,10 @@ pub trait Subject: Code {
         arguments: [&Asked<Seen<Self::Value>, Bits>; 2],
     ) -> bool;
 
+    fn may_be_shared(&self, _: Self::Value) -> bool {
+        true
+    }
+
     /// Whether to try the table's rule at this index at all.
     fn considers(&self, rule: usize) -> bool;
 

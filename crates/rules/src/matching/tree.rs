@@ -9,6 +9,7 @@ use rkyv::validation::ArchiveContext;
 use rkyv::{Archive, Serialize, rancor};
 use smallvec::SmallVec;
 
+use super::guard::GrowingGuard;
 use super::key::{self, Key};
 use super::order::{Register, Test, linearize, literal, swap_sets};
 use super::start::{GrowingStart, Start};
@@ -65,6 +66,7 @@ pub struct GrowingSwitch {
 pub struct GrowingVariant {
     pub priority: Priority,
     pub rule: u32,
+    pub guard: GrowingGuard,
     /// Whether the pattern demands more than the tree tests.
     pub has_more_tests: bool,
     /// Where the result is, if the rule asks nothing further and makes nothing.
@@ -126,6 +128,7 @@ pub fn grow(rules: &[Rule], steps: DriverSteps, rules_end: usize) -> GrowingTree
                 width_count: rule.width_variables.len() as u8,
                 priority,
                 rule: index,
+                guard: GrowingGuard::of(rule, &registers),
                 has_more_tests,
                 is_wide,
                 registers,

@@ -1,4 +1,4 @@
-"""The commands that compile and link a program in C, C++ or Rust. Its workload's suffix tells which."""
+"""Compiles and links a program in C, C++ or Rust. Its workload's suffix tells which."""
 
 from functools import cache
 from pathlib import Path

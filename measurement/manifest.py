@@ -34,8 +34,6 @@ class Program:
     flags: list[str]
     workload: Path
 
-    
-
 
 @dataclass(frozen=True)
 class Manifest:

@@ -43,7 +43,8 @@ pub fn blocks<'m>(function: Function<'m>, each: &mut dyn FnMut(Edit<'m>)) {
         for phi in phis {
             for (index, (from, input)) in phi.incoming_blocks().zip(phi.operands()).enumerate() {
                 let is_poison = input.as_constant().is_some_and(|constant| constant.is_poison());
-                if !is_poison && !(runs[from.number()] && goes_to(from, block)) {
+                let is_taken = runs[from.number()] && goes_to(from, block);
+                if !is_poison && !is_taken {
                     each(Edit::PoisonInput(phi, index));
                 }
             }

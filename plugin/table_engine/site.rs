@@ -73,7 +73,7 @@ impl<'m, 'r> Site<'m, 'r> {
             !self.rules.permits.is_of_base(index)
                 && rule.spread.is_none()
                 && !rule.family(rule.root).is_opaque()
-                && !(rule.exposes_instructions && self.met.get() == Source::PoisonLane)
+                && (!rule.exposes_instructions || self.met.get() != Source::PoisonLane)
         };
         self.only.is_none_or(|only| only == index)
             && !self.failed.contains(&index)

@@ -145,9 +145,7 @@ type Spellings = FxHashMap<Bits, String>;
 
 impl Sides {
     fn constants(&self, root: Id) -> Vec<Bits> {
-        let constant = |id: Id| {
-            if let Some(bits) = self.dag.integer(id) { Some(bits.clone()) } else { None }
-        };
+        let constant = |id: Id| self.dag.integer(id).cloned();
         self.dag
             .cone(root)
             .into_iter()

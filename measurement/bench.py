@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean, stdev
@@ -17,9 +17,10 @@ from .processes import (
     run,
 )
 from .report import Cell, Report
-from .toolchain import EXTENDED, INSTCOMBINE, Setup, llvm, table_pass
+from .toolchain import EXTENDED, INSTCOMBINE, REPLACE_INSTCOMBINE, Setup, llvm, table_pass
 
 PEBBLE = "Pebble: "
+REPLACED = "Pebble for instcombine"
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,11 @@ def variants(level: str, rules: Path | None) -> dict[str, list[str]]:
             "sroa, Pebble": f"sroa,{pebble}",
             "sroa, instcombine": f"sroa,{INSTCOMBINE}",
         }
-        return {name: [f"-passes={pipeline}"] for name, pipeline in passes.items()}
+        return {name: [f"-passes=always-inline,function({own})"] for name, own in passes.items()}
     plain = [f"-passes=default<{level}>"]
-    return {"LLVM": plain, "LLVM, Pebble": plain + ([f"-pebble-rules={rules}"] if rules else [])}
+    if rules:
+        return {"LLVM": plain, "LLVM, Pebble": [*plain, f"-pebble-rules={rules}"]}
+    return {"LLVM": plain, "LLVM, Pebble": plain, REPLACED: [*plain, REPLACE_INSTCOMBINE]}
 
 
 class Build:
@@ -83,8 +86,8 @@ def compile_variants(
     """Each variant's build, and its object files."""
     options = variants(level, rules)
     compiled: dict[str, tuple[Build, list[Path]]] = {variant: (Build(), []) for variant in options}
-    # At O0 the variants differ by less than one timing swings.
-    turns = min(setup.repeat, 5) if level == "O0" and not rules else 1
+    # The variants differ by less than one timing swings.
+    turns = 1 if rules else min(setup.repeat, 3)
     back_end = [
         f"-O{level[1] if level[1].isdigit() else 2}",
         "-filetype=obj",
@@ -102,7 +105,7 @@ def compile_variants(
             optimize[build] = [*opt, *options[variant], module, "-o", optimized]
             generate[build] = [llvm("llc"), *back_end, optimized, "-o", objects[-1]]
         step("optimizer", optimize, turns)
-        step("code generation", generate, turns)
+        step("code generation", generate, turns if level == "O0" else 1)
     return compiled
 
 
@@ -114,10 +117,20 @@ def measure_program(setup: Setup, program: Program, level: str, rules: Path | No
     for command in commands.values():
         front.add("front end", run(command))
 
-    results, outputs, binary = [], set(), folder / "binary"
-    for variant, (build, objects) in compile_variants(setup, [*commands], level, rules).items():
-        step("linking", {build: languages.link(program, objects, binary)}, min(setup.repeat, 3))
-        runs = [run([binary]) for _ in range(max(setup.repeat, 2))]
+    compiled = compile_variants(setup, [*commands], level, rules)
+    binaries = {variant: folder / f"binary-{number}" for number, variant in enumerate(compiled)}
+    for variant, (build, objects) in compiled.items():
+        link = languages.link(program, objects, binaries[variant])
+        step("linking", {build: link}, min(setup.repeat, 3))
+    with on_one_core():
+        rounds = [
+            {variant: run([binary]) for variant, binary in binaries.items()}
+            for _ in range(max(setup.repeat, 2))
+        ]
+
+    results, outputs = [], set()
+    for variant, (build, _) in compiled.items():
+        binary, runs = binaries[variant], [each[variant] for each in rounds]
         outputs |= {usage.stdout for usage in runs}
         if len(outputs) > 1 or "" in outputs:
             raise MeasurementError(
@@ -174,3 +187,26 @@ def measure(setup: Setup, manifest: Manifest, report: Report) -> None:
         "run ms",
     ]
     report.table("Whole builds", header, rows)
+    compare_with_instcombine(results, report)
+
+
+def compare_with_instcombine(results: list[Result], report: Report) -> None:
+    """Pebble's figure over that of the build with InstCombine in its place."""
+    by_name = {(result.name, result.variant): result for result in results}
+    peers = {"sroa, Pebble": "sroa, instcombine", REPLACED: "LLVM"}
+    figures: dict[str, Callable[[Result], float]] = {
+        "opt's time": lambda result: sum(
+            ms for phase, ms in result.phases_ms.items() if phase.startswith((PEBBLE, "optimizer"))
+        ),
+        "run time": lambda result: result.run_ms,
+        "bytes of code": lambda result: result.binary_bytes,
+    }
+    rows: list[list[Cell]] = []
+    for ours in (result for result in results if result.variant in peers):
+        theirs = by_name[ours.name, peers[ours.variant]]
+        ratios = [
+            report.ratio(f"{ours.name}: {name}, Pebble / instcombine", of(ours) / of(theirs))
+            for name, of in figures.items()
+        ]
+        rows.append([ours.name, *ratios])
+    report.table("With Pebble in the place of InstCombine", ["result", *figures], rows)

@@ -11,7 +11,8 @@ const results = runs.flatMap((run, index) =>
   }),
 );
 const latest = [...new Map(results.map((result) => [`${result.name} ${result.variant}`, result])).values()];
-const variantColor = (name) => (name.includes("Pebble") ? "#0b7285" : name.includes("instcombine") ? "#e8890c" : "#9aa5b1");
+const variantColor = (name) =>
+  name.startsWith("Pebble") ? "#7048e8" : name.includes("Pebble") ? "#0b7285" : name.includes("instcombine") ? "#e8890c" : "#9aa5b1";
 const phaseColors = ["#cbd2d9", "#7b8794", "#ffd43b", "#e03131", "#0b7285", "#9fb3c8", "#3e4c59"];
 const phaseOrder = ["front end", "optimizer", "Pebble: loading rules", "Pebble: proving", "Pebble: matching and rewriting", "code generation", "linking"];
 

@@ -10,28 +10,17 @@ from .processes import Command, in_turns, run, wall_ms
 from .report import Cell, Report
 from .toolchain import EXTENDED, INSTCOMBINE, ROOT, Setup, llvm, table_pass
 
-INTEGER = r"(?:<\d+ x )?i\d+"
-INTEGER_INSTRUCTION = re.compile(
-    rf"= (?:(?:add|sub|mul|[us]div|[us]rem|shl|[la]shr|and|or|xor|zext|sext|trunc|icmp|select) "
-    rf"|.*call .*{INTEGER}>? @llvm\.(?:[us]min|[us]max|abs|fsh[lr])\.)"
-)
-
-
-def integer_instructions(setup: Setup, module: Path, passes: str) -> int:
-    return len(INTEGER_INSTRUCTION.findall(run(setup.opt(passes, module, "-S")).stdout))
-
 
 def measure(setup: Setup, programs: list[Program], report: Report) -> None:
     counts: list[list[Cell]] = []
     times: list[list[Cell]] = []
     for program in programs:
         module = builds.cleaned_module(setup, program)
-        counts.append([program.name])
-        for count in (setup.instructions, partial(integer_instructions, setup)):
-            before, ours, theirs = (
-                count(module, p) for p in ("no-op-function", EXTENDED, INSTCOMBINE)
-            )
-            counts[-1] += [before, ours, theirs, f"{(before - ours) / max(before - theirs, 1):.0%}"]
+        before, ours, theirs = (
+            setup.instructions(module, p) for p in ("no-op-function", EXTENDED, INSTCOMBINE)
+        )
+        share = (before - ours) / max(before - theirs, 1)
+        counts.append([program.name, before, ours, theirs, f"{share:.0%}"])
         ms = in_turns(
             setup.repeat, {p: partial(setup.pass_ms, module, p) for p in (EXTENDED, INSTCOMBINE)}
         )
@@ -40,8 +29,8 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
         )
         times.append([program.name, *ms.values(), speedup])
     after = ["extended", "instcombine", "share removed"]
-    report.table("Instructions", ["program", "all", *after, "on integers", *after], counts)
-    report.table("Time by -time-passes, ms", ["program", *after[:2], "faster by"], times)
+    report.table("Instructions", ["program", "before", *after], counts)
+    report.table("Time by -time-passes, with analyses, ms", ["program", *after[:2], "faster by"], times)
     measure_growth(setup, builds.cleaned_module(setup, programs[0]), report)
     measure_loading(setup, report)
 
@@ -53,7 +42,7 @@ def measure_growth(setup: Setup, module: Path, report: Report) -> None:
     tenth = []
     for file in sorted((ROOT / "rules/extended").glob("*.rules")):
         entries = re.findall(r"(?m)^[a-z].*\n(?: .*\n)*", file.read_text("utf-8"))
-        lists = [entry for entry in entries if ": list" in entry]
+        lists = [entry for entry in entries if re.search(r": (list|step)\b", entry)]
         tenth.append(setup.work / f"tenth-{file.name}")
         tenth[-1].write_text("".join(lists + [e for e in entries if e not in lists][::10]), "utf-8")
     tables = {

@@ -14,6 +14,7 @@ from .processes import Command, run
 ROOT = Path(__file__).resolve().parent.parent
 INSTCOMBINE = "instcombine<no-verify-fixpoint>"
 EXTENDED = "pebble-peephole-dsl<rules=extended>"
+REPLACE_INSTCOMBINE = "-pebble-replace-instcombine"
 ANY_VERDICT = range(4)
 PEERS = {"extended": EXTENDED, "instsimplify": "instsimplify", "instcombine": INSTCOMBINE}
 
@@ -78,8 +79,8 @@ class Setup:
         return applications_in(run(self.opt(pass_with_stats, module, "-disable-output")).stderr)
 
     def pass_ms(self, module: Path, one_pass: str) -> float:
-        """The wall time that `-time-passes` gives the pass, without the analyses it asks for."""
+        """The wall time that `-time-passes` gives the pass and the analyses that it asks for."""
         options = ["-disable-output", "-disable-verify", "-time-passes"]
         report = run(self.opt(one_pass, module, *options)).stderr
-        passes = report.split("Pass execution timing report")[1]
-        return 1000 * float(re.findall(r"([\d.]+) \(100\.0%\)\s+Total", passes)[0])
+        totals = re.findall(r"(?s)execution timing report.*?([\d.]+) \(100\.0%\)\s+Total", report)
+        return 1000 * sum(map(float, totals))

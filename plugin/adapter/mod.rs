@@ -53,7 +53,7 @@ pub fn add_function_pass(
     }
 }
 
-/// `add` has to add one pass.
+/// `add` has to add one pass, with [`add_function_pass`].
 pub fn replace_instcombine(
     instrumentation: &Instrumentation,
     add: impl Fn(&mut FunctionPassManager) + 'static,

@@ -12,7 +12,6 @@ mod watch;
 use std::collections::BTreeMap;
 
 use pebble_llvm::pass::Reporter;
-use pebble_llvm::views::Phi;
 use pebble_llvm::{Editor, Instruction, Ir, Opcodes, Value};
 use pebble_rules::matching::Lack;
 use settle::{Blocked, Queue};
@@ -41,7 +40,8 @@ pub enum Edit<'m> {
     Replace(Instruction<'m>, Value<'m>),
     /// Any use that is left gets poison.
     Remove(Instruction<'m>),
-    PoisonInput(Phi<'m>, usize),
+    /// Of a phi.
+    PoisonInput(Instruction<'m>, usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -204,30 +204,28 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
     fn apply_edits(&mut self) {
         let mut edits = std::mem::take(&mut self.edits);
         for (step, edit) in edits.drain(..) {
-            let (Edit::Replace(old, _) | Edit::Remove(old)) = edit else {
-                let Edit::PoisonInput(phi, index) = edit else { continue };
-                if self.editor.poison_input(phi, index).is_some() {
-                    self.count(*phi, step);
-                    self.revisit(*phi);
-                    self.replace(*phi, **phi);
-                }
-                continue;
-            };
+            let (Edit::Replace(old, _) | Edit::Remove(old) | Edit::PoisonInput(old, _)) = edit;
             // An earlier one may have left it dead.
-            if old.is_in_place() {
-                self.count(old, step);
-                match edit {
-                    Edit::Replace(_, new) => {
-                        self.engine.note_replacement(*old, new);
-                        self.replace(old, new)
-                    }
-                    _ if old.users().next().is_some() => {
-                        self.replace(old, self.editor.poison(old.ty()))
-                    }
-                    _ => {
-                        self.editor.erase(old);
-                        self.erase_released()
-                    }
+            if !old.is_in_place() {
+                continue;
+            }
+            self.count(old, step);
+            match edit {
+                Edit::Replace(_, new) => {
+                    self.engine.note_replacement(*old, new);
+                    self.replace(old, new)
+                }
+                Edit::PoisonInput(_, index) => {
+                    self.editor.poison_input(old, index);
+                    self.revisit(old);
+                    self.replace(old, *old);
+                }
+                Edit::Remove(_) if old.users().next().is_some() => {
+                    self.replace(old, self.editor.poison(old.ty()))
+                }
+                Edit::Remove(_) => {
+                    self.editor.erase(old);
+                    self.erase_released()
                 }
             }
         }

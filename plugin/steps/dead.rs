@@ -45,7 +45,7 @@ pub fn blocks<'m>(function: Function<'m>, each: &mut dyn FnMut(Edit<'m>)) {
                 let is_poison = input.as_constant().is_some_and(|constant| constant.is_poison());
                 let is_taken = runs[from.number()] && goes_to(from, block);
                 if !is_poison && !is_taken {
-                    each(Edit::PoisonInput(phi, index));
+                    each(Edit::PoisonInput(*phi, index));
                 }
             }
         }

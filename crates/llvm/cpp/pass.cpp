@@ -1,10 +1,10 @@
 // What makes a full LLVM pass of one that llvm-plugin has added, and how a pass speaks.
 
+#include <llvm/Analysis/LastRunTrackingAnalysis.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Passes/PassBuilder.h>
-
 
 using namespace llvm;
 
@@ -39,9 +39,18 @@ template <typename Unit> struct Named final : detail::PassConcept<Unit, Analysis
   StringRef Name;
   std::string Text;
   bool IsRequired;
+  // Passes that share one do the same, so none runs on what is unchanged since another did.
+  const void *Kind = nullptr;
 
   PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) override {
+    auto *Runs = Kind ? &Analyses.template getResult<LastRunTrackingAnalysis>(IR) : nullptr;
+    if (Runs && Runs->shouldSkip(Kind))
+      return PreservedAnalyses::all();
     PreservedAnalyses Preserved = Inner->run(IR, Analyses);
+    if (Runs) {
+      Runs->update(Kind, !Preserved.areAllPreserved());
+      Preserved.preserve<LastRunTrackingAnalysis>();
+    }
     // The editor leaves each block its successors.
     Preserved.preserveSet<CFGAnalyses>();
     return Preserved;
@@ -68,7 +77,9 @@ template <typename Unit> struct Opened : PassManager<Unit> {
     auto &Passes = Manager.*&Opened::Passes;
     for (size_t Index = 0; Index < Passes.size(); ++Index) {
       if (Passes[Index]->name() == "InstCombinePass") {
+        static char Replacement;
         AddLast();
+        static_cast<Named<Unit> &>(*Passes.back()).Kind = &Replacement;
         Passes[Index] = std::move(Passes.back());
         Passes.pop_back();
       }

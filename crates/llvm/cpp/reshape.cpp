@@ -156,8 +156,9 @@ Value *pebble_vector(Value *const *First, size_t Count) {
 }
 
 // Gives the former one.
-Value *pebble_poison_input(const Function *F, PHINode *Phi, unsigned Index) {
-  if (!isIn(F, Phi) || Index >= Phi->getNumIncomingValues())
+Value *pebble_poison_input(const Function *F, Instruction *I, unsigned Index) {
+  auto *Phi = dyn_cast<PHINode>(I);
+  if (!Phi || !isIn(F, Phi) || Index >= Phi->getNumIncomingValues())
     return nullptr;
   Value *Former = Phi->getIncomingValue(Index);
   Phi->setIncomingValue(Index, PoisonValue::get(Phi->getType()));

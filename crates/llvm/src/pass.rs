@@ -116,7 +116,8 @@ impl Instrumentation {
     /// Under `-pebble-replace-instcombine`, puts what `add` adds in the place of each InstCombine.
     ///
     /// # Safety
-    /// `add` must add one pass to the `llvm::FunctionPassManager` that it is given.
+    /// `add` must add one pass to the `llvm::FunctionPassManager` that it is given, and give it an
+    /// [`Identity`].
     pub unsafe fn replace_instcombine<F: Fn(*mut c_void) + 'static>(&self, add: F) {
         unsafe extern "C" fn call<F: Fn(*mut c_void)>(state: *mut c_void, manager: *mut c_void) {
             unsafe { (*state.cast::<F>())(manager) }

@@ -103,9 +103,9 @@ impl<'m> Editor<'m> {
         unsafe { pebble_vector(lanes.as_ptr(), lanes.len()) }
     }
 
-    pub fn poison_input(&mut self, phi: Phi<'m>, index: usize) -> Option<()> {
+    pub fn poison_input(&mut self, phi: Instruction<'m>, index: usize) -> Option<()> {
         self.released
-            .push(unsafe { pebble_poison_input(self.function(), *phi, index.try_into().ok()?) }?);
+            .push(unsafe { pebble_poison_input(self.function(), phi, index.try_into().ok()?) }?);
         Some(())
     }
 

@@ -21,7 +21,7 @@ pub struct Steps<'m> {
     /// The block that the sweep is in.
     block: Option<Block<'m>>,
     memory: Memory<'m>,
-    /// Its last pure instructions and phis, each with a hash.
+    /// Its last pure instructions, each with a hash.
     earlier: ArrayVec<(i64, Instruction<'m>), WINDOW>,
     next_to_go: usize,
     is_paused: bool,
@@ -80,17 +80,8 @@ impl<'m> Steps<'m> {
             Role::Unused if self.chosen.contains(DeadCode) => (DeadCode, Edit::Remove(instruction)),
             Role::Phi => {
                 self.phis.extend((visit != Visit::Again).then_some(instruction));
-                let twin = |this: &mut Self| {
-                    is_in_order.then(|| this.twin(instruction, phis::hash(instruction))).flatten()
-                };
-                (
-                    SamePhi,
-                    Edit::Replace(
-                        instruction,
-                        phis::only_input(ir, instruction)
-                            .or_else(|| twin(self).map(|twin| *twin))?,
-                    ),
-                )
+                let same = phis::only_input(ir, instruction).or_else(|| phis::twin(instruction));
+                (SamePhi, Edit::Replace(instruction, same?))
             }
             Role::Decided => {
                 self.has_decided_branch = true;

@@ -1,14 +1,13 @@
-//! Phis that have only one input, and phis that only phis use.
-
-use std::hash::BuildHasher;
+//! Phis that have only one input or a twin, and phis that only phis use.
 
 use pebble_analysis::is_defined;
 use pebble_llvm::Opcode::LLVMPHI;
 use pebble_llvm::{Instruction, Ir, Value};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
-pub fn hash(phi: Instruction<'_>) -> i64 {
-    FxBuildHasher.hash_one(phi.operands().next()) as i64
+/// An identical one nearby. A rule puts a new phi anywhere among the others.
+pub fn twin(phi: Instruction<'_>) -> Option<Value<'_>> {
+    phi.identical_phi_within(super::WINDOW).map(|twin| *twin)
 }
 
 /// The one input that is not the phi itself, `undef` or poison, if it may stand for the phi.

@@ -147,6 +147,22 @@ bool pebble_are_identical(const Instruction *A, const Instruction *B) {
          !A->hasMetadataOtherThanDebugLoc();
 }
 
+const Instruction *pebble_identical_phi(const Instruction *I, size_t Distance) {
+  if (!isa<PHINode>(I) || !I->getParent() || !I->getNumOperands())
+    return nullptr;
+  for (bool IsUpwards : {true, false}) {
+    const Instruction *Other = I;
+    for (size_t Step = 0; Step < Distance; ++Step) {
+      Other = IsUpwards ? Other->getPrevNode() : Other->getNextNode();
+      if (!isa_and_nonnull<PHINode>(Other))
+        break;
+      if (Other->getOperand(0) == I->getOperand(0) && pebble_are_identical(Other, I))
+        return Other;
+    }
+  }
+  return nullptr;
+}
+
 const BasicBlock *pebble_taken_successor(const BasicBlock *Block) {
   const Instruction *Exit = Block->getTerminator();
   const auto *Branch = dyn_cast_or_null<BranchInst>(Exit);

@@ -9,6 +9,7 @@ unsafe extern "C" {
     fn pebble_is_faithful(content: Value<'_>) -> bool;
     fn pebble_folded(instruction: Instruction<'_>) -> Option<Value<'_>>;
     fn pebble_are_identical(a: Instruction<'_>, b: Instruction<'_>) -> bool;
+    fn pebble_identical_phi(phi: Instruction<'_>, distance: usize) -> Option<Instruction<'_>>;
     fn pebble_taken_successor(block: Block<'_>) -> Option<Block<'_>>;
     fn pebble_is_removable(instruction: Instruction<'_>) -> bool;
     fn pebble_pointer_use(user: Instruction<'_>, pointer: Value<'_>) -> PointerUse;
@@ -91,6 +92,11 @@ impl<'m> Instruction<'m> {
     /// Whether the two are in one block, and this one may stand for `other`.
     pub fn is_identical_to(self, other: Self) -> bool {
         unsafe { pebble_are_identical(self, other) }
+    }
+
+    /// Of a phi: one that may stand for it, at most `distance` instructions away.
+    pub fn identical_phi_within(self, distance: usize) -> Option<Self> {
+        unsafe { pebble_identical_phi(self, distance) }
     }
 
     /// Whether it may give way to poison where it never runs.

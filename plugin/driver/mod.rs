@@ -203,7 +203,7 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
 
     fn apply_edits(&mut self) {
         let mut edits = std::mem::take(&mut self.edits);
-        for (step, edit) in edits.drain(..) {
+        for (place, &(step, edit)) in edits.iter().enumerate() {
             let (Edit::Replace(old, _) | Edit::Remove(old) | Edit::PoisonInput(old, _)) = edit;
             // An earlier one may have left it dead.
             if !old.is_in_place() {
@@ -217,8 +217,12 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
                 }
                 Edit::PoisonInput(_, index) => {
                     self.editor.poison_input(old, index);
-                    self.revisit(old);
-                    self.replace(old, *old);
+                    // It may have as many users as inputs.
+                    if !matches!(edits.get(place + 1), Some((_, Edit::PoisonInput(next, _))) if *next == old)
+                    {
+                        self.revisit(old);
+                        self.replace(old, *old);
+                    }
                 }
                 Edit::Remove(_) if old.users().next().is_some() => {
                     self.replace(old, self.editor.poison(old.ty()))
@@ -229,6 +233,7 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
                 }
             }
         }
+        edits.clear();
         self.edits = edits;
     }
 
@@ -260,7 +265,12 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
             self.editor.replace(old, new);
         }
         self.watch.note(old, new, &self.editor.fresh);
-        self.pending.extend(self.editor.fresh.drain(..).rev());
+        while let Some(made) = self.editor.fresh.pop() {
+            // A rule on a phi builds in each predecessor.
+            if self.is_in_reach(made) {
+                self.pending.push(made);
+            }
+        }
         self.erase_released();
     }
 

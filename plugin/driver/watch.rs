@@ -3,7 +3,7 @@
 //! A run starts at one instruction. It makes progress when it erases an instruction that it has not
 //! made itself, and there are only so many of those.
 
-use pebble_llvm::{Editor, Instruction, Ir, TypeKind, Value};
+use pebble_llvm::{Editor, Instruction, Ir, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -71,10 +71,7 @@ impl<'m, R: PartialEq> Watch<'m, R> {
         erased_before: usize,
     ) -> bool {
         self.made.extend(self.newly_made.drain(..).map(|instruction| *instruction));
-        // A `with.overflow` call is made and erased along with its field.
-        let is_older = |erased: &Instruction<'m>| {
-            !self.made.contains(erased) && erased.ty().kind() != TypeKind::LLVMStructTypeKind
-        };
+        let is_older = |erased: &Instruction<'m>| !self.made.contains(erased);
         if editor.erased()[erased_before..].iter().any(is_older) {
             self.stalled = 0;
         }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use pebble_ir::{Flags, Op};
 use pebble_llvm::Opcode::{LLVMBr, LLVMSwitch};
 use pebble_llvm::views::{Phi, View};
-use pebble_llvm::{Editor, Instruction, Ir, Value};
+use pebble_llvm::{Block, Editor, Instruction, Ir, Value};
 use pebble_rules::matching::Step;
 
 use super::build::Builder;
@@ -129,17 +129,28 @@ fn build_phi<'m>(
 ) -> Option<Value<'m>> {
     let (blocks, mut inputs) =
         (like.incoming_blocks().collect_vec(), Vec::with_capacity(plans.len()));
+    let is_computed = |plan: &Plan<'m>| {
+        matches!(plan[index], Step::Instruction { operands: [input, ..], .. }
+            if matches!(plan[usize::from(input)], Step::Instruction { .. }))
+    };
+    // Another exit may give the very value that is needed, or stand where nothing else may.
+    let has_room = |block: &Block<'m>| {
+        block.terminator().is_some_and(|exit| matches!(exit.opcode(), LLVMBr | LLVMSwitch))
+    };
+    plans
+        .iter()
+        .zip(&blocks)
+        .all(|(plan, from)| !is_computed(plan) || has_room(from))
+        .then_some(())?;
     for (edge, plan) in plans.iter().enumerate() {
         let Step::Instruction { is_vector, operands: [input, ..], .. } = plan[index] else {
             return None;
         };
         let (input, exit) = (usize::from(input), blocks[edge].terminator()?);
-        if !matches!(plan[input], Step::Instruction { .. }) {
+        if !is_computed(plan) {
             inputs.push(Builder::new(ir, plan, old, exit).value(input, is_vector, editor)?);
             continue;
         }
-        // Another exit may give the very value that is needed, or stand where nothing else may.
-        matches!(exit.opcode(), LLVMBr | LLVMSwitch).then_some(())?;
         inputs.push(match blocks[..edge].iter().position(|block| *block == blocks[edge]) {
             Some(earlier) => inputs[earlier],
             None => Builder::new(ir, plan, old, exit).value(input, is_vector, editor)?,

@@ -81,6 +81,17 @@ impl<V> Seen<V> {
     }
 
     #[inline(always)]
+    pub fn is_same_as(&self, other: &Self) -> bool
+    where
+        V: Eq,
+    {
+        if self.source != Source::Part && other.source != Source::Part || self.width() > 64 {
+            return self.value == other.value;
+        }
+        (self.class, self.sort, self.low_word) == (other.class, other.sort, other.low_word)
+    }
+
+    #[inline(always)]
     pub fn width(&self) -> u32 {
         self.sort.width()
     }

@@ -73,7 +73,7 @@ impl<V: Copy + Eq + Hash> Facts<V> {
                 return is_defined(code, seen.value, fact == Fact::NoUndef);
             }
             (Fact::NoCommonBits, Asked::Value(a), Asked::Value(b))
-                if idiom::have_opposite_masks(code, a, b) =>
+                if is_there && idiom::have_opposite_masks(code, a, b) =>
             {
                 return true;
             }

@@ -40,6 +40,9 @@ inline std::optional<Offset> offsetOfSteps(const GetElementPtrInst *I, unsigned 
       Result = {Step.getOperand(), Bytes};
       continue;
     }
+    // Under `nuw` the product wraps, where one negative offset would not.
+    if (Number->isNegative() && Bytes > 1 && I->hasNoUnsignedWrap())
+      return std::nullopt;
     // An index that is not zero makes `inbounds` count, even where the stride is zero.
     if ((!Struct && MulOverflow(Bytes, Number->getSExtValue(), Bytes)) || !Bytes ||
         (Result.Bytes && (Result.Bytes < 0 || Bytes < 0)) ||

@@ -11,6 +11,7 @@ namespace {
 
 // A value may have any number of them.
 constexpr unsigned MaxUsers = 24;
+constexpr unsigned MaxNearby = 32;
 
 // As in pebble_llvm::context. It is true once `After` has run, or from the start of a block.
 struct Condition {
@@ -95,6 +96,15 @@ bool pebble_is_promised_nonnull(const Value *V) {
          (isa<LoadInst>(V) && cast<LoadInst>(V)->hasMetadata(LLVMContext::MD_nonnull));
 }
 
-// Both are in one block.
-bool pebble_comes_before(const Instruction *A, const Instruction *B) { return A->comesBefore(B); }
+// Both are in one block, which LLVM numbers anew after each insertion.
+bool pebble_comes_before(const Instruction *A, const Instruction *B) {
+  const Instruction *Up = B, *Down = B;
+  for (unsigned Step = 0; Step < MaxNearby && !B->getParent()->isInstrOrderValid(); ++Step) {
+    Up = Up->getPrevNode();
+    if (!Up || Up == A || Down == A)
+      return Up == A;
+    Down = Down ? Down->getNextNode() : nullptr;
+  }
+  return A->comesBefore(B);
+}
 }

@@ -136,7 +136,7 @@ bool pebble_is_faithful(const Value *Content) {
 
 Value *pebble_folded(Instruction *I) {
   // LLVM's folder knows nothing of flags such as `nnan`, and rules do the rest of floating point.
-  if (!I->getParent() || isa<PHINode, CallBase, FPMathOperator>(I))
+  if (!I->getParent() || isa<PHINode, CallBase, FPMathOperator>(I) || I->getType()->isX86_AMXTy())
     return nullptr;
   return ConstantFoldInstruction(I, layoutOf(I));
 }

@@ -1,5 +1,7 @@
 // What makes a full LLVM pass of one that llvm-plugin has added, and how a pass speaks.
 
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LastRunTrackingAnalysis.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -53,6 +55,11 @@ template <typename Unit> struct Named final : detail::PassConcept<Unit, Analysis
     }
     // The editor leaves each block its successors.
     Preserved.preserveSet<CFGAnalyses>();
+    // But it may exchange them.
+    if (!Preserved.areAllPreserved()) {
+      Preserved.abandon<BranchProbabilityAnalysis>();
+      Preserved.abandon<BlockFrequencyAnalysis>();
+    }
     return Preserved;
   }
 

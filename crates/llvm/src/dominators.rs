@@ -18,20 +18,25 @@ impl Dominators {
         for (block, from) in blocks.iter().zip(0u32..) {
             edges.extend(block.successors().map(|next| (from, place[next.number()])));
         }
+        // The latest predecessor first, so that one walk up the tree serves all edges into a block.
+        edges.sort_unstable_by_key(|&(from, to)| (u64::from(to) << 32) | u64::from(!from));
         let mut parent = vec![UNREACHED; blocks.len()];
         parent.first_mut().into_iter().for_each(|entry| *entry = 0);
         for round in 0.. {
             let mut is_settled = true;
             for &(from, to) in &edges {
                 let former = parent[to as usize];
+                if round == 0 && from >= to {
+                    is_settled = false;
+                    continue;
+                }
                 let (mut a, mut b) = (from, if former == UNREACHED { from } else { former });
                 while a != b {
                     let later = if a > b { &mut a } else { &mut b };
                     *later = parent[*later as usize];
                 }
                 parent[to as usize] = a;
-                // The first round meets each edge forward before any that leaves its end.
-                is_settled &= a == former || (round == 0 && from < to);
+                is_settled &= a == former || round == 0;
             }
             if is_settled {
                 break;

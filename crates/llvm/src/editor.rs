@@ -165,6 +165,8 @@ impl<'m> Editor<'m> {
         let made =
             unsafe { pebble_build(self.function, before, class, flags.as_u32(), first, count, ty) };
         let made = made.expect(WELL_FORMED);
+        let field = made.as_instruction().filter(|_| op.overflow_pair().is_some());
+        self.fresh.extend(field.and_then(|field| field.operand(0).as_instruction()));
         self.fresh.extend(made.as_instruction());
         made
     }

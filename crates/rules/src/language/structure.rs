@@ -8,11 +8,19 @@ use crate::rule::NodeId;
 
 /// For each node, whether `start` depends on it.
 pub fn cone(nodes: &[Node], start: usize) -> Vec<bool> {
+    reached(nodes, start, |_| true)
+}
+
+fn cone_above_phis(nodes: &[Node], start: usize) -> Vec<bool> {
+    reached(nodes, start, |node| op_of(node) != Some(Op::Phi))
+}
+
+fn reached(nodes: &[Node], start: usize, is_entered: impl Fn(&Node) -> bool) -> Vec<bool> {
     let mut is_in = vec![false; nodes.len()];
     is_in[start] = true;
     for (index, node) in nodes.iter().enumerate().rev() {
-        let operands =
-            node.instruction().filter(|_| is_in[index]).into_iter().flat_map(|own| &own.operands);
+        let entered = node.instruction().filter(|_| is_in[index] && is_entered(node));
+        let operands = entered.into_iter().flat_map(|own| &own.operands);
         operands.for_each(|operand| is_in[operand.index()] = true);
     }
     is_in
@@ -68,23 +76,31 @@ pub fn check(
     if let Some(second) = spreading.next() {
         return Fault::at(nodes[second].span, "a pattern has at most one `phi` or `switch`");
     }
-    check_phis(nodes, root, result, spread.filter(|index| op_of(&nodes[*index]) == Some(Op::Phi)))?;
+    let phi = spread.filter(|index| op_of(&nodes[*index]) == Some(Op::Phi));
+    phi.map_or(Ok(()), |phi| check_rounds(nodes, root, phi))?;
+    check_phis(nodes, root, result, phi)?;
     Ok(spread.map(NodeId::new))
+}
+
+/// What is beneath a `phi` may be of an earlier round of a loop than the same value above it.
+fn check_rounds(nodes: &[Node], root: usize, phi: usize) -> Result<(), Fault> {
+    let (is_outer, is_incoming) = (cone_above_phis(nodes, root), cone(nodes, phi));
+    let is_shared = |index: &usize| {
+        is_outer[*index]
+            && is_incoming[*index]
+            && matches!(nodes[*index].kind, Kind::Variable | Kind::Instruction(_))
+    };
+    (0..phi).rfind(is_shared).map_or(Ok(()), |index| {
+        let message = "this stands both beneath the `phi` and outside it, \
+                       which in a loop may be two values";
+        Fault::at(nodes[index].span, message)
+    })
 }
 
 /// What a result has beneath a `phi` is computed at the end of each predecessor.
 fn check_phis(nodes: &[Node], root: usize, result: usize, old: Option<usize>) -> Result<(), Fault> {
     let is_phi = |index: usize| op_of(&nodes[index]) == Some(Op::Phi);
-    let mut is_outer = vec![false; nodes.len()];
-    is_outer[result] = true;
-    for index in (root + 1..nodes.len()).rev().filter(|index| !is_phi(*index)) {
-        let operands = nodes[index]
-            .instruction()
-            .filter(|_| is_outer[index])
-            .into_iter()
-            .flat_map(|own| &own.operands);
-        operands.for_each(|operand| is_outer[operand.index()] = true);
-    }
+    let is_outer = cone_above_phis(nodes, result);
     for new in (root + 1..nodes.len()).filter(|index| is_phi(*index)) {
         let Some(old) = old else {
             return Fault::at(nodes[new].span, "a result has a `phi` only if the pattern has one");

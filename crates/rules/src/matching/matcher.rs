@@ -149,7 +149,7 @@ impl<'t, V: Copy + Eq> Matcher<'t, V> {
             let seen = self.registers[usize::from(switch.register)];
             let key = key::of_value(&seen);
             for edge in switch.same_as.iter() {
-                if self.registers[usize::from(edge.0)].value == seen.value {
+                if self.registers[usize::from(edge.0)].is_same_as(&seen) {
                     self.enter(search, &edge.1, used);
                 }
             }

@@ -2,7 +2,7 @@
 
 use pebble_analysis::{Class, Source};
 use pebble_bits::{Bits, Domain};
-use pebble_ir::{Flags, Op, Shape, Sort};
+use pebble_ir::{Family, Flags, Op, Shape, Sort};
 
 use smallvec::SmallVec;
 
@@ -114,8 +114,10 @@ impl<V: Copy + Eq> Plan<V> {
             return made[node.index() - matched.rule.root.index() - 1];
         }
         let found = matched.found(node);
+        // Rules see no vectors of pointers.
+        let is_spread = in_vector && found.sort.family() != Family::Pointer;
         self.push(
-            match found.class == Class::NUMBER && (in_vector || found.source == Source::Part) {
+            match found.class == Class::NUMBER && (is_spread || found.source == Source::Part) {
                 true => Step::Constant(found.sort, Some(matched.bits(&matched.constant(node)))),
                 false => Step::Existing { value: found.value, is_vector: found.is_vector },
             },
@@ -141,7 +143,9 @@ impl<V: Copy + Eq> Plan<V> {
         if !op.accepts(operand, sort) {
             return is_idle_cast(op, operand, sort).then_some(operands[0]);
         }
-        let is_vector = in_vector && self.lanes_of(op, &operands[..op.arity()])?;
+        let is_vector = in_vector
+            && !op.families().contains(&Family::Pointer)
+            && self.lanes_of(op, &operands[..op.arity()])?;
         let computed = instruction
             .computed_flags
             .iter()
@@ -153,7 +157,7 @@ impl<V: Copy + Eq> Plan<V> {
     /// `None` for a constant, which can be either.
     fn is_vector(&self, step: u8) -> Option<bool> {
         match &self.steps[usize::from(step)] {
-            Step::Constant(..) => None,
+            Step::Constant(sort, _) => (sort.family() == Family::Pointer).then_some(false),
             Step::Existing { is_vector, .. } | Step::Instruction { is_vector, .. } => {
                 Some(*is_vector)
             }

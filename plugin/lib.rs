@@ -33,6 +33,11 @@ const PIPELINE_DEFAULT: &str = "missed";
 const REPLACEMENT: &str = "extended";
 
 fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
+    // `pebble validate` has loaded it just for that. The command may load it once more.
+    let recording = std::env::var_os(pass::RECORDING_VARIABLE);
+    if recording.is_some_and(|folder| instrumentation.record(&folder)) {
+        return;
+    }
     for name in [HANDWRITTEN, TABLE_DRIVEN, InstructionCount::NAME] {
         instrumentation.declare_pass(name);
     }

@@ -14,8 +14,8 @@ fn main() {
     std::fs::write(Path::new(&out).join("operations.h"), header())
         .expect("Cargo has made the folder");
     let files = [
-        "context", "describe", "detail", "edit", "flow", "glance", "operands", "options", "pass",
-        "read", "reshape",
+        "context", "describe", "detail", "edit", "excerpt", "flow", "glance", "operands",
+        "options", "pass", "read", "record", "reshape",
     ];
     cc::Build::new()
         .cpp(true)

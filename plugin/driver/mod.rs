@@ -1,8 +1,8 @@
 //! The worklist that takes a function to a fixed point. Both engines run on it.
 //!
 //! A sweep visits the reachable instructions, definitions before uses. Patterns look only at
-//! operands, so whatever a rewrite enables is either new or still ahead of the sweep. The exception
-//! is a rule that lacked a fact, such as one use: those instructions are tried again afterwards,
+//! operands, so whatever a rewrite enables is either new or still ahead of the sweep. The exceptions
+//! are a phi, and a rule that lacked a fact such as one use: those instructions are tried again afterwards,
 //! and only then do rewrites have to queue their users.
 
 mod settle;
@@ -11,6 +11,7 @@ mod watch;
 
 use std::collections::BTreeMap;
 
+use pebble_llvm::Opcode::LLVMPHI;
 use pebble_llvm::pass::Reporter;
 use pebble_llvm::{Editor, Instruction, Ir, Opcodes, Value};
 use pebble_rules::matching::Lack;
@@ -261,6 +262,11 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
     #[inline]
     fn replace(&mut self, old: Instruction<'m>, new: Value<'m>) {
         self.revisit_users(*old);
+        if self.revisits.is_none() && self.engine.opcodes().contains(LLVMPHI) {
+            let (lack, rewrites) = (Lack::Other, 0);
+            let phis = old.users().filter(|user| user.opcode() == LLVMPHI);
+            self.blocked.extend(phis.map(|instruction| Blocked { instruction, lack, rewrites }));
+        }
         if new != *old {
             self.editor.replace(old, new);
         }

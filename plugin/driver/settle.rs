@@ -68,7 +68,7 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
     /// Those that are worth another try.
     fn queue_blocked(&mut self) {
         let now = self.summary.rewrites;
-        if self.blocked.first().is_none_or(|oldest| oldest.rewrites == now) {
+        if self.blocked.iter().all(|blocked| blocked.rewrites == now) {
             return;
         }
         let knows_more_bits = self.engine.may_know_more_bits();
@@ -76,9 +76,11 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
             blocked.rewrites < now && (knows_more_bits || blocked.lack == Lack::Other)
         };
         let queue = self.revisits.get_or_insert_default();
-        self.blocked
-            .extract_if(.., is_due)
-            .for_each(|blocked| _ = queue.push(blocked.instruction, 0));
+        let due = self.blocked.extract_if(.., is_due).map(|blocked| blocked.instruction);
+        let is_in_reach = |due: &Instruction<'m>| {
+            due.block().is_some_and(|block| self.is_reachable[block.number()])
+        };
+        due.filter(is_in_reach).for_each(|due| _ = queue.push(due, 0));
     }
 
     pub(super) fn revisit(&mut self, instruction: Instruction<'m>) {

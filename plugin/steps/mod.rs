@@ -1,6 +1,7 @@
 //! What no pattern can say, and a table may turn on. These are not proved like rules, so each is small.
 
 mod dead;
+mod lanes;
 mod memory;
 mod phis;
 
@@ -76,6 +77,10 @@ impl<'m> Steps<'m> {
         {
             return Some((FoldConstant, Edit::Replace(instruction, value)));
         }
+        let picks = glance.role == Role::Picks && self.chosen.contains(PickLanes);
+        if let Some(value) = picks.then(|| lanes::picked(instruction)).flatten() {
+            return Some((PickLanes, Edit::Replace(instruction, value)));
+        }
         let found = match glance.role {
             Role::Unused if self.chosen.contains(DeadCode) => (DeadCode, Edit::Remove(instruction)),
             Role::Phi => {
@@ -88,7 +93,7 @@ impl<'m> Steps<'m> {
                 return None;
             }
             _ if !is_in_order => return None,
-            Role::Pure => {
+            Role::Pure | Role::Picks => {
                 (SameValue, Edit::Replace(instruction, *self.twin(instruction, glance.number)?))
             }
             Role::Alloca => {

@@ -58,6 +58,10 @@ impl<'m, 'r> TableEngine<'m, 'r> {
                 matching::Outcome::Matched(found) => {
                     (found.rule, found.spread, found.steps.to_vec())
                 }
+                // On a later lane, edge or case a rule may have lacked any fact.
+                matching::Outcome::Unmatched(_) if !self.site.failed.is_empty() => {
+                    break Err(Lack::Other);
+                }
                 matching::Outcome::Unmatched(lack) => break Err(lack),
             };
             let value = match matched.is_some() || by_lanes {

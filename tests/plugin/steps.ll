@@ -105,3 +105,27 @@ join:
   %r = sub i8 %m, %n
   ret i8 %r
 }
+
+; CHECK-LABEL: @reversed_twice(
+; CHECK-NEXT: ret <3 x i8> %v
+define <3 x i8> @reversed_twice(<3 x i8> %v, <3 x i8> %w) {
+  %a = shufflevector <3 x i8> %w, <3 x i8> %v, <3 x i32> <i32 5, i32 4, i32 3>
+  %r = shufflevector <3 x i8> %a, <3 x i8> %w, <3 x i32> <i32 2, i32 poison, i32 0>
+  ret <3 x i8> %r
+}
+
+; CHECK-LABEL: @blended(
+; CHECK-NEXT: shufflevector
+define <2 x i8> @blended(<2 x i8> %v, <2 x i8> %w) {
+  %r = shufflevector <2 x i8> %v, <2 x i8> %w, <2 x i32> <i32 0, i32 3>
+  ret <2 x i8> %r
+}
+
+; CHECK-LABEL: @of_splat(
+; CHECK-NEXT: ret i8 %x
+define i8 @of_splat(i8 %x) {
+  %one = insertelement <4 x i8> poison, i8 %x, i64 0
+  %all = shufflevector <4 x i8> %one, <4 x i8> poison, <4 x i32> zeroinitializer
+  %r = extractelement <4 x i8> %all, i64 3
+  ret i8 %r
+}

@@ -29,6 +29,23 @@ pub struct Function {
     /// Among the attributes of the function, its parameters and its result.
     pub unmodelled: Vec<Unmodelled>,
     pub module: Aside<Arc<Module>>,
+    /// Whether no other module can put another body in its place.
+    pub is_final: bool,
+    /// Of each instruction, and then of each exit. Empty without debug information.
+    pub lines: Aside<Vec<Option<Line>>>,
+}
+
+/// In the text that a function was compiled from.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub file: Arc<str>,
+    pub number: u32,
+}
+
+impl std::fmt::Display for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.number)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,6 +137,8 @@ impl Function {
             promises: Promises::default(),
             is_null_valid: false,
             module: Aside::default(),
+            is_final: true,
+            lines: Aside::default(),
         };
         function.result = function.type_of(&result).clone();
         function

@@ -2,6 +2,7 @@
 //! compared, or refused by name.
 
 mod attributes;
+pub mod draft;
 mod flag;
 mod float;
 mod function;
@@ -20,7 +21,7 @@ pub use attributes::{
 };
 pub use flag::{Flag, Flags};
 pub use float::{Denormals, Float, FloatOp, OnNan};
-pub use function::{Block, BlockId, Exit, Function, Parameter};
+pub use function::{Block, BlockId, Exit, Function, Line, Parameter};
 pub use instruction::{
     Access, AddressStep, Aftermath, Allocation, Aside, Call, Callee, Guess, Instruction, Kind,
     Library, Wrap,

@@ -6,7 +6,7 @@ use pebble_analysis::Facts;
 use pebble_bits::Bits;
 use pebble_ir::{
     Aside, Bearing, Block, BlockId, Call, Callee, Constraints, Exit, Function, Instruction, Kind,
-    Module, Operand, Parameter, Promises, Type, Unmodelled,
+    Line, Module, Operand, Parameter, Promises, Type, Unmodelled,
 };
 use pebble_llvm::Opcode::{LLVMBr, LLVMInvoke, LLVMResume, LLVMRet, LLVMSwitch, LLVMUnreachable};
 use pebble_llvm::views::View;
@@ -107,7 +107,31 @@ pub fn lift<'m>(
         is_null_valid: source.has_attribute("null_pointer_is_valid"),
         unmodelled: body.unmodelled,
         module: Aside(module.clone()),
+        is_final: source.value().as_global().is_some_and(|global| global.facts().is_exact),
+        lines: Aside(lines(&order)),
     }
+}
+
+fn lines<'m>(order: &[pebble_llvm::Block<'m>]) -> Vec<Option<Line>> {
+    let mut files = FxHashMap::<&[u8], Arc<str>>::default();
+    let exits = order.iter().filter_map(|block| block.terminator());
+    let inner = order.iter().flat_map(|block| block.instructions()).flat_map(|instruction| {
+        // An opaque exit becomes two instructions.
+        let is_doubled = instruction.block().and_then(|block| block.terminator())
+            == Some(instruction)
+            && has_opaque_successors(instruction);
+        std::iter::repeat_n(
+            instruction,
+            usize::from(!is_plain_exit(instruction)) + usize::from(is_doubled),
+        )
+    });
+    let line = |instruction: Source<'m>| {
+        let (file, number) = instruction.source_line()?;
+        let file = files.entry(file).or_insert_with(|| String::from_utf8_lossy(file).into());
+        Some(Line { file: file.clone(), number })
+    };
+    let all: Vec<_> = inner.chain(exits).map(line).collect();
+    if files.is_empty() { Vec::new() } else { all }
 }
 
 fn local_names(function: pebble_llvm::Function<'_>) -> FxHashMap<Value<'_>, String> {

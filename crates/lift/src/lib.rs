@@ -17,7 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-pub use names::global_name;
+pub use names::{global_name, written_global};
 use pebble_ir::{Function, Module};
 
 /// Far above the bitcode of a whole large program.

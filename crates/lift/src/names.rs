@@ -22,6 +22,11 @@ pub fn global_name(given: &str) -> String {
     }
 }
 
+/// The global whose name has these bytes.
+pub fn written_global(name: &[u8]) -> String {
+    format!("@{}", quoted(name))
+}
+
 /// In quotes only where they are needed.
 pub fn quoted(name: &[u8]) -> String {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._".contains(byte);

@@ -12,7 +12,7 @@ namespace {
 
 // As in pebble_llvm::glance.
 enum class Role : uint8_t {
-  Nothing, Unused, Pure, Phi, Alloca, Load, Store, Marks, Reads, Writes, Decided
+  Nothing, Unused, Pure, Phi, Alloca, Load, Store, Marks, Reads, Writes, Decided, Picks
 };
 enum class Origin : uint8_t { Unknown, Global, Stack, Parameter };
 
@@ -111,7 +111,7 @@ Role roleOf(const Instruction *I, Glance &Result) {
       Result.Number = uint64_t(Result.Number) * 31 + uintptr_t(Operand);
       Result.MayFold &= isa<Constant>(Operand);
     }
-    return Role::Pure;
+    return isa<ShuffleVectorInst, ExtractElementInst>(I) ? Role::Picks : Role::Pure;
   }
 }
 

@@ -36,6 +36,8 @@ pub enum Role {
     Writes,
     /// A branch or a `switch` on a constant.
     Decided,
+    /// A `shufflevector` or an `extractelement`, which is pure too.
+    Picks,
 }
 
 /// What a pointer is, where that tells its object from others.

@@ -43,6 +43,14 @@ impl<'m> Instruction<'m> {
         unsafe { pebble_block_of(self) }
     }
 
+    /// The file and the line, if it has debug information.
+    pub fn source_line(self) -> Option<(&'m [u8], u32)> {
+        let (line, mut length) = (unsafe { LLVMGetDebugLocLine(self.raw()) }, 0);
+        let name = (line != 0).then(|| unsafe { LLVMGetDebugLocFilename(self.raw(), &mut length) });
+        let name = name.filter(|name| !name.is_null())?;
+        Some((unsafe { std::slice::from_raw_parts(name.cast(), length as usize) }, line))
+    }
+
     /// A call's last operand is its callee.
     #[inline]
     pub fn operands(self) -> impl Iterator<Item = Value<'m>> + use<'m> {

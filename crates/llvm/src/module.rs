@@ -84,6 +84,10 @@ impl Module<'_> {
         .map(|function| unsafe { Function::from_raw(function) })
     }
 
+    pub fn text(&self) -> String {
+        unsafe { crate::take_message(LLVMPrintModuleToString(self.0)) }
+    }
+
     pub fn data_layout(&self) -> String {
         unsafe { std::ffi::CStr::from_ptr(LLVMGetDataLayoutStr(self.0)) }
             .to_string_lossy()

@@ -1,6 +1,6 @@
 //! What a pass needs of its host: options, diagnostics, and a name in the pipeline.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, OsStr, c_char, c_void};
 use std::marker::PhantomData;
 
 use crate::sys::core::LLVMGetValueContext;
@@ -28,6 +28,7 @@ unsafe extern "C" {
     );
     fn pebble_name_last_function_pass(manager: *mut c_void, identity: &RawIdentity);
     fn pebble_name_last_module_pass(manager: *mut c_void, identity: &RawIdentity);
+    fn pebble_record(builder: *mut c_void, folder: *const u8, length: usize) -> bool;
     fn pebble_declare_pass(builder: *mut c_void, name: *const c_char);
     fn pebble_before_module_passes(
         builder: *mut c_void,
@@ -39,6 +40,9 @@ unsafe extern "C" {
     fn pebble_wants_remarks(context: Reporter<'_>) -> bool;
     fn pebble_remark(at: Instruction<'_>, rule: *const u8, length: usize);
 }
+
+/// It names the folder for [`Instrumentation::record`] to the plugin.
+pub const RECORDING_VARIABLE: &str = "PEBBLE_RECORDING";
 
 /// The values of `-pebble-rules`.
 pub fn rules_option() -> Vec<String> {
@@ -96,6 +100,11 @@ impl Instrumentation {
     /// `builder` must be an `llvm::PassBuilder` that outlives the result.
     pub unsafe fn of(builder: *mut c_void) -> Self {
         Self(builder)
+    }
+
+    /// Has each pass's change to each function written down in `folder`. False if that is being done already.
+    pub fn record(&self, folder: &OsStr) -> bool {
+        unsafe { pebble_record(self.0, folder.as_encoded_bytes().as_ptr(), folder.len()) }
     }
 
     /// Lets options such as `-print-after` select the pass.

@@ -8,6 +8,7 @@ pub mod advice;
 mod align;
 mod claims;
 mod fast_math;
+mod inline;
 mod pair;
 mod stepwise;
 mod verdict;
@@ -54,6 +55,29 @@ pub fn check(source: &Function, target: &Function, inputs: Inputs, budget: &Budg
             Verdict::Unknown(step.map_or(open.to_string(), |step| open.after(step)))
         }
     }
+}
+
+/// Like [`check`], for a target that may have inlined some of `functions`, which are of the source's module.
+pub fn check_with_callees(
+    source: &Function,
+    functions: &[Function],
+    target: &Function,
+    inputs: Inputs,
+    budget: &Budget,
+) -> Verdict {
+    let mut failure = None;
+    for keeps_constraints in [false, true] {
+        let Some(whole) = inline::expanded([source, target], functions, keeps_constraints) else {
+            return check(source, target, inputs, budget);
+        };
+        match check(&whole, target, inputs, budget) {
+            Verdict::Invalid(..) => {}
+            Verdict::Unknown(reason) => _ = failure.get_or_insert(reason),
+            verdict => return verdict,
+        }
+    }
+    let differs = "they differ once the callees are put in place, but those may be undefined there";
+    Verdict::Unknown(failure.unwrap_or_else(|| Open::Suspicious(differs.to_owned()).to_string()))
 }
 
 /// Also tells what a proof by steps did not show.

@@ -10,6 +10,7 @@ pub enum DriverStep {
     DeadAlloca,
     ForwardLoad,
     FoldConstant,
+    PickLanes,
     SamePhi,
     SameValue,
 }
@@ -25,6 +26,7 @@ impl DriverStep {
             Self::DeadAlloca => "dead-alloca",
             Self::ForwardLoad => "forward-load",
             Self::FoldConstant => "fold-constant",
+            Self::PickLanes => "pick-lanes",
             Self::SamePhi => "same-phi",
             Self::SameValue => "same-value",
         }

@@ -38,6 +38,7 @@ pub fn run<T: Sync>(
                 *ledger.tally.entry(finding.status).or_default() += 1;
                 match finding.status {
                     _ if options.json => bar.print(finding.json),
+                    Status::Unchanged => {}
                     Status::Error => bar.print_error(finding.text),
                     _ => bar.print(finding.text),
                 }
@@ -48,13 +49,15 @@ pub fn run<T: Sync>(
     options.jobs.install(items.len(), || items.iter().enumerate().par_bridge().for_each(record))?;
 
     let tally = ledger.into_inner().expect("printing does not panic").tally;
-    let total: usize = tally.values().sum();
-    if total > 1 {
-        let summary = format!(
-            "{total} {noun}s: {}",
-            tally.iter().map(|(status, count)| format!("{count} {}", status.name())).format(", ")
-        );
+    if tally.values().sum::<usize>() > 1 || tally.contains_key(&Status::Unchanged) {
+        let summary = summary(noun, &tally);
         if options.json { bar.print_error(summary) } else { bar.print(summary) }
     }
     Ok(tally.keys().next_back().map_or(0, |worst| worst.exit_code()))
+}
+
+pub fn summary(noun: &str, tally: &BTreeMap<Status, usize>) -> String {
+    let total: usize = tally.values().sum();
+    let counts = tally.iter().map(|(status, count)| format!("{count} {}", status.name()));
+    format!("{total} {noun}{}: {}", if total == 1 { "" } else { "s" }, counts.format(", "))
 }

@@ -80,7 +80,7 @@ fn emit_smt2(arguments: &Arguments, files: Vec<(PathBuf, Option<String>)>) -> an
                 &source,
                 &target,
                 arguments.options.inputs(),
-                &Budget::of_time(arguments.options.timeout),
+                &Budget::of_time(arguments.options.timeout()),
             );
             scripts.push(script.or_else(|cause| bail!("{name}: unsupported: {cause}"))?);
         }
@@ -102,7 +102,7 @@ fn failure(file: &str, error: &anyhow::Error) -> Finding {
 }
 
 fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Result<Finding> {
-    let (start, timeout) = (Instant::now(), arguments.options.timeout);
+    let (start, timeout) = (Instant::now(), arguments.options.timeout());
     let [source, target] = &at_chosen_width(arguments, file, pair)?;
     let (budget, inputs) = (&Budget::of_time(timeout), arguments.options.inputs());
     let verdict =

@@ -6,7 +6,7 @@ use pebble_tools::ERROR;
 use serde_json::{Value, json};
 
 /// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Status {
     Unchanged,
     Valid,
@@ -36,6 +36,14 @@ pub struct Finding {
     pub status: Status,
     pub text: String,
     pub json: Value,
+}
+
+impl Finding {
+    pub fn of_error(text: String, mut json: Value) -> Self {
+        json["verdict"] = Status::Error.name().into();
+        json["reason"] = text.as_str().into();
+        Self { status: Status::Error, text, json }
+    }
 }
 
 /// A verdict under `heading`, and added to `json`.

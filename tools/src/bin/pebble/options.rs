@@ -6,11 +6,16 @@ use std::time::Duration;
 use pebble_refine::Inputs;
 use pebble_tools::STACK_BYTES;
 
+const TIMEOUT: Duration = Duration::from_secs(10);
+const STEP_TIMEOUT: Duration = Duration::from_millis(250);
+/// For each instruction.
+const STEP_TIMEOUT_EACH: Duration = Duration::from_micros(250);
+
 #[derive(clap::Args)]
 pub struct Options {
-    /// Give up on a proof after this long
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    pub timeout: Duration,
+    /// Give up on a proof after this long [default: 10; for a step of a compile, less]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
     /// Take the arguments, the memory and the results of calls never to be undef
     #[arg(long)]
     disable_undef_input: bool,
@@ -44,6 +49,15 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Options {
+    pub fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(TIMEOUT)
+    }
+
+    /// For a step whose two functions have `size` instructions in all. A compile has thousands.
+    pub fn timeout_for_step(&self, size: usize) -> Duration {
+        self.timeout.unwrap_or(STEP_TIMEOUT + STEP_TIMEOUT_EACH.mul_f64(size as f64))
+    }
+
     pub fn inputs(&self) -> Inputs {
         if self.disable_undef_input { Inputs::NeverUndef } else { Inputs::Any }
     }

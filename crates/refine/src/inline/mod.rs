@@ -1,0 +1,82 @@
+//! Guesses which calls of the source the target has inlined. A bad guess costs a proof, and cannot make a wrong one.
+
+mod splice;
+
+use itertools::Itertools;
+use pebble_ir::draft::Draft;
+use pebble_ir::{Function, Instruction, Kind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use splice::Site;
+
+/// A recursive callee could be inlined for ever.
+const MAX_SPLICES: usize = 1000;
+/// Beyond the instructions that the target has.
+const MAX_GROWTH: usize = 20_000;
+
+fn callee_of(instruction: &Instruction) -> Option<&str> {
+    let is_direct = matches!(&instruction.kind, Kind::Call(call) if call.callee.is_operand());
+    instruction.operands.last().filter(|_| is_direct)?.as_global().map(|name| &**name)
+}
+
+/// The source with the bodies of the callees of which the target has fewer calls, if there are any.
+pub fn expanded(
+    [source, target]: [&Function; 2],
+    functions: &[Function],
+    keeps_constraints: bool,
+) -> Option<Function> {
+    let remaining = target.instructions.iter().filter_map(|call| Some((callee_of(call)?, call)));
+    let remaining = remaining.into_group_map();
+    let counts = source.instructions.iter().filter_map(callee_of).counts();
+    let has_lost =
+        |(name, count): (&&str, &usize)| remaining.get(name).map_or(0, Vec::len) < *count;
+    counts.iter().any(has_lost).then_some(())?;
+    let bodies: FxHashMap<&str, &Function> =
+        functions.iter().map(|function| (function.name.as_str(), function)).collect();
+    let (mut draft, mut spliced, mut staying) =
+        (Draft::of(source), Vec::new(), FxHashSet::default());
+    while spliced.len() < MAX_SPLICES
+        && draft.instructions.len()
+            < target.instructions.len() + source.instructions.len() + MAX_GROWTH
+    {
+        let in_text = draft.blocks.iter().enumerate().sorted_by_key(|(_, block)| &block.position);
+        let calls = in_text.flat_map(|(block, own)| {
+            own.instructions.iter().enumerate().map(move |(offset, index)| (block, offset, *index))
+        });
+        let calls = calls
+            .filter_map(|call| Some((*bodies.get(callee_of(&draft.instructions[call.2])?)?, call)))
+            .collect_vec();
+        let counts = calls.iter().map(|(callee, _)| callee.name.as_str()).counts();
+        // A call that has stayed still has its name and its operands.
+        let likeness = |callee: &Function, call: &Instruction| {
+            let twins = remaining.get(callee.name.as_str()).into_iter().flatten();
+            let each = twins.map(|twin| {
+                1 + 2 * u8::from(twin.name == call.name) + u8::from(twin.text.0 == call.text.0)
+            });
+            each.max()
+        };
+        let in_excess = calls.iter().filter(|(callee, (.., index))| {
+            let name = callee.name.as_str();
+            counts[name] > remaining.get(name).map_or(0, Vec::len) && !staying.contains(index)
+        });
+        let Some(&(callee, (block, offset, index))) = in_excess
+            .min_by_key(|(callee, (.., index))| likeness(callee, &draft.instructions[*index]))
+        else {
+            break;
+        };
+        let site = Site { block, offset, keeps_constraints };
+        if splice::is_possible(source, &draft.instructions[index], callee)
+            && splice::splice(&mut draft, &site, callee)
+        {
+            spliced.push(callee);
+        } else {
+            staying.insert(index);
+        }
+    }
+    let mut whole = spliced.first().map(|_| draft.finish(source))?;
+    // Its handlers come along with the personality that they need.
+    let personalities = spliced.iter().flat_map(|callee| &callee.unmodelled);
+    let personalities =
+        personalities.filter(|attribute| attribute.text.starts_with("the personality"));
+    whole.unmodelled.extend(personalities.unique().cloned());
+    Some(whole).filter(|whole| !whole.is_nested_too_deeply())
+}

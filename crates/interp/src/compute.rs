@@ -168,6 +168,7 @@ pub fn misses<D: Domain>(d: &D, lane: &Lane<D::Word>, guess: &Guess) -> D::Word 
     let is_off = match guess {
         Guess::NeverPoison => return lane.poison.clone(),
         Guess::NeverUndef => unreachable!("that is no property of a lane"),
+        Guess::Compares(..) => d.not(&lane.bits),
         Guess::Bits { mask, value } => d.ne(&d.and(&lane.bits, &constant(mask)), &constant(value)),
         Guess::Range { min, max, .. } => {
             d.ult(&d.sub(&constant(max), &constant(min)), &d.sub(&lane.bits, &constant(min)))
@@ -181,6 +182,7 @@ pub fn meeting<D: Domain>(d: &D, lane: &Lane<D::Word>, guess: &Guess) -> Lane<D:
     let mut lane = lane.clone();
     match guess {
         Guess::NeverPoison | Guess::NeverUndef => lane.scalar.poison = d.bool(false),
+        Guess::Compares(..) => lane.scalar.bits = d.bool(true),
         Guess::Bits { mask, value } => {
             lane.scalar.bits =
                 d.or(&d.and(&lane.bits, &d.constant(mask.not())), &d.constant(value.clone()))

@@ -14,6 +14,39 @@ pub enum Touch {
 
 pub type Touches = EnumSet<Touch>;
 
+/// What can be kept of a pointer. Each second one comes only along with the one before it.
+#[derive(EnumSetType, Debug, Hash)]
+pub enum Capture {
+    WhetherNull,
+    Address,
+    RightToRead,
+    RightToWrite,
+}
+
+impl Capture {
+    pub const ALL: EnumSet<Self> = EnumSet::all();
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Captures {
+    pub by_result: EnumSet<Capture>,
+    pub otherwise: EnumSet<Capture>,
+}
+
+impl Default for Captures {
+    fn default() -> Self {
+        Self { by_result: Capture::ALL, otherwise: Capture::ALL }
+    }
+}
+
+impl Captures {
+    pub const NONE: Self = Self { by_result: EnumSet::empty(), otherwise: EnumSet::empty() };
+
+    pub fn is_within(self, other: Self) -> bool {
+        self.by_result.is_subset(other.by_result) && self.otherwise.is_subset(other.otherwise)
+    }
+}
+
 /// Of a parameter, an argument or a result. The default says nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Constraints {
@@ -36,6 +69,10 @@ pub struct Constraints {
     pub hides_provenance: bool,
     /// Nothing that the callee leaves behind depends on the address.
     pub hides_address: bool,
+    /// The executor knows only the two above. This and the next serve to infer a function's attributes.
+    pub captures: Captures,
+    /// Half-open intervals of offsets, which the callee writes before it reads them.
+    pub initializes: Vec<[i64; 2]>,
     pub noalias: bool,
     /// The callee gets a copy of this many bytes.
     pub byval: Option<u64>,
@@ -64,6 +101,9 @@ pub struct Promises {
     pub will_return: bool,
     pub must_progress: bool,
     pub no_free: bool,
+    /// These two are not executed, and serve to infer a caller's attributes.
+    pub no_sync: bool,
+    pub no_callback: bool,
 }
 
 /// An attribute or metadata without a model, which is only compared.
@@ -72,6 +112,23 @@ pub struct Unmodelled {
     /// Such as "the attribute `sret` on parameter 1".
     pub text: Arc<str>,
     pub bearing: Bearing,
+    pub assertion: Option<Assertion>,
+}
+
+/// What an attribute without a model says, where a function's text may show it. Parameters go by their index.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Assertion {
+    NoRecursion,
+    NoSynchronization,
+    /// Those of its constraints.
+    Captures(usize),
+    Initializes(usize, Vec<[i64; 2]>),
+}
+
+impl Unmodelled {
+    pub fn new(text: impl Into<Arc<str>>, bearing: Bearing) -> Self {
+        Self { text: text.into(), bearing, assertion: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

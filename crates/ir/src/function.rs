@@ -152,6 +152,10 @@ impl Function {
         }
     }
 
+    pub fn block_of(&self, instruction: usize) -> BlockId {
+        self.blocks.partition_point(|block| block.instructions.end <= instruction)
+    }
+
     /// What the phi at `index` takes when control comes from `predecessor`.
     pub fn incoming(&self, index: usize, predecessor: BlockId) -> &Operand {
         let instruction = &self.instructions[index];

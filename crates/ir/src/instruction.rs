@@ -58,6 +58,8 @@ pub enum Guess {
         min: Bits,
         max: Bits,
     },
+    /// With a value from before the loop, unless that is poison. This is tested on the comparison's result.
+    Compares(Op, Operand),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

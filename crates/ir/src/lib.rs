@@ -17,7 +17,8 @@ mod ty;
 mod x86;
 
 pub use attributes::{
-    Bearing, Constraints, Effects, Promises, Touch, Touches, TypeTag, Unmodelled,
+    Assertion, Bearing, Capture, Captures, Constraints, Effects, Promises, Touch, Touches, TypeTag,
+    Unmodelled,
 };
 pub use flag::{Flag, Flags};
 pub use float::{Denormals, Float, FloatOp, OnNan};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::Constant;
+use crate::{Constant, Constraints, Type};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -30,6 +30,9 @@ pub struct Global {
     pub may_be_larger: bool,
     /// `None` if the linker or the loader may put something else there.
     pub initializer: Option<Arc<Constant>>,
+    /// Of a function: its calling convention, and what it says of its result.
+    pub calling_convention: u32,
+    pub result: Option<(Type, Constraints)>,
     /// A digest of its linkage, its type, its initializer and the like.
     pub digest: String,
 }

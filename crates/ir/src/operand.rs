@@ -54,6 +54,10 @@ impl Operand {
     }
 
     /// The value of a scalar integer constant.
+    pub fn is_null(&self) -> bool {
+        self.content() == Some(&Content::Zero)
+    }
+
     pub fn as_integer(&self) -> Option<&Bits> {
         match self {
             Self::Constant(constant) => match &**constant {

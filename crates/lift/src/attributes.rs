@@ -1,9 +1,12 @@
 //! Attributes: each is modelled, known to be harmless, or kept to be compared.
 
-use pebble_ir::{Bearing, Constraints, Promises, Touch, Touches, Type, Unmodelled};
-use pebble_llvm::Attribute;
+use pebble_ir::{
+    Assertion, Bearing, Captures, Constraints, Promises, Touch, Touches, Type, Unmodelled,
+};
+use pebble_llvm::{Attribute, Place};
 
 use crate::module::Lifter;
+use crate::names;
 
 /// They steer optimization or the size and speed of the code, and nothing that a program can tell.
 const HINTS: &[&str] = &[
@@ -68,12 +71,7 @@ const ON_CODE: &[&str] = &[
 ];
 
 impl<'m> Lifter<'m> {
-    /// `place` is such as "the attribute `{}` on parameter 1".
-    fn unmodelled(
-        &mut self,
-        attribute: Attribute<'m>,
-        place: &dyn Fn(&str) -> String,
-    ) -> Option<Unmodelled> {
+    fn unmodelled(&mut self, attribute: Attribute<'m>, place: Place) -> Option<Unmodelled> {
         let bearing = match attribute.kind() {
             kind if HINTS.contains(&kind) => return None,
             // Such as "no-nans-fp-math", which passes may take for flags on every operation.
@@ -84,7 +82,17 @@ impl<'m> Lifter<'m> {
             kind if ON_CODE.contains(&kind) => Bearing::OnCode,
             _ => Bearing::Unknown,
         };
-        Some(Unmodelled { text: place(&self.describer.attribute(attribute)).into(), bearing })
+        let assertion = match (attribute.kind(), place) {
+            ("norecurse", _) => Some(Assertion::NoRecursion),
+            ("nosync", _) => Some(Assertion::NoSynchronization),
+            ("captures", Place::Parameter(index)) => Some(Assertion::Captures(index)),
+            ("initializes", Place::Parameter(index)) => {
+                Some(Assertion::Initializes(index, attribute.offsets()))
+            }
+            _ => None,
+        };
+        let text = names::attribute(&self.describer.attribute(attribute), place);
+        Some(Unmodelled { assertion, ..Unmodelled::new(text, bearing) })
     }
 
     /// Adds the attributes of a value to `constraints`, and gives those that are left.
@@ -93,12 +101,21 @@ impl<'m> Lifter<'m> {
         constraints: &mut Constraints,
         attributes: Vec<Attribute<'m>>,
         ty: &Type,
-        place: &dyn Fn(&str) -> String,
+        place: Place,
     ) -> Vec<Unmodelled> {
         let (c, mut left) = (constraints, Vec::new());
         for attribute in attributes {
             let (number, is_modelled) = (attribute.number(), !matches!(ty, Type::Opaque(_)));
             let copied = attribute.ty().and_then(|ty| self.source.allocated_bytes(ty));
+            match attribute.kind() {
+                "captures" => {
+                    let Captures { by_result, otherwise } = attribute.captures();
+                    c.captures.by_result &= by_result;
+                    c.captures.otherwise &= otherwise;
+                }
+                "initializes" => c.initializes = attribute.offsets(),
+                _ => {}
+            }
             match attribute.kind() {
                 "noundef" => c.noundef = true,
                 "range" if is_modelled => {
@@ -118,7 +135,7 @@ impl<'m> Lifter<'m> {
                 "readonly" => c.denied |= Touch::Write,
                 "writeonly" => c.denied |= Touch::Read,
                 "readnone" => c.denied = Touches::all(),
-                "captures" if attribute.captures() == [false; 2] => {
+                "captures" if attribute.captures() == Captures::NONE => {
                     (c.hides_address, c.hides_provenance) = (true, true)
                 }
                 "noalias" => c.noalias = true,
@@ -142,6 +159,8 @@ impl<'m> Lifter<'m> {
     ) -> Vec<Unmodelled> {
         let mut left = Vec::new();
         for attribute in attributes {
+            promises.no_callback |= attribute.kind() == "nocallback";
+            promises.no_sync |= attribute.kind() == "nosync";
             match attribute.kind() {
                 "nounwind" => promises.no_unwind = true,
                 "noreturn" => promises.no_return = true,
@@ -151,9 +170,7 @@ impl<'m> Lifter<'m> {
                 // The caller has LLVM decode these.
                 "memory" if !attribute.has_finer_effects() => {}
                 "null_pointer_is_valid" => {}
-                _ => left.extend(
-                    self.unmodelled(attribute, &|text| format!("the function attribute `{text}`")),
-                ),
+                _ => left.extend(self.unmodelled(attribute, Place::Function)),
             }
         }
         left

@@ -9,7 +9,6 @@ use pebble_llvm::{Opcode, Place, Value, views};
 use crate::function::Body;
 use crate::instruction::{Modelled, access_of};
 use crate::metadata::Attachments;
-use crate::names;
 
 const SIGNALS: [&str; 4] = ["llvm.trap", "llvm.debugtrap", "llvm.ubsantrap", "llvm.sideeffect"];
 const HINTS: [&str; 3] =
@@ -45,11 +44,10 @@ impl<'m> Body<'_, 'm> {
         for ((place, value), constraints) in
             parameters.chain([((Place::Result, &**source), &mut lifted.constraints)])
         {
-            let (ty, name) =
-                (self.lifter.ty(value.ty()), |text: &str| names::attribute(text, place));
-            own.extend(self.lifter.constrain(constraints, source.attributes(place), &ty, &name));
+            let ty = self.lifter.ty(value.ty());
+            own.extend(self.lifter.constrain(constraints, source.attributes(place), &ty, place));
             let of_callee = function.map(|function| function.attributes(place)).unwrap_or_default();
-            declared.extend(self.lifter.constrain(constraints, of_callee, &ty, &name));
+            declared.extend(self.lifter.constrain(constraints, of_callee, &ty, place));
         }
         own.retain(|attribute| !declared.contains(attribute));
 
@@ -79,6 +77,10 @@ impl<'m> Body<'_, 'm> {
             }
         }
 
+        for position in strings_read(&callee.name(), &arguments).iter().filter(|_| has_model) {
+            let constraints = &mut lifted.operand_constraints[*position];
+            constraints.dereferenceable = constraints.dereferenceable.max(1);
+        }
         let bundles = source.bundles();
         let mut signature = self.lifter.describer.key(*source);
         let is_signal = SIGNALS.iter().any(|name| *callee.name() == *name.as_bytes());
@@ -101,9 +103,15 @@ impl<'m> Body<'_, 'm> {
                 format!("`byval` of {bytes} bytes at {align:?} on value {}", index + 1)
             }));
             // An intrinsic may read an attribute as more than a promise, as `llvm.vp.load` does `align`.
+            let rest = Constraints {
+                noundef: false,
+                nonnull: false,
+                dereferenceable: 0,
+                ..constraints.clone()
+            };
             signature.extend(
-                (is_opaque && *constraints != Constraints::default())
-                    .then(|| format!("{constraints:?} on value {}", index + 1)),
+                (is_opaque && rest != Constraints::default())
+                    .then(|| format!("{rest:?} on value {}", index + 1)),
             );
         }
         arguments.extend(bundles.into_iter().flat_map(|(_, operands)| operands));
@@ -228,6 +236,20 @@ impl<'m> Body<'_, 'm> {
         // The MMX forms have one lane of 64 bits, whatever they compute on.
         let is_mmx = matches!(kind, Kind::X86(_)) && lifted.ty.lanes() == Some(1);
         self.if_types_are_modelled(*source, kind, operands).filter(|_| !is_mmx)
+    }
+}
+
+/// The arguments of which this function of the C library touches at least one byte.
+fn strings_read(name: &[u8], arguments: &[Value<'_>]) -> &'static [usize] {
+    let has_length = || {
+        arguments.last().and_then(|length| length.integer()).is_some_and(|length| !length.is_zero())
+    };
+    match name {
+        b"strlen" | b"strchr" | b"strrchr" | b"printf" | b"puts" => &[0],
+        b"strcmp" | b"strcpy" | b"stpcpy" | b"strcat" | b"strstr" | b"sprintf" => &[0, 1],
+        b"memchr" if has_length() => &[0],
+        b"strncmp" | b"strncpy" if has_length() => &[0, 1],
+        _ => &[],
     }
 }
 

@@ -77,7 +77,7 @@ pub fn lift<'m>(
     let mut promises = Promises { effects: source.effects(), ..Promises::default() };
     let left = body.lifter.promise(&mut promises, source.attributes(Place::Function));
     body.unmodelled.extend(left);
-    let variadic = Unmodelled { text: "a variable argument list".into(), bearing: Bearing::OnCode };
+    let variadic = Unmodelled::new("a variable argument list", Bearing::OnCode);
     body.unmodelled.extend(source.is_variadic().then_some(variadic));
     for (what, data) in
         ["personality", "prefix", "prologue"].into_iter().zip(source.attached_constants())
@@ -85,7 +85,7 @@ pub fn lift<'m>(
         let text = data.map(|data| format!("the {what} `{}`", body.lifter.describer.operand(data)));
         // A personality can only be dropped with the last landing pad.
         let bearing = if what == "personality" { Bearing::OnCalls } else { Bearing::OnCode };
-        body.unmodelled.extend(text.map(|text| Unmodelled { text: text.into(), bearing }));
+        body.unmodelled.extend(text.map(|text| Unmodelled::new(text, bearing)));
     }
     let result = body.lifter.ty(source.result_type());
     let result_constraints = body.constraints(source, Place::Result, &result);
@@ -175,7 +175,7 @@ impl<'m> Body<'_, 'm> {
     }
 
     pub fn note_unknown(&mut self, text: String) {
-        self.unmodelled.push(Unmodelled { text: text.into(), bearing: Bearing::Unknown });
+        self.unmodelled.push(Unmodelled::new(text, Bearing::Unknown));
     }
 
     fn constraints(
@@ -185,8 +185,7 @@ impl<'m> Body<'_, 'm> {
         ty: &Type,
     ) -> Constraints {
         let mut constraints = Constraints::default();
-        let name = |text: &str| names::attribute(text, place);
-        let left = self.lifter.constrain(&mut constraints, source.attributes(place), ty, &name);
+        let left = self.lifter.constrain(&mut constraints, source.attributes(place), ty, place);
         self.unmodelled.extend(left);
         constraints
     }

@@ -97,6 +97,8 @@ impl<'m> Body<'_, 'm> {
             effects,
             no_unwind: !conduct.may_unwind,
             will_return: conduct.will_return,
+            no_callback: known.no_callback || source.as_call().is_none(),
+            no_sync: known.no_sync || matches!(source.opcode(), LLVMLandingPad | LLVMResume),
             ..known
         };
         let is_speculatable = conduct.is_speculatable && !has_metadata;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use pebble_ir::{
-    Aggregate, Constant, Content, Fields, Flags, Format, Global, Instruction, Kind, Module,
-    Operand, Space, Type, TypeTag,
+    Aggregate, Constant, Constraints, Content, Fields, Flags, Format, Global, Instruction, Kind,
+    Module, Operand, Space, Type, TypeTag,
 };
 use pebble_llvm::TypeKind::*;
-use pebble_llvm::{Describer, Node, Opcode, Value};
+use pebble_llvm::{Describer, Node, Opcode, Place, Value};
 use rustc_hash::FxHashMap;
 
 use crate::names;
@@ -48,7 +48,21 @@ impl<'m> Lifter<'m> {
                 initializer.is_null()
                     || self.ty(initializer.ty()).scalar_count() <= MAX_INITIALIZED_SCALARS
             });
+            let function = global.constant().as_function();
+            let result = function.map(|function| {
+                let (ty, mut constraints) =
+                    (self.ty(function.result_type()), Constraints::default());
+                self.constrain(
+                    &mut constraints,
+                    function.attributes(Place::Result),
+                    &ty,
+                    Place::Result,
+                );
+                (ty, constraints)
+            });
             let lifted = Global {
+                calling_convention: function.map_or(0, |function| function.calling_convention()),
+                result,
                 position,
                 is_exported: facts.is_exported,
                 has_only_known_callers: facts.has_only_known_callers,

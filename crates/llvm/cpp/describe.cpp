@@ -217,7 +217,9 @@ char *pebble_instruction_key(Describer *, const Instruction *I) {
     if (!isa<BasicBlock>(Operand))
       printType(OS << ", ", Operand->getType());
   if (const auto *Call = dyn_cast<CallBase>(I)) {
-    OS << "\ncalling convention " << Call->getCallingConv();
+    // Zero if it is that of the callee, which may change along with all its calls.
+    const Function *Callee = Call->getCalledFunction();
+    OS << "\ncalling convention " << (Call->getCallingConv() ^ (Callee ? Callee->getCallingConv() : 0));
     if (Call->getFunctionType()->isVarArg())
       OS << "\nvariable arguments after " << Call->getFunctionType()->getNumParams();
     OS << (Call->isMustTailCall() ? "\nmusttail" : "");
@@ -281,7 +283,8 @@ char *pebble_global_digest(Describer *D, const GlobalValue *Global) {
   if (!Global->isStrongDefinitionForLinker())
     Parts << " align " << Global->getPointerAlignment(Global->getDataLayout()).value();
   if (const auto *F = dyn_cast<Function>(Global)) {
-    Parts << " cc " << F->getCallingConv() << ' ' << (F->hasGC() ? F->getGC() : "");
+    Parts << " cc " << (F->isDeclaration() ? F->getCallingConv() : 0) << ' '
+          << (F->hasGC() ? F->getGC() : "");
     // A definition's attributes are compared along with its code.
     if (F->isDeclaration() && !F->isIntrinsic())
       for (unsigned Index : F->getAttributes().indexes())

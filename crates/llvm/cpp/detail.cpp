@@ -140,12 +140,20 @@ bool pebble_attribute_has_finer_effects(Attribute A) {
   });
 }
 
-// Bit 0: it may capture the address. Bit 1: the provenance.
+// Four bits as in pebble_ir::Capture for the result, and four for all else.
 unsigned pebble_attribute_captures(Attribute A) {
-  CaptureComponents Parts = A.hasAttribute(Attribute::Captures)
-                                ? CaptureComponents(A.getCaptureInfo())
-                                : CaptureComponents::All;
-  return capturesAddress(Parts) | capturesAnyProvenance(Parts) << 1;
+  static_assert(int(CaptureComponents::AddressIsNull) == 1 && int(CaptureComponents::Address) == 3 &&
+                int(CaptureComponents::ReadProvenance) == 4 && int(CaptureComponents::All) == 15);
+  CaptureInfo Info = A.hasAttribute(Attribute::Captures) ? A.getCaptureInfo() : CaptureInfo::all();
+  return unsigned(Info.getRetComponents()) | unsigned(Info.getOtherComponents()) << 4;
+}
+
+bool pebble_attribute_offsets(Attribute A, size_t Index, int64_t Ends[2]) {
+  if (!A.hasAttribute(Attribute::Initializes) || Index >= A.getInitializes().size())
+    return false;
+  Ends[0] = A.getInitializes()[Index].getLower().getSExtValue();
+  Ends[1] = A.getInitializes()[Index].getUpper().getSExtValue();
+  return true;
 }
 
 Text pebble_metadata_kind(LLVMContext *Context, unsigned Kind) {

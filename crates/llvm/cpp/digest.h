@@ -36,6 +36,14 @@ class Digest {
     }
   }
 
+  // A pass that knows all callers may add these, and then it is for each caller to meet them.
+  void addDemands(const Function &Callee) {
+    Words.push_back(Callee.getCallingConv());
+    for (const Argument &Parameter : Callee.args())
+      for (auto Kind : {Attribute::Range, Attribute::NonNull, Attribute::NoUndef})
+        add(Parameter.getAttribute(Kind).getRawPointer());
+  }
+
   void add(const Instruction &I) {
     // Predicates, alignments, orderings and the like are in the subclass data.
     Words.push_back(I.getOpcode() | I.getRawSubclassOptionalData() << 8 | Opened::data(I) << 16);
@@ -48,6 +56,8 @@ class Digest {
     if (const auto *Call = dyn_cast<CallBase>(&I)) {
       add(Call->getAttributes().getRawPointer());
       add(Call->getFunctionType());
+      if (const Function *Callee = Call->getCalledFunction(); Callee && Callee->hasLocalLinkage())
+        addDemands(*Callee);
     } else if (const auto *Address = dyn_cast<GetElementPtrInst>(&I)) {
       add(Address->getSourceElementType());
     } else if (const auto *Phi = dyn_cast<PHINode>(&I)) {

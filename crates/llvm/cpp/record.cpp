@@ -6,6 +6,7 @@
 #include "digest.h"
 #include "excerpt.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -60,6 +61,15 @@ bool hasKnownNeighbors(const Function &F) {
          });
 }
 
+json::Array definedCallees(const Function &F) {
+  json::Array Names;
+  for (const auto &Called : countCalls(F))
+    if (const Function *Callee = F.getParent()->getFunction(Called.first());
+        Callee && !Callee->isDeclaration() && !Callee->isInterposable())
+      Names.push_back(json::fixUTF8(Called.first()));
+  return Names;
+}
+
 class Recorder {
   PassInstrumentationCallbacks &Callbacks;
   std::error_code Fault;
@@ -69,6 +79,8 @@ class Recorder {
   StringMap<Names> Locals;
   StringMap<const Function *> Unnamed;
   StringMap<Version> Versions;
+  StringSet<> Closed;
+  SmallPtrSet<const Function *, 8> Entered;
   SmallVector<Running> Stack;
   // A pass on a cycle of calls may change the callers too, which is seen only later.
   std::string LastOnModule;
@@ -87,6 +99,23 @@ class Recorder {
     if (!Known)
       return M.getFunction(Name);
     return any_of(M, [&](const Function &F) { return &F == Known; }) ? Known : nullptr;
+  }
+
+  // Whether all its calls, and theirs in turn, are direct and end without a cycle.
+  bool isClosed(const Function &F) {
+    if (F.isDeclaration() || F.isInterposable())
+      return F.hasFnAttribute(Attribute::NoCallback);
+    std::string Name = nameOf(F);
+    if (Closed.contains(Name))
+      return true;
+    if (!Entered.insert(&F).second)
+      return false;
+    bool IsClosed = all_of(instructions(F), [&](const Instruction &I) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      return !Call || (Call->getCalledFunction() && isClosed(*Call->getCalledFunction()));
+    });
+    Entered.erase(&F);
+    return IsClosed && Closed.insert(Name).second;
   }
 
   Span write(const Module &M) {
@@ -152,6 +181,9 @@ class Recorder {
                  {"module", json::fixUTF8(F.getParent()->getSourceFileName())},
                  {"before", json::Array{Before.first, Before.second}},
                  {"after", json::Array{After.first, After.second}},
+                 {"has_known_callers", SeesModule && F.hasLocalLinkage() && !F.hasAddressTaken()},
+                 {"defined_callees", SeesModule ? definedCallees(F) : json::Array()},
+                 {"cannot_recurse", SeesModule && F.doesNotRecurse() && isClosed(F)},
                  {"may_know_more", SeesModule && (Old.HasKnownNeighbors || New.HasKnownNeighbors)},
              })
           << '\n';

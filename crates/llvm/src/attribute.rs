@@ -3,7 +3,9 @@
 use std::ffi::c_uint;
 use std::marker::PhantomData;
 
+use enumset::EnumSet;
 use pebble_bits::Bits;
+use pebble_ir::Captures;
 
 use crate::sys::core::*;
 use crate::sys::prelude::{LLVMAttributeRef, LLVMContextRef, LLVMValueRef};
@@ -18,6 +20,11 @@ unsafe extern "C" {
         ends: &mut [LLVMValueRef; 2],
     ) -> bool;
     fn pebble_attribute_has_finer_effects(attribute: LLVMAttributeRef) -> bool;
+    fn pebble_attribute_offsets(
+        attribute: LLVMAttributeRef,
+        index: usize,
+        ends: &mut [i64; 2],
+    ) -> bool;
     fn pebble_attribute_captures(attribute: LLVMAttributeRef) -> c_uint;
 }
 
@@ -70,9 +77,20 @@ impl<'m> Attribute<'m> {
         unsafe { pebble_attribute_has_finer_effects(self.0) }
     }
 
-    /// Whether it leaves open that the address is captured, and the provenance.
-    pub fn captures(self) -> [bool; 2] {
-        [1, 2].map(|bit| unsafe { pebble_attribute_captures(self.0) } & bit != 0)
+    /// All, unless it is a `captures`.
+    pub fn captures(self) -> Captures {
+        let both = unsafe { pebble_attribute_captures(self.0) };
+        let [by_result, otherwise] = [both, both >> 4].map(EnumSet::from_u32_truncated);
+        Captures { by_result, otherwise }
+    }
+
+    /// Of an `initializes`.
+    pub fn offsets(self) -> Vec<[i64; 2]> {
+        let interval = |index| {
+            let mut ends = [0; 2];
+            unsafe { pebble_attribute_offsets(self.0, index, &mut ends) }.then_some(ends)
+        };
+        (0..).map_while(interval).collect()
     }
 }
 

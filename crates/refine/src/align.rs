@@ -1,6 +1,7 @@
 //! Guesses which part of the source each part of the target has come from. Nothing here is trusted: a bad
 //! guess costs a proof, and cannot make a wrong one.
 
+use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use std::time::{Duration, Instant};
@@ -62,7 +63,8 @@ fn kinship(instruction: &Instruction) -> Option<u64> {
     Some(hash((family, &instruction.ty)))
 }
 
-fn look(function: &Function, instruction: &Instruction) -> (u64, bool) {
+/// What twins have in common, and whether it is one that passes mostly leave alone.
+pub fn look(function: &Function, instruction: &Instruction) -> (u64, bool) {
     let types = hash((
         &instruction.ty,
         instruction.operands.first().map(|operand| function.type_of(operand)),
@@ -162,6 +164,57 @@ fn align(
     }
 }
 
+/// Phis look alike, but those that stand in the same place in twins are twins.
+fn follow_phis([source, target]: [&Function; 2], sites: &mut FxHashMap<usize, usize>) {
+    let (old, new) = (&source.instructions, &target.instructions);
+    let is_sure = |index: &usize| {
+        let twin = sites.get(index).and_then(|twin| old.get(*twin));
+        let is_named =
+            twin.is_some_and(|twin| twin.name == new[*index].name && stem(&twin.name).is_some());
+        is_named || !new[*index].is_phi()
+    };
+    let sure =
+        (0..new.len() + target.blocks.len()).filter(|index| *index >= new.len() || is_sure(index));
+    let mut pending: VecDeque<usize> = sure.filter(|index| sites.contains_key(index)).collect();
+    let mut is_settled: FxHashSet<usize> = pending.iter().copied().collect();
+    while let Some(index) = pending.pop_front() {
+        // Of a phi, by the block that each comes from.
+        let inputs = |function: &'_ Function, index: usize| -> Vec<(usize, usize)> {
+            let count = function.instructions.len();
+            let operands = match function.instructions.get(index) {
+                Some(Instruction { kind: Kind::Phi(from), operands, .. }) => {
+                    let places = from.iter().map(|from| function.blocks[*from].position);
+                    places.zip(operands).collect_vec()
+                }
+                Some(own) => own.operands.iter().enumerate().collect(),
+                None => function
+                    .blocks
+                    .get(index - count)
+                    .and_then(|block| block.exit.operand())
+                    .into_iter()
+                    .enumerate()
+                    .collect(),
+            };
+            let made = operands
+                .into_iter()
+                .filter_map(|(place, operand)| Some((place, operand.as_instruction()?)));
+            made.filter(|(_, maker)| function.instructions[*maker].is_phi()).collect()
+        };
+        let twins: FxHashMap<usize, usize> = inputs(source, sites[&index]).into_iter().collect();
+        for (place, phi) in inputs(target, index) {
+            let fits = |twin: &&usize| {
+                let [before, after] = [(source, **twin), (target, phi)]
+                    .map(|(function, index)| &function.blocks[function.block_of(index)].name);
+                old[**twin].ty == new[phi].ty && (before == after || stem(before).is_none())
+            };
+            if let Some(twin) = twins.get(&place).filter(fits).filter(|_| is_settled.insert(phi)) {
+                sites.insert(phi, *twin);
+                pending.push_back(phi);
+            }
+        }
+    }
+}
+
 impl Alignment {
     pub fn new(pair: [&Function; 2]) -> Self {
         let (deadline, [old, new]) = (Instant::now() + DIFF_TIME, pair.map(tokens));
@@ -192,6 +245,8 @@ impl Alignment {
                     .and_then(|key| Some((index, *by_name.get(&key)?))),
             );
         }
+
+        follow_phis(pair, &mut sites);
 
         let flow = |function: &Function| {
             function

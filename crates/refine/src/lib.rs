@@ -8,8 +8,10 @@ pub mod advice;
 mod align;
 mod claims;
 mod fast_math;
+mod inferred;
 mod inline;
 mod pair;
+mod promote;
 mod stepwise;
 mod verdict;
 mod whole;
@@ -30,6 +32,7 @@ pub use whole::{replay, smt2};
 const TINY: usize = 14;
 /// A smaller pair without loops is more often decided whole than by steps.
 const SMALL: usize = 300;
+const SMALL_WITH_MEMORY: usize = 30;
 const FIRST_WORK: u64 = 3 * Budget::WORK_PER_MILLISECOND;
 const WORK_PER_INSTRUCTION: u64 = 100;
 const WORK_BEFORE_STEPS: u64 = 400 * Budget::WORK_PER_MILLISECOND;
@@ -57,14 +60,29 @@ pub fn check(source: &Function, target: &Function, inputs: Inputs, budget: &Budg
     }
 }
 
-/// Like [`check`], for a target that may have inlined some of `functions`, which are of the source's module.
-pub fn check_with_callees(
+/// What is known of the rest of a function's module.
+pub struct Neighbors<'a> {
+    /// Those that the target may have inlined.
+    pub bodies: &'a [Function],
+    /// Whether this callee is defined and gets a check of its own, which shows what it says of its result.
+    pub is_checked: &'a dyn Fn(&str) -> bool,
+    /// All its calls are known, and get a check that shows what it asks of them.
+    pub has_checked_callers: bool,
+    pub cannot_recurse: bool,
+}
+
+/// Like [`check`], for a pass that may have seen the whole module.
+pub fn check_in_module(
     source: &Function,
-    functions: &[Function],
     target: &Function,
+    neighbors: &Neighbors<'_>,
     inputs: Inputs,
     budget: &Budget,
 ) -> Verdict {
+    let is_comparable = source.has_same_signature(target) && !source.is_nested_too_deeply();
+    let stronger =
+        is_comparable.then(|| inferred::strengthened([source, target], neighbors)).flatten();
+    let (source, functions) = (stronger.as_ref().unwrap_or(source), neighbors.bodies);
     let mut failure = None;
     for keeps_constraints in [false, true] {
         let Some(whole) = inline::expanded([source, target], functions, keeps_constraints) else {
@@ -83,11 +101,17 @@ pub fn check_with_callees(
 /// Also tells what a proof by steps did not show.
 fn decide(pair: &Pair<'_>, budget: &Budget) -> (Finding, Option<String>) {
     let (proved, size) = ((Finding::Proved(Method::Regions), None), pair.size());
-    let by_steps = |budget: &Budget| {
-        if pair.bar_to_proof.is_some() { Err(String::new()) } else { stepwise::prove(pair, budget) }
+    let promoted = promote::promoted(pair.functions());
+    let promoted =
+        promoted.as_ref().map(|source| Pair::new(source, pair.functions()[1], pair.inputs));
+    let by_steps = |budget: &Budget| match pair.bar_to_proof {
+        Some(_) => Err(String::new()),
+        None => stepwise::prove(promoted.as_ref().unwrap_or(pair), budget),
     };
-    let (is_tiny, is_for_steps) =
-        (pair.is_arithmetic() && size <= TINY, pair.has_loops() || size > SMALL);
+    let (is_tiny, is_for_steps) = (
+        pair.is_arithmetic() && size <= TINY,
+        pair.has_loops() || size > if pair.spaces.is_empty() { SMALL } else { SMALL_WITH_MEMORY },
+    );
     let mut step = None;
     if !is_tiny {
         // Most pairs are settled by a short try at a proof, or by a few runs.

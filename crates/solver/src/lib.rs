@@ -8,6 +8,7 @@ mod blast;
 mod budget;
 mod choices;
 mod circuit;
+mod diagram;
 mod facts;
 mod functions;
 mod lemmas;
@@ -25,6 +26,7 @@ mod split;
 
 pub use budget::{Budget, Exhausted};
 pub use choices::solve_for_all;
+pub use diagram::{Diagram, Diagrams};
 pub use facts::asserted;
 pub use functions::{Tables, applications};
 pub use lemmas::lemmas;

@@ -390,8 +390,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             self.stop_if(&stops);
         }
         self.frame.unwinds = d.and_not(&unwinds, &d.bool(promises.no_unwind));
-        let block = &function.blocks
-            [function.blocks.partition_point(|block| block.instructions.end <= self.frame.index)];
+        let block = &function.blocks[function.block_of(self.frame.index)];
         if !(matches!(block.exit, Exit::Invoke(_))
             && block.instructions.end == self.frame.index + 1)
         {

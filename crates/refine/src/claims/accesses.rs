@@ -33,6 +33,10 @@ fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
         && (old.is_write || !new.is_write)
 }
 
+pub fn covers(old: &Touch<Term>, new: &Touch<Term>) -> bool {
+    says_no_more(new, old) && (new.access.is_unordered || !old.access.is_unordered)
+}
+
 /// What the target's access says, in words. To be plain says that there is no race.
 fn said(touch: &Touch<Term>, has_atomics: bool) -> Option<String> {
     let claim = touch.access.claims.first().and_then(|claim| claim.split(' ').next()).or(touch
@@ -61,9 +65,7 @@ pub fn claims<'b>(source: &'b Behavior<Term>, target: &'b Behavior<Term>) -> Vec
     let (has_atomics, source_has) = (source.touches.iter().any(is_atomic), by_place(source));
     let is_open = |new: &&Touch<Term>| {
         ((new.is_write && new.is_shared) || said(new, has_atomics).is_some())
-            && !source_has(new, &|old| {
-                says_no_more(new, old) && (new.access.is_unordered || !old.access.is_unordered)
-            })
+            && !source_has(new, &|old| covers(old, new))
     };
     let mut claims = target.touches.iter().filter(is_open).map(Claim::Founded).collect_vec();
     if has_atomics || target.touches.iter().any(is_atomic) {
@@ -163,9 +165,7 @@ impl Judge<'_, '_> {
             faults.push(self.with_any_byte(is_new, Kind::NewStore(place)));
         }
         if let Some(what) = said(touch, source.touches.iter().any(is_atomic)) {
-            let fitting = source.touches.iter().filter(|old| {
-                says_no_more(touch, old) && (touch.access.is_unordered || !old.access.is_unordered)
-            });
+            let fitting = source.touches.iter().filter(|old| covers(old, touch));
             let (is_new, _) = self.is_uncovered(touch, fitting);
             faults.push(self.with_any_byte(is_new, Kind::Unfounded(what)));
         }

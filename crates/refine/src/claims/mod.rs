@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 pub use draws::{Cut, Drawn, Draws, Occasion, Picking, Tag};
 use itertools::Itertools;
 use pebble_bits::{Domain, Graph, Term};
-use pebble_interp::machine::{Behavior, Danger, Event, Hazard, Moment};
+use pebble_interp::machine::{Behavior, Danger, Event, Hazard, Moment, Touch};
 use pebble_interp::memory::{Place, deeply};
 use pebble_interp::world::{Class, Making, Recipe};
 use pebble_interp::{Lane, Lanes, Value};
@@ -74,11 +74,11 @@ pub struct Fault {
 pub enum Claim<'b> {
     Safe(&'b Hazard<Term>),
     Matched(&'b Event<Term>),
-    Founded(&'b pebble_interp::machine::Touch<Term>),
+    Founded(&'b Touch<Term>),
     /// An atomic access of the source is still there.
-    Kept(&'b pebble_interp::machine::Touch<Term>),
+    Kept(&'b Touch<Term>),
     /// An atomic access of the target is one of the source.
-    Single(&'b pebble_interp::machine::Touch<Term>),
+    Single(&'b Touch<Term>),
     Finished(&'b Moment<Term>),
 }
 
@@ -99,19 +99,32 @@ pub struct Behaviors<'b> {
     pub target: &'b Behavior<Term>,
     /// The source's, by when they are reached and by their number.
     events: FxHashMap<(Term, Term), &'b Event<Term>>,
+    /// The source's, by their place and length.
+    touches: FxHashMap<(Place<Term>, Term), Vec<&'b Touch<Term>>>,
 }
 
 impl<'b> Behaviors<'b> {
     pub fn new(source: &'b Behavior<Term>, target: &'b Behavior<Term>) -> Self {
+        let mut touches: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        source.touches.iter().for_each(|touch| {
+            touches.entry((touch.place.clone(), touch.bytes)).or_default().push(touch)
+        });
         Self {
             source,
             target,
+            touches,
             events: source
                 .events
                 .iter()
                 .map(|event| ((event.at.reached, event.number), event))
                 .collect(),
         }
+    }
+
+    /// When the source makes an access that says all that this one of the target does.
+    pub fn like_accesses(&self, touch: &Touch<Term>) -> impl Iterator<Item = Term> {
+        let at_place = self.touches.get(&(touch.place.clone(), touch.bytes)).into_iter().flatten();
+        at_place.filter(|old| accesses::covers(old, touch)).map(|old| old.at.reached)
     }
 
     /// All but those that hold because the source does the very same.

@@ -4,19 +4,16 @@ mod splice;
 
 use itertools::Itertools;
 use pebble_ir::draft::Draft;
-use pebble_ir::{Function, Instruction, Kind};
+use pebble_ir::{Function, Instruction};
 use rustc_hash::{FxHashMap, FxHashSet};
 use splice::Site;
+
+use crate::inferred::callee_of;
 
 /// A recursive callee could be inlined for ever.
 const MAX_SPLICES: usize = 1000;
 /// Beyond the instructions that the target has.
 const MAX_GROWTH: usize = 20_000;
-
-fn callee_of(instruction: &Instruction) -> Option<&str> {
-    let is_direct = matches!(&instruction.kind, Kind::Call(call) if call.callee.is_operand());
-    instruction.operands.last().filter(|_| is_direct)?.as_global().map(|name| &**name)
-}
 
 /// The source with the bodies of the callees of which the target has fewer calls, if there are any.
 pub fn expanded(

@@ -6,36 +6,84 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use pebble_bits::{Bits, Domain, Term};
-use pebble_interp::machine::{Machine, Sight, State};
+use pebble_bits::{Domain, Term};
+use pebble_interp::machine::{Danger, Machine, Moment, Sight, State};
+use pebble_interp::memory::Memory;
 use pebble_interp::world::{Guard, Recipe};
 use pebble_interp::{Scalar, Value};
-use pebble_ir::{Exit, Flags, Kind, Op, Operand, Type};
-use pebble_solver::Simplifier;
+use pebble_ir::{Exit, Flags, Instruction, Kind, Op, Operand, Type};
+use pebble_solver::{Diagram, Simplifier};
 
+use super::paths::Case;
 use super::prover::{Effort, Prover};
-use crate::claims::{self, Fault, World};
+use super::snapshots::Snapshot;
+use crate::claims::{self, Behaviors, Claim, Fault, World};
 
 type Run<'r, 'm, 'd> = &'r mut Machine<'m, 'd, Simplifier>;
-
-/// What the source had at a site.
-pub struct Snapshot {
-    /// That of the innermost loop that is cut.
-    pub trip: u32,
-    pub guard: Guard,
-    pub operands: Vec<Value<Term>>,
-
-    /// Where the state matters.
-    pub state: Option<State<Term>>,
-}
 
 pub fn has_same_shape(old: &Value<Term>, new: &Value<Term>, d: &Simplifier) -> bool {
     let shape = |lane: &pebble_interp::Lane<Term>| (d.width(&lane.bits), lane.provenance.is_some());
     old.iter().map(shape).eq(new.iter().map(shape))
 }
 
+/// Whether the two compute without an effect, and the target's is another operation or claims more.
+fn is_changed_computation([old, new]: [&Instruction; 2]) -> bool {
+    let has_other_constants = || {
+        let constants = |own: &'_ Instruction| {
+            own.operands.iter().filter_map(Operand::as_integer).cloned().collect_vec()
+        };
+        constants(old) != constants(new) && constants(old).len() == constants(new).len()
+    };
+    match (&old.kind, &new.kind) {
+        (Kind::Op(was, had), Kind::Op(is, has)) => {
+            was != is || !has.is_subset(*had) || has_other_constants()
+        }
+        (_, Kind::Address(..)) => old.kind != new.kind || has_other_constants(),
+        _ => false,
+    }
+}
+
 impl Prover<'_> {
+    /// Whether `holds` of each case, or else of the two as they are.
+    fn by_cases<T>(
+        &mut self,
+        world: &mut World<'_>,
+        at: &Moment<Term>,
+        whole: [T; 2],
+        cases: Option<Vec<Case<T>>>,
+        mut holds: impl FnMut(&mut Self, &mut World<'_>, Term, [T; 2]) -> bool,
+    ) -> bool {
+        let Some(cases) = cases else { return holds(self, world, at.reached, whole) };
+        cases.into_iter().all(|(pair, when)| {
+            let reached = world.d.and(&at.reached, &self.paths.diagrams.term(world.d, when));
+            holds(self, world, reached, pair)
+        })
+    }
+
     pub fn refines(
+        &mut self,
+        world: &mut World<'_>,
+        at: &Moment<Term>,
+        pair @ [old, new]: [&Value<Term>; 2],
+        effort: Effort,
+    ) -> bool {
+        if old == new || !has_same_shape(old, new, world.d) {
+            return old == new;
+        }
+        let context = self.paths.of(world, at.guard);
+        let cases = self.paths.values(world, context, pair);
+        self.by_cases(
+            world,
+            at,
+            pair.map(Value::clone),
+            cases,
+            |prover, world, reached, [old, new]| {
+                prover.is_refined(world, reached, [&old, &new], effort)
+            },
+        )
+    }
+
+    fn is_refined(
         &mut self,
         world: &mut World<'_>,
         reached: Term,
@@ -59,22 +107,31 @@ impl Prover<'_> {
             ]
             .concat())
         };
-        old == new
-            || (has_same_shape(old, new, world.d) && self.rules_out(world, reached, effort, faults))
+        self.rules_out(world, reached, effort, faults)
     }
 
-    fn are_equal(&mut self, world: &mut World<'_>, reached: Term, [old, new]: [Term; 2]) -> bool {
-        let happens = world.d.ne(&old, &new);
-        !world.d.is(&happens, true)
-            && self.rules_out(world, reached, Effort::Fair, |judge| {
+    fn are_equal(
+        &mut self,
+        world: &mut World<'_>,
+        at: &Moment<Term>,
+        pair: [Term; 2],
+        effort: Effort,
+    ) -> bool {
+        let context = self.paths.of(world, at.guard);
+        let cases = self.paths.words(world, context, pair);
+        self.by_cases(world, at, pair, cases, |prover, world, reached, [old, new]| {
+            let happens = world.d.ne(&old, &new);
+            prover.rules_out(world, reached, effort, |judge| {
                 Ok(vec![judge.fault(happens, claims::Kind::Unmatched)])
             })
+        })
     }
 
     fn adopt_guard(&mut self, machine: Run<'_, '_, '_>, source: Guard) {
         if machine.state.guard != source {
-            let (common, added) = machine.world.fork([source, machine.state.guard]);
-            if self.are_equal(machine.world, machine.world.holds(common), added) {
+            let (guard, added) = machine.world.fork([source, machine.state.guard]);
+            let at = Moment { guard, reached: machine.world.holds(guard), ..machine.moment() };
+            if self.are_equal(machine.world, &at, added, Effort::Some) {
                 machine.state.guard = source;
             }
         }
@@ -85,21 +142,21 @@ impl Prover<'_> {
         machine: Run<'_, '_, '_>,
         source: &State<Term>,
         operands: &[Value<Term>],
+        effort: Effort,
     ) {
-        let guard = machine.world.holds(machine.state.guard);
         if machine.state.running != source.running {
             let (common, added) = machine.world.fork([source.running, machine.state.running]);
-            if self.are_equal(
-                machine.world,
-                machine.d.and(&guard, &machine.world.holds(common)),
-                added,
-            ) {
+            let [guard, common] =
+                [machine.state.guard, common].map(|guard| machine.world.holds(guard));
+            let at = Moment { reached: machine.d.and(&guard, &common), ..machine.moment() };
+            if self.are_equal(machine.world, &at, added, effort) {
                 machine.state.running = source.running;
             }
         }
-        let reached = machine.reached();
+        let at = machine.moment();
+        let reached = at.reached;
         if machine.state.count != source.count
-            && self.are_equal(machine.world, reached, [source.count, machine.state.count])
+            && self.are_equal(machine.world, &at, [source.count, machine.state.count], effort)
         {
             machine.state.count = source.count;
         }
@@ -112,10 +169,22 @@ impl Prover<'_> {
         if (memory.shared, memory.frees) != (source.memory.shared, source.memory.frees)
             && memory.leaked().eq(source.memory.leaked())
         {
-            let [old, new] = [&source.memory, &*memory]
-                .map(|memory| Sight { memory: memory.clone(), only: None });
-            if self.rules_out(world, reached, Effort::Fair, |judge| {
-                judge.memory_faults(&old, &new, false)
+            let context = self.paths.of(world, at.guard);
+            let frees = self.paths.memories(world, context, [source.memory.frees, memory.frees]);
+            if frees.is_some_and(|cases| cases.is_empty()) {
+                memory.frees = source.memory.frees;
+            }
+            let whole = [source.memory.shared, memory.shared];
+            let cases = self.paths.memories(world, context, whole);
+            let cases = cases.filter(|_| memory.frees == source.memory.frees);
+            if self.by_cases(world, &at, whole, cases, |prover, world, reached, nodes| {
+                let [old, new] =
+                    [(&source.memory, nodes[0]), (&*memory, nodes[1])].map(|(memory, shared)| {
+                        Sight { memory: Memory { shared, ..memory.clone() }, only: None }
+                    });
+                prover.rules_out(world, reached, effort, |judge| {
+                    judge.memory_faults(&old, &new, false)
+                })
             }) {
                 (memory.shared, memory.frees) = (source.memory.shared, source.memory.frees);
             }
@@ -128,7 +197,7 @@ impl Prover<'_> {
             else {
                 continue;
             };
-            let alone = |world: &mut World<'_>, mut memory: pebble_interp::memory::Memory<Term>| {
+            let alone = |world: &mut World<'_>, mut memory: Memory<Term>| {
                 let initial = world.initial_memory();
                 (memory.shared, memory.frees) = (initial.shared, initial.frees);
                 Rc::make_mut(&mut memory.locals).retain(|other, _| *other == id);
@@ -136,11 +205,46 @@ impl Prover<'_> {
                 Sight { memory, only: Some(vec![world.object_word(id)]) }
             };
             let sights = [source.memory.clone(), memory.clone()].map(|memory| alone(world, memory));
-            let is_refined = self.rules_out(world, reached, Effort::Fair, |judge| {
-                judge.memory_faults(&sights[0], &sights[1], false)
-            });
+            let context = self.paths.of(world, at.guard);
+            let is_refined = self
+                .paths
+                .memories(world, context, [old, new])
+                .is_some_and(|cases| cases.is_empty())
+                || self.rules_out(world, reached, effort, |judge| {
+                    judge.memory_faults(&sights[0], &sights[1], false)
+                });
             memory.local_mut(id).contents = Some(if is_refined { old } else { new });
         }
+    }
+
+    pub fn settles(
+        &mut self,
+        world: &mut World<'_>,
+        claim: Claim<'_>,
+        behaviors: &Behaviors<'_>,
+    ) -> bool {
+        let reached = claim.moment().reached;
+        let parts = match claim {
+            Claim::Safe(hazard) => Some(self.paths.new_dangers(world, &hazard.danger, reached)),
+            Claim::Founded(touch) => {
+                let reached = self.paths.diagrams.of(world.d, reached);
+                let mut open = Some(reached);
+                for like in behaviors.like_accesses(touch) {
+                    let like = self.paths.diagrams.of(world.d, like);
+                    open = open.and_then(|open| self.paths.diagrams.and_not(open, like));
+                }
+                (open == Some(Diagram::FALSE)).then(Vec::new)
+            }
+            _ => None,
+        };
+        let is_whole = matches!((claim, parts.as_deref()), (Claim::Safe(hazard), Some([(only, _)])) if *only == hazard.danger);
+        let is_safe = |(danger, reached): &(Danger<Term>, Term)| {
+            self.rules_out(world, *reached, Effort::Fair, |judge| {
+                judge.may_happen(danger).map(|happens| one_fault(judge, happens))
+            })
+        };
+        parts.is_some_and(|parts| !is_whole && parts.iter().all(is_safe))
+            || self.rules_out(world, reached, Effort::Full, |judge| judge.faults(claim, behaviors))
     }
 
     /// `twin` is the index of the source's site.
@@ -159,6 +263,14 @@ impl Prover<'_> {
         }
         let is_pure = instruction
             .is_some_and(|instruction| instruction.op().is_some() || instruction.float().is_some());
+        // A source's value may be less defined, which only an instruction like its twin is sure to bear.
+        if instruction
+            .zip(source.instructions.get(twin))
+            .is_some_and(|(new, old)| is_changed_computation([old, new]))
+        {
+            self.diverged.insert(index);
+            return;
+        }
         let exits = index
             .checked_sub(function.instructions.len())
             .and_then(|block| function.blocks.get(block))
@@ -170,7 +282,14 @@ impl Prover<'_> {
             [new, old].iter().all(|block| matches!(block.exit, Exit::Switch { .. }))
         }) && operands[0].len() == 1
             && machine.d.width(&operands[0][0].bits) == 1;
-        let reached = machine.reached();
+        let at = machine.moment();
+        if is_branch
+            && operands != snapshot.operands
+            && at.guard != snapshot.guard
+            && self.paths.is_familiar(machine.world, operands[0][0].bits)
+        {
+            return;
+        }
         let is_commuted = operands.len() == 2
             && snapshot.operands.len() == 2
             && operands[0] != snapshot.operands[0]
@@ -197,14 +316,7 @@ impl Prover<'_> {
             let mut candidates = vec![old.clone()];
             if is_branch && has_same_shape(old, operand, machine.d) {
                 // The successors may have changed places.
-                let (not, bit) = (Kind::Op(Op::Xor, Flags::new()), Type::Int(1));
-                let always =
-                    Scalar::defined(machine.d, machine.d.constant(Bits::bool(true))).into();
-                candidates.push(
-                    machine
-                        .world
-                        .derive(Recipe::Compute(not, [bit.clone(), bit]), &[old.clone(), always]),
-                );
+                candidates.push(opposite(machine.world, old.clone()));
             }
             // A difference is mostly handed on, and is not worth the same effort at each step.
             let given = instruction
@@ -222,15 +334,25 @@ impl Prover<'_> {
             let efforts =
                 if candidates.len() > 1 { &[Effort::Light, effort][..] } else { &[effort] };
             let mut attempts = efforts.iter().cartesian_product(&candidates);
-            match attempts.find(|(effort, old)| {
-                self.refines(machine.world, reached, [old, operand], **effort)
-            }) {
+            match attempts
+                .find(|(effort, old)| self.refines(machine.world, &at, [old, operand], **effort))
+            {
                 Some((_, old)) => *operand = old.clone(),
                 None => _ = self.diverged.insert(index),
             }
         }
         if let Some(state) = &snapshot.state {
-            self.adopt_state(machine, state, operands);
+            // Between effects the two may well be out of step.
+            let is_due = instruction.is_some()
+                || at.guard == snapshot.guard
+                    && (index >= machine.frame.entry_index(0)
+                        || exits.is_some_and(|(new, _)| matches!(new.exit, Exit::Return(_))));
+            self.adopt_state(
+                machine,
+                state,
+                operands,
+                if is_due { Effort::Fair } else { Effort::None },
+            );
         }
     }
 }
@@ -238,4 +360,9 @@ impl Prover<'_> {
 /// For a claim that is one term.
 pub fn one_fault(judge: &claims::Judge<'_, '_>, happens: Term) -> Vec<Fault> {
     vec![judge.fault(happens, claims::Kind::Undefined)]
+}
+
+pub fn opposite(world: &mut World<'_>, bit: Value<Term>) -> Value<Term> {
+    let not = Recipe::Compute(Kind::Op(Op::Xor, Flags::new()), [Type::Int(1), Type::Int(1)]);
+    world.derive(not, &[bit, Scalar::defined(world.d, world.d.bool(true)).into()])
 }

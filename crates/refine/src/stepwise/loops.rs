@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use pebble_interp::world::Side;
 use pebble_ir::nest::{Item, Loop, loops};
-use pebble_ir::{BlockId, Function, Guess, Kind, Op};
+use pebble_ir::{BlockId, Function, Guess, Instruction, Kind, Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::align::stem;
@@ -20,6 +20,8 @@ const MAX_LOOPS: usize = 4000;
 pub enum Relation {
     /// This instruction of the source, perhaps at another width.
     Source(usize, Option<Op>),
+    /// The opposite of this bit of the source.
+    Opposite(usize),
     /// What it is when the loop is entered.
     Constant,
 }
@@ -50,6 +52,8 @@ pub struct Plan<'a> {
     numbers: FxHashMap<(Side, BlockId), usize>,
     /// By number: how many of its items the source is ahead, since the target's loop has been rotated.
     pub leads: FxHashMap<usize, usize>,
+    /// By number: the types of the target's phis that have no namesake among the source's.
+    pub new_phis: FxHashMap<usize, Vec<Type>>,
     pub changes: FxHashMap<(Side, BlockId), Changes>,
     /// By the target's phi.
     pub refuted: FxHashSet<(usize, Relation)>,
@@ -64,17 +68,13 @@ pub struct Plan<'a> {
     pub has_learned: bool,
 }
 
-/// How strongly the function promises that the loop ends: by itself, and with those of `all` around it. Where
-/// the latches of one disagree, the source is not taken at its word, and the target is.
-fn progress(function: &Function, side: Side, body: &Loop, all: &[&Loop]) -> [u8; 2] {
+/// How strongly the function promises that the loop ends: by itself, and with those of `all` around it. One
+/// marked latch is enough, as when LLVM merges latches.
+fn progress(function: &Function, body: &Loop, all: &[&Loop]) -> [u8; 2] {
     let is_marked = |body: &&Loop| {
         let blocks = body.blocks.iter().map(|block| &function.blocks[*block]);
         let mut latches = blocks.filter(|block| block.exit.successors().contains(&body.header));
-        if side == Side::Source {
-            latches.all(|latch| latch.must_progress)
-        } else {
-            latches.any(|latch| latch.must_progress)
-        }
+        latches.any(|latch| latch.must_progress)
     };
     let must_progress = function.promises.must_progress || is_marked(&body);
     let inherits =
@@ -110,7 +110,8 @@ impl<'a> Plan<'a> {
                 .take(MAX_LOOPS)
                 .collect_vec()
         });
-        let (numbers, leads, changes, refuted, false_guesses, classes) = Default::default();
+        let (numbers, leads, new_phis, changes, refuted, false_guesses, classes) =
+            Default::default();
         let has_bounds =
             source.instructions.iter().any(|instruction| !instruction.guesses.0.is_empty());
         let allocates_in_loops =
@@ -128,6 +129,7 @@ impl<'a> Plan<'a> {
             loops: old,
             numbers,
             leads,
+            new_phis,
             changes,
             refuted,
             false_guesses,
@@ -173,9 +175,9 @@ impl<'a> Plan<'a> {
             };
             let old = plan.loops[number];
             if old.has_side_entry
-                || progress(target, Side::Target, body, &new)
+                || progress(target, body, &new)
                     .into_iter()
-                    .zip(progress(source, Side::Source, old, &plan.loops))
+                    .zip(progress(source, old, &plan.loops))
                     .any(|(new, old)| new > old)
             {
                 continue;
@@ -202,6 +204,22 @@ impl<'a> Plan<'a> {
             let lead = start.or_else(by_shape).filter(|lead| {
                 old.items[..*lead].iter().all(|item| matches!(item, Item::Block(_)))
             });
+            let phis = |function: &'a Function, body: &Loop| {
+                let all = &function.instructions[function.blocks[body.header].instructions.clone()];
+                all.iter().take_while(|own| own.is_phi()).collect_vec()
+            };
+            let (before, after) = (phis(source, old), phis(target, body));
+            let is_new = |phi: &&&Instruction| {
+                let has_namesake =
+                    before.iter().any(|old| (&old.name, &old.ty) == (&phi.name, &phi.ty));
+                let count =
+                    |phis: &[&Instruction]| phis.iter().filter(|own| own.ty == phi.ty).count();
+                !has_namesake
+                    && (count(&after) > count(&before)
+                        || before.iter().all(|old| stem(&old.name).is_some()))
+            };
+            let types = after.iter().filter(is_new).map(|phi| phi.ty.clone()).collect_vec();
+            plan.new_phis.entry(number).or_default().extend(types);
             plan.leads.entry(number).or_insert(lead.unwrap_or(0));
             plan.numbers.extend([
                 ((Side::Source, old.header), number),

@@ -4,20 +4,21 @@
 mod adopt;
 mod induction;
 mod loops;
+mod paths;
 mod prover;
+mod snapshots;
 
-use adopt::Snapshot;
 use induction::Head;
 use loops::{Daring, Plan};
 use pebble_bits::Term;
 use pebble_interp::machine::{Behavior, Guide, Halt, Machine, Unrolling, site_text};
 use pebble_interp::world::{Numbered, Settings, Side};
 use pebble_interp::{Lanes, Value};
-use pebble_ir::Kind;
 use pebble_ir::nest::Loop;
 use pebble_solver::{Budget, Simplifier};
-use prover::{Effort, Prover};
+use prover::Prover;
 use rustc_hash::FxHashMap;
+use snapshots::Snapshots;
 
 use crate::claims::{Behaviors, Claim, Cut, Occasion, World};
 use crate::pair::{Inputs, Pair};
@@ -36,8 +37,7 @@ struct Stepper<'s, 'a> {
     pair: &'a Pair<'a>,
     plan: &'s mut Plan<'a>,
     prover: &'s mut Prover<'a>,
-    /// By the source's site.
-    snapshots: &'s mut FxHashMap<usize, Vec<Snapshot>>,
+    snapshots: &'s mut Snapshots,
     /// By the number of the source's loop.
     heads: &'s mut FxHashMap<usize, Head>,
     /// This is a look ahead into a loop, for its undefined behavior alone.
@@ -53,18 +53,15 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
         operands: &mut [Value<Term>],
     ) -> Result<(), Halt> {
         self.prover.budget.spend(1).or(Err(Halt::OutOfBudget))?;
-        let (index, guard) = (machine.frame.index, machine.state.guard);
+        let index = machine.frame.index;
+        if index >= machine.frame.entry_index(0) && !self.is_probing {
+            machine.state.guard = self.prover.paths.canonical(machine.world, machine.state.guard);
+        }
         if machine.side == Side::Target {
-            let twin = self.pair.alignment().source_of(index);
-            if let Some((twin, snapshots)) =
-                twin.and_then(|twin| Some((twin, self.snapshots.get(&twin)?)))
-// A value that changes in a loop cannot stand for one outside of it.
-&& self.trips.contains(&snapshots[0].trip)
+            let paths = &mut self.prover.paths;
+            if let Some((twin, snapshot)) =
+                self.snapshots.twin(self.pair, paths, &self.trips, machine, operands)
             {
-                let snapshot = snapshots
-                    .iter()
-                    .find(|snapshot| snapshot.guard == guard)
-                    .unwrap_or(&snapshots[snapshots.len() - 1]);
                 self.prover.adopt(machine, self.pair.functions()[0], twin, snapshot, operands);
                 // With the same flow, an effect that differs is more likely to need invariants than to be harmless.
                 let is_doomed = snapshot.state.is_some()
@@ -81,25 +78,8 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
                 }
             }
         } else if !self.is_probing {
-            let has_effect = |kind: &Kind| {
-                kind.access().is_some()
-                    || matches!(kind, Kind::Call(_) | Kind::Free | Kind::CompareBytes { .. })
-            };
-            let is_of_state = machine
-                .frame
-                .function
-                .instructions
-                .get(index)
-                .is_none_or(|instruction| has_effect(&instruction.kind));
-            let state = is_of_state.then(|| machine.state.clone());
             let trip = self.trip();
-            self.snapshots.entry(index).or_default().push(Snapshot {
-                trip,
-
-                guard,
-                operands: operands.to_vec(),
-                state,
-            });
+            self.snapshots.take(machine, trip, operands);
         }
         Ok(())
     }
@@ -175,6 +155,11 @@ impl Stepper<'_, '_> {
             return Ok(());
         }
         self.prover.hazards = source.hazards.clone();
+        source
+            .hazards
+            .iter()
+            .for_each(|hazard| self.prover.paths.note_danger(&hazard.danger, hazard.at.reached));
+        self.prover.paths.source_atoms = self.prover.paths.diagrams.atom_count();
         self.check_guesses(world);
         self.prover.common = world.next_origin();
         if self.plan.has_learned {
@@ -185,11 +170,7 @@ impl Stepper<'_, '_> {
             return Ok(());
         }
         let behaviors = Behaviors::new(&source, &target);
-        let is_open = |claim: &Claim<'_>| {
-            !self.prover.rules_out(world, claim.moment().reached, Effort::Full, |judge| {
-                judge.faults(*claim, &behaviors)
-            })
-        };
+        let is_open = |claim: &Claim<'_>| !self.prover.settles(world, *claim, &behaviors);
         let Some(claim) = behaviors.claims().into_iter().find(is_open) else { return Ok(()) };
         let site = claim.moment().site;
         let place = site_text(self.pair.functions()[site.side as usize], site.index);
@@ -221,7 +202,7 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
             Prover::new(&pair.spaces, budget),
         );
         (world.history.step_limit, prover.patience) = (MAX_READ_STEPS, patience);
-        let (snapshots, heads) = (&mut FxHashMap::default(), &mut FxHashMap::default());
+        let (snapshots, heads) = (&mut Snapshots::default(), &mut FxHashMap::default());
         let result = Stepper {
             pair,
             plan: &mut plan,

@@ -14,6 +14,7 @@ use pebble_ir::Space;
 use pebble_solver::{Budget, Exhausted, solve_for_all};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paths::Paths;
 use crate::claims::{Cut, Draws, Fault, Judge, Picking, World, nearest};
 
 /// One attempt at a claim.
@@ -41,6 +42,7 @@ const MAX_PER_TOPIC: usize = 200;
 /// How hard to try.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
+    None = 0,
     /// It would help.
     Light = 2,
     Some = 3,
@@ -68,6 +70,7 @@ pub struct Prover<'a> {
     pub has_run_out: bool,
     /// The target's instructions that have an operand unlike the source's.
     pub diverged: FxHashSet<usize>,
+    pub paths: Paths,
     spaces: &'a [Space],
     /// Faults that cannot happen, whatever the context.
     impossible: FxHashSet<Term>,
@@ -199,6 +202,7 @@ impl<'a> Prover<'a> {
             patience: 1,
             has_run_out: false,
             diverged,
+            paths: Paths::default(),
             spaces,
             impossible,
             topics,

@@ -15,15 +15,12 @@ pub struct Inside<'f> {
 }
 
 impl<'f> Inside<'f> {
-    fn indices(&self) -> impl Iterator<Item = usize> {
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
         self.body.blocks.iter().flat_map(|block| self.function.blocks[*block].instructions.clone())
     }
 
-    fn defines(&self, operand: &Operand) -> Option<usize> {
-        let block = |index: usize| {
-            self.function.blocks.partition_point(|block| block.instructions.end <= index)
-        };
-        operand.as_instruction().filter(|index| self.body.contains(block(*index)))
+    pub fn defines(&self, operand: &Operand) -> Option<usize> {
+        operand.as_instruction().filter(|index| self.body.contains(self.function.block_of(*index)))
     }
 
     /// The one pointer from outside that this one has the object of.

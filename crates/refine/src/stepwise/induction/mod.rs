@@ -6,6 +6,8 @@
 //! proved at the entry and on the way back.
 
 mod body;
+mod early;
+mod invariants;
 mod source;
 mod target;
 

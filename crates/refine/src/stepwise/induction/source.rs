@@ -1,7 +1,7 @@
 //! Runs the source's loop from a state that stands for every iteration.
 
 use super::body::Inside;
-use super::{Head, Run, phis};
+use super::{Head, Run, early, invariants, phis};
 use crate::claims::World;
 use crate::stepwise::Stepper;
 use crate::stepwise::adopt::one_fault;
@@ -90,12 +90,12 @@ impl Stepper<'_, '_> {
             unreachable!("the plan cuts at a block")
         };
         let ahead = ahead(function, body, lead).collect_vec();
+        let types = if lead == 0 { &self.plan.new_phis[&number][..] } else { &[] };
+        let early = early::instructions(&inside, types);
         let at_cut = |machine: Run<'_, '_, '_>, values: &[Value<Term>]| -> Vec<Value<Term>> {
-            values
-                .iter()
-                .chain(ahead.iter().map(|index| &machine.frame.values[*index]))
-                .cloned()
-                .collect()
+            let computed = early::values(machine, &inside, &early, values);
+            let ran = ahead.iter().map(|index| &machine.frame.values[*index]);
+            values.iter().chain(ran).cloned().chain(computed).collect()
         };
         let live_out = |machine: Run<'_, '_, '_>| {
             body.live_out.iter().map(|index| machine.frame.values[*index].clone()).collect_vec()
@@ -167,6 +167,17 @@ impl Stepper<'_, '_> {
         }
         Self::forget_locals(machine, &changes, count);
         let (carried, mut guesses) = self.any_values(machine, body, &entering, &roots);
+        for (position, guess) in
+            invariants::comparisons(&inside).filter(|_| self.plan.daring == Daring::All)
+        {
+            let phi = function.blocks[body.header].instructions.start + position;
+            if !self.plan.false_guesses.contains(&(phi, guess.clone())) {
+                let misses = invariants::miss(machine, &inside, (position, &guess), &carried);
+                machine.state.running =
+                    machine.world.guarded(machine.state.running, d.not(&misses[0].bits));
+                guesses.push((position, guess));
+            }
+        }
         let (generic, saved) = (
             machine.state.clone(),
             (lead > 0).then(|| (machine.frame.pending.clone(), machine.behavior.events.len())),
@@ -211,11 +222,7 @@ impl Stepper<'_, '_> {
         {
             let danger = match guess {
                 Guess::NeverUndef => Danger::IllDefined(values[position].clone()),
-                _ => Danger::If(
-                    machine
-                        .world
-                        .derive(Recipe::Misses(guess.clone()), &values[position..=position]),
-                ),
+                _ => Danger::If(invariants::miss(machine, &inside, (position, &guess), values)),
             };
             claims.push((
                 function.blocks[body.header].instructions.start + position,
@@ -232,7 +239,7 @@ impl Stepper<'_, '_> {
             )
         };
         let values = phis(function, *cut)
-            .chain(ahead.iter().copied())
+            .chain(ahead.iter().chain(&early).copied())
             .enumerate()
             .map(all)
             .filter(|(_, values)| !values.iter().flatten().any(|value| value.is_empty()))

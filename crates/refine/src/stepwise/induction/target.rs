@@ -3,6 +3,7 @@
 use super::body::Inside;
 use super::{Head, Run, phis};
 use crate::stepwise::Stepper;
+use crate::stepwise::adopt::opposite;
 use crate::stepwise::loops::Relation;
 use crate::stepwise::prover::Effort;
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use pebble_interp::Value;
 use pebble_interp::machine::Halt;
 use pebble_interp::world::{Recipe, Side};
 use pebble_ir::nest::Loop;
-use pebble_ir::{Flags, Function, Kind, Op};
+use pebble_ir::{Flags, Function, Kind, Op, Type};
 use std::collections::BTreeSet;
 
 impl Stepper<'_, '_> {
@@ -24,10 +25,17 @@ impl Stepper<'_, '_> {
         relation: Relation,
         when: usize,
     ) -> Option<Value<Term>> {
-        let Relation::Source(twin, cast) = relation else { return None };
+        let (twin, cast) = match relation {
+            Relation::Source(twin, cast) => (twin, cast),
+            Relation::Opposite(twin) => (twin, None),
+            Relation::Constant => return None,
+        };
         let value =
             head.values[head.values.binary_search_by_key(&twin, |(known, _)| *known).ok()?].1[when]
                 .clone()?;
+        if let Relation::Opposite(_) = relation {
+            return Some(opposite(machine.world, value));
+        }
         let types = [&machine.frame.function.instructions[index].ty, &source.instructions[twin].ty]
             .map(Clone::clone);
         Some(cast.map_or(value.clone(), |cast| {
@@ -37,7 +45,7 @@ impl Stepper<'_, '_> {
 
     /// The likeliest first.
     fn relations(&self, head: &Head, index: usize) -> Vec<Relation> {
-        const MAX_RELATIONS: usize = 12;
+        const MAX_RELATIONS: usize = 24;
         const MAX_TWINS: usize = 64;
         let [source, target] = self.pair.functions();
         let (own, aligned) = (&target.instructions[index], self.pair.alignment().source_of(index));
@@ -55,13 +63,19 @@ impl Stepper<'_, '_> {
             .take(MAX_TWINS)
             .map(|(twin, _)| *twin);
         let twins = near
-            .sorted_by_cached_key(|twin| (Some(*twin) != aligned, !is_namesake(*twin)))
+            .sorted_by_cached_key(|twin| {
+                (
+                    source.instructions[*twin].name != own.name,
+                    Some(*twin) != aligned,
+                    !is_namesake(*twin),
+                )
+            })
             .collect_vec();
         let casts = |twin: &usize| match (&source.instructions[*twin].ty, &own.ty) {
-            (pebble_ir::Type::Int(old), pebble_ir::Type::Int(new)) if old < new => {
+            (Type::Int(old), Type::Int(new)) if old < new => {
                 vec![Some(Op::SExt), Some(Op::ZExt)]
             }
-            (pebble_ir::Type::Int(old), pebble_ir::Type::Int(new)) if old > new => {
+            (Type::Int(old), Type::Int(new)) if old > new => {
                 vec![Some(Op::Trunc)]
             }
             _ => Vec::new(),
@@ -73,11 +87,23 @@ impl Stepper<'_, '_> {
         let cast = twins
             .iter()
             .flat_map(|twin| casts(twin).into_iter().map(|cast| Relation::Source(*twin, cast)));
-        same.chain(cast)
-            .take(MAX_RELATIONS)
-            .chain([Relation::Constant])
-            .filter(|relation| !self.plan.refuted.contains(&(index, *relation)))
-            .collect()
+        let bits = twins
+            .iter()
+            .filter(|twin| own.ty == Type::Int(1) && source.instructions[**twin].ty == own.ty);
+        let (namesakes, others): (Vec<_>, Vec<_>) = same.partition(|relation| matches!(relation, Relation::Source(twin, _) if is_namesake(*twin) || Some(*twin) == aligned));
+        let (of_phis, casts): (Vec<_>, Vec<_>) = cast.partition(|relation| matches!(relation, Relation::Source(twin, _) if source.instructions[*twin].is_phi()));
+        itertools::chain!(
+            namesakes,
+            of_phis,
+            others,
+            bits.map(|twin| Relation::Opposite(*twin)),
+            casts
+        )
+        .filter(|relation| !self.plan.refuted.contains(&(index, *relation)))
+        .take(MAX_RELATIONS)
+        .chain([Relation::Constant])
+        .filter(|relation| !self.plan.refuted.contains(&(index, *relation)))
+        .collect()
     }
 
     pub fn cut_target(
@@ -89,7 +115,7 @@ impl Stepper<'_, '_> {
         let (function, source) = (machine.frame.function, self.pair.functions()[0]);
         let (inside, changes) = (Inside { function, body }, self.changes(machine, body).clone());
         let Some(entering) = machine.arrive(body.header, self)? else { return Ok(()) };
-        let (head, reached) = (&self.heads[&number], machine.reached());
+        let (head, at) = (&self.heads[&number], machine.moment());
         Self::leak_ahead(machine, &changes);
         machine.world.leak(&mut machine.state.memory, head.state.memory.leaked().collect_vec());
         let roots = Self::roots(machine, &inside, &entering);
@@ -100,7 +126,7 @@ impl Stepper<'_, '_> {
             let holds = |(effort, relation): &(Effort, Relation)| match Self::related(
                 machine, head, source, index, *relation, 0,
             ) {
-                Some(old) => self.prover.refines(machine.world, reached, [&old, value], *effort),
+                Some(old) => self.prover.refines(machine.world, &at, [&old, value], *effort),
                 None => *relation == Relation::Constant && *effort == Effort::Fair,
             };
             let has_others = candidates.len() > 2;
@@ -179,7 +205,7 @@ impl Stepper<'_, '_> {
         std::rc::Rc::make_mut(&mut generic.memory.locals).retain(is_own);
         self.learn_changes(machine, body, &generic);
         Self::announce(machine, number, true, &adopted);
-        let (head, reached, mut broken) = (&self.heads[&number], machine.reached(), Vec::new());
+        let (head, at, mut broken) = (&self.heads[&number], machine.moment(), Vec::new());
         for (position, index) in phis(function, body.header).enumerate() {
             let (Some(relation), has_others) = relations[position] else { continue };
             let expected = if relation == Relation::Constant {
@@ -189,12 +215,7 @@ impl Stepper<'_, '_> {
             };
             // Without a way back in the source, the event shows that the target takes none.
             if expected.is_some_and(|old| {
-                !self.prover.refines(
-                    machine.world,
-                    reached,
-                    [&old, &returning[position]],
-                    Effort::Full,
-                )
+                !self.prover.refines(machine.world, &at, [&old, &returning[position]], Effort::Full)
             }) {
                 broken.push((index, relation, has_others));
             }

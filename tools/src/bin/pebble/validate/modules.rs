@@ -10,7 +10,7 @@ use itertools::Itertools;
 use pebble_ir::Function;
 use pebble_lift::Lifted;
 use pebble_meter::phases::Phase;
-use pebble_refine::{Verdict, check_with_callees};
+use pebble_refine::{Neighbors, Verdict, check_in_module};
 use pebble_solver::Budget;
 use pebble_tools::error_text;
 use rayon::prelude::*;
@@ -19,7 +19,6 @@ use serde_json::json;
 use super::Arguments;
 use crate::finding::{Finding, Status, describe};
 use crate::inputs::{ir_files, mention_optnone};
-use crate::options::Options;
 use crate::{batch, opt};
 
 pub fn compare(before: &Path, after: &Path, arguments: &Arguments) -> anyhow::Result<u8> {
@@ -37,7 +36,7 @@ pub fn after_passes(inputs: &[PathBuf], passes: &str, arguments: &Arguments) -> 
         fault.clone().map_or(Ok(()), |fault| Err(anyhow::Error::msg(fault)))?;
         let modules = optimized(file, passes)?;
         let of_file = |item: &Item<'_>| {
-            let mut finding = item.examine(&modules[0], &arguments.options);
+            let mut finding = item.examine(&modules[0], arguments);
             finding.text.insert_str(0, &format!("{}: ", file.display()));
             finding.json["file"] = file.to_string_lossy().into();
             finding
@@ -72,7 +71,7 @@ fn report(file: &Path, modules: [Lifted; 2], arguments: &Arguments) -> anyhow::R
     let has_globals = items.iter().any(|item| matches!(item, Item::Global { .. }));
     let noun = if has_globals { "definition" } else { "function" };
     batch::run(&arguments.options.output, noun, &items, |item| {
-        vec![item.examine(&modules[0], &arguments.options)]
+        vec![item.examine(&modules[0], arguments)]
     })
 }
 
@@ -152,14 +151,14 @@ fn changed_globals<'m>(before: &'m Lifted, after: &'m Lifted) -> Vec<Item<'m>> {
 }
 
 impl Item<'_> {
-    fn examine(&self, before: &Lifted, options: &Options) -> Finding {
+    fn examine(&self, before: &Lifted, arguments: &Arguments) -> Finding {
         let start = Instant::now();
-        let mut finding = self.finding(before, options);
+        let mut finding = self.finding(before, arguments);
         finding.json["seconds"] = start.elapsed().as_secs_f64().into();
         finding
     }
 
-    fn finding(&self, before: &Lifted, options: &Options) -> Finding {
+    fn finding(&self, before: &Lifted, arguments: &Arguments) -> Finding {
         let (name, sides) = match *self {
             Self::Function(name, sides) => (name, sides),
             Self::Global { name, reason } => {
@@ -174,12 +173,20 @@ impl Item<'_> {
                 Finding { status: Status::Unchanged, text: format!("{name}: unchanged"), json }
             }
             [Some(source), Some(target)] => {
+                let (options, are_all_checked) =
+                    (&arguments.options, arguments.functions.is_empty());
+                let global = |name: &str| before.module.globals.get(name);
+                let neighbors = Neighbors {
+                    bodies: &before.functions,
+                    is_checked: &|name| {
+                        are_all_checked && before.function(name).is_some_and(|body| body.is_final)
+                    },
+                    has_checked_callers: are_all_checked
+                        && global(name).is_some_and(|own| own.has_only_known_callers),
+                    cannot_recurse: false,
+                };
                 let (inputs, budget) = (options.inputs(), &Budget::of_time(options.timeout()));
-                describe(
-                    name,
-                    json,
-                    &check_with_callees(source, &before.functions, target, inputs, budget),
-                )
+                describe(name, json, &check_in_module(source, target, &neighbors, inputs, budget))
             }
             [source, _] => {
                 let side = if source.is_some() { "after" } else { "before" };

@@ -26,6 +26,10 @@ pub struct Step {
     after: (u64, usize),
     /// The pass may have drawn on the function's callers or callees.
     pub may_know_more: bool,
+    /// For a pass on the whole module, or on a cycle of calls.
+    pub has_known_callers: bool,
+    pub cannot_recurse: bool,
+    defined_callees: Vec<String>,
     #[serde(skip)]
     excerpts: PathBuf,
 }
@@ -34,6 +38,14 @@ impl Step {
     /// With its `@`.
     pub fn function(&self) -> String {
         pebble_lift::written_global(self.function.as_bytes())
+    }
+
+    pub fn defined_callees(&self) -> Vec<String> {
+        self.defined_callees
+            .iter()
+            .map(|name| pebble_lift::written_global(name.as_bytes()))
+            .sorted()
+            .collect()
     }
 
     /// As bitcode.

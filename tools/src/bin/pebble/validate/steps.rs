@@ -9,7 +9,7 @@ use itertools::Itertools;
 use pebble_ir::Function;
 use pebble_meter::Progress;
 use pebble_meter::phases::Phase;
-use pebble_refine::{Verdict, check_with_callees};
+use pebble_refine::{Neighbors, Verdict, check_in_module};
 use pebble_solver::Budget;
 use pebble_tools::{Bar, print, print_error};
 use rayon::prelude::*;
@@ -53,7 +53,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
 fn examine_all(steps: &[Step], arguments: &Arguments) -> anyhow::Result<Vec<Finding>> {
     let mut firsts = HashMap::new();
     let first_like = |(index, step): (usize, &Step)| {
-        let key = (step.modules()?.map(Sha256::digest), step.may_know_more);
+        let key = (
+            step.modules()?.map(Sha256::digest),
+            [step.may_know_more, step.has_known_callers, step.cannot_recurse],
+            step.defined_callees(),
+        );
         anyhow::Ok(*firsts.entry(key).or_insert(index))
     };
     let originals: Vec<usize> = steps.iter().enumerate().map(first_like).try_collect()?;
@@ -98,13 +102,21 @@ fn examine(step: &Step, arguments: &Arguments) -> anyhow::Result<(Verdict, Optio
     let parse = |name, bytes| Phase::Parsing.measure(|| pebble_lift::parse(name, bytes, |_| true));
     let (before, after) = (parse("before the pass", &before)?, parse("after the pass", &after)?);
     let pair @ [source, target] = [before.require(&name)?, after.require(&name)?];
-    if let Some(constant) = changed_constant(pair) {
-        return Ok((Verdict::Unknown(format!("the content of {constant} has changed")), None));
+    let (callees, are_all_checked) = (step.defined_callees(), arguments.functions.is_empty());
+    let is_checked = |name: &str| are_all_checked && callees.iter().any(|callee| callee == name);
+    if let Some(change) = changed_global(pair, is_checked) {
+        return Ok((Verdict::Unknown(change), None));
     }
+    let neighbors = Neighbors {
+        bodies: &before.functions,
+        is_checked: &is_checked,
+        has_checked_callers: are_all_checked && step.has_known_callers,
+        cannot_recurse: step.cannot_recurse,
+    };
     let size = source.instructions.len() + target.instructions.len();
     let budget = Budget::of_time(arguments.options.timeout_for_step(size));
     let inputs = arguments.options.inputs();
-    Ok(match check_with_callees(source, &before.functions, target, inputs, &budget) {
+    Ok(match check_in_module(source, target, &neighbors, inputs, &budget) {
         Verdict::Invalid(..) if step.may_know_more => {
             let reason = "they differ on some input or some behavior of a callee, \
                           but the pass sees the whole module, which may rule that out";
@@ -121,14 +133,17 @@ fn examine(step: &Step, arguments: &Arguments) -> anyhow::Result<(Verdict, Optio
 }
 
 /// A proof takes each global to be the same on both sides.
-fn changed_constant(pair: [&Function; 2]) -> Option<&str> {
-    let [old, new] = pair.map(|function| &function.module.0.globals);
-    let (name, _) = old.iter().find(|(name, old)| {
-        let contents =
-            old.initializer.as_ref().zip(new.get(*name).and_then(|new| new.initializer.as_ref()));
-        old.is_constant && contents.is_some_and(|(old, new)| old != new)
-    })?;
-    Some(name)
+fn changed_global(pair: [&Function; 2], is_checked: impl Fn(&str) -> bool) -> Option<String> {
+    let [before, after] = pair.map(|function| &function.module.0.globals);
+    before.iter().filter(|(name, _)| ***name != pair[0].name).find_map(|(name, old)| {
+        let new = after.get(name)?;
+        let contents = old.initializer.as_ref().zip(new.initializer.as_ref());
+        if old.is_constant && contents.is_some_and(|(old, new)| old != new) {
+            return Some(format!("the content of {name} has changed"));
+        }
+        (old.calling_convention != new.calling_convention && !is_checked(name))
+            .then(|| format!("the calling convention of {name} has changed"))
+    })
 }
 
 fn add_pairs(

@@ -30,7 +30,9 @@ def measure(setup: Setup, programs: list[Program], report: Report) -> None:
         times.append([program.name, *ms.values(), speedup])
     after = ["extended", "instcombine", "share removed"]
     report.table("Instructions", ["program", "before", *after], counts)
-    report.table("Time by -time-passes, with analyses, ms", ["program", *after[:2], "faster by"], times)
+    report.table(
+        "Time by -time-passes, with analyses, ms", ["program", *after[:2], "faster by"], times
+    )
     measure_growth(setup, builds.cleaned_module(setup, programs[0]), report)
     measure_loading(setup, report)
 

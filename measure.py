@@ -21,6 +21,7 @@ from measurement import (
     pairs,
     programs,
     runs,
+    steps,
     synthesis,
     validation,
 )
@@ -89,6 +90,10 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
     "validate": (
         "pebble validate on the real programs, beside --alive-tv on zlib",
         lambda job: validation.measure(job.setup, job.programs, job.options.alive_tv, job.report),
+    ),
+    "steps": (
+        "each step of -O2 on the real programs, beside --alive-tv on the first",
+        lambda job: steps.measure(job.setup, job.programs, job.options.alive_tv, job.report),
     ),
     "mutants": (
         "pebble validate on mutants",

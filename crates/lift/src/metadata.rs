@@ -13,6 +13,7 @@ const HINTS: &[&str] = &[
     "DIAssignID",
     "annotation",
     "callsite",
+    "dbg",
     "heapallocsite",
     "irr_loop",
     "make.implicit",

@@ -4,10 +4,15 @@ import re
 import sys
 from pathlib import Path
 
+
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+
+
 links = [
     (page, target)
     for page in Path(sys.argv[1]).rglob("*.md")
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
+    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", prose(page))
 ]
 assert len(links) > 10, links
 dead = [f"{page}: {target}" for page, target in links if not (page.parent / target).exists()]

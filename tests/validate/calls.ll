@@ -1,6 +1,6 @@
 ; Calls of unknown functions, and loops. «a¦b» is `a` before the run and `b` after it.
 ; RUN: %support/two_sides.py %s %t
-; RUN: %exits 1 pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=': unchanged'
+; RUN: %exits 1 pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=' unchanged'
 
 declare i8 @get()
 declare void @use(i8)

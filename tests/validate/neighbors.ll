@@ -54,7 +54,7 @@ define i8 @inlined_one_branch(i8 noundef %x) {
   ret i8 %r
 }
 
-; CHECK: @inlined_what_the_linker_may_replace: invalid
+; CHECK: @inlined_what_the_linker_may_replace: unknown: {{.*}}what a call of @replaceable really does
 define i8 @inlined_what_the_linker_may_replace(i8 noundef %x) {
   %r = «call i8 @replaceable(i8 %x)¦add i8 %x, 0»
   ret i8 %r
@@ -175,4 +175,100 @@ loop:
   br i1 %again, label %loop, label %done
 done:
   ret i32 %i
+}
+
+; The new promise is about the new body.
+define «¦noundef» i8 @was_poison() {
+  ret i8 «poison¦0»
+}
+
+; CHECK: @inlined_under_a_new_promise: unknown
+define i8 @inlined_under_a_new_promise() {
+  «%r = call i8 @was_poison()¦»
+  ret i8 «1¦2»
+}
+
+; CHECK: @relies_on_a_new_promise: valid
+define i8 @relies_on_a_new_promise() {
+  %r = call i8 @was_poison()
+  %z = «freeze i8 %r¦add i8 %r, 0»
+  ret i8 %z
+}
+
+define linkonce_odr «¦noundef» i8 @has_copies() {
+  ret i8 «poison¦0»
+}
+
+; CHECK: @relies_on_one_copy: unknown
+define i8 @relies_on_one_copy() {
+  %r = call i8 @has_copies()
+  %z = «freeze i8 %r¦add i8 %r, 0»
+  ret i8 %z
+}
+
+define internal «¦noundef» i8 @echo(i8 «¦noundef» returned %x) nounwind willreturn memory(none) {
+  ret i8 %x
+}
+
+; CHECK: @each_assumes_the_other: {{invalid|unknown}}
+define i8 @each_assumes_the_other(i8 %x) {
+  %r = call i8 @echo(i8 %x)
+  ret i8 %r
+}
+
+define void @may_spin(i1 %c) {
+  br label %loop
+loop:
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK: @inlined_into_a_promise_of_progress: unknown
+define void @inlined_into_a_promise_of_progress(i1 %c) mustprogress {
+  «call void @may_spin(i1 %c)¦br label %loop»
+«¦loop:»
+  «¦br i1 %c, label %loop, label %done»
+«¦done:»
+  ret void
+}
+
+; CHECK: @no_longer_written: unknown: {{.*}}initializes{{.*}}may not keep to
+define void @no_longer_written(ptr initializes((0, 1)) %p, ptr %q) {
+  %same = icmp eq ptr %p, %q
+  br i1 «false¦%same», label %done, label %copy
+copy:
+  %v = load i8, ptr %q
+  store i8 %v, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; CHECK: @returned_for_poison: unknown: {{.*}}captures(address){{.*}}may not keep to
+define ptr @returned_for_poison(ptr «¦captures(address)» %p) {
+  ret ptr «poison¦%p»
+}
+
+define void @calls_back() nocallback {
+  call void @is_called_back()
+  ret void
+}
+
+; CHECK: @is_called_back: unknown: {{.*}}norecurse
+define void @is_called_back() «¦norecurse» {
+  call void @calls_back()
+  ret void
+}
+
+; CHECK: @inlined_with_another_type: {{invalid|unknown}}
+define i8 @inlined_with_another_type(ptr %p) {
+  %r = «call i8 @counter(ptr %p)¦add i8 0, 0»
+  ret i8 %r
+}
+
+; CHECK: @inlined_without_its_bundle: unknown
+define i8 @inlined_without_its_bundle() {
+  %r = «call i8 @counter(i8 0) [ "mine"() ]¦add i8 9, 0»
+  ret i8 %r
 }

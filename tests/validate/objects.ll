@@ -1,6 +1,6 @@
 ; Memory with object identity. «a¦b» is `a` before the run and `b` after it.
 ; RUN: %support/two_sides.py %s %t
-; RUN: %exits 1 pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=': unchanged'
+; RUN: %exits 1 pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=' unchanged'
 
 target triple = "x86_64-unknown-linux-gnu"
 @table = constant [4 x i16] [i16 2, i16 4, i16 6, i16 8]

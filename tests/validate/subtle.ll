@@ -1,6 +1,6 @@
 ; Wrong changes that are easy to miss. «a¦b» is `a` before the run and `b` after it.
 ; RUN: %support/two_sides.py %s %t
-; RUN: not pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=': unchanged'
+; RUN: not pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=' unchanged'
 
 %S = type { «i32¦i64», i32 }
 @bytes = global [64 x i8] zeroinitializer

@@ -183,6 +183,8 @@ pub struct Call {
     /// All that is compared and not modelled: the opcode, types, flags, attributes and metadata.
     pub signature: Arc<[String]>,
     pub promises: Promises,
+    /// It names a function of its own type and calling convention, and has no operand bundle.
+    pub is_direct: bool,
     /// It is never undefined behavior.
     pub is_speculatable: bool,
     /// It touches no stack memory of its caller.

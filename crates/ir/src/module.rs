@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Constant, Constraints, Type};
+use crate::{Constant, Constraints};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -30,9 +30,11 @@ pub struct Global {
     pub may_be_larger: bool,
     /// `None` if the linker or the loader may put something else there.
     pub initializer: Option<Arc<Constant>>,
-    /// Of a function: its calling convention, and what it says of its result.
+    /// Whether it is defined here, and no other module has a copy that may be optimized differently.
+    pub is_only_version: bool,
+    /// Of a function: its calling convention, and what it says of its result and then of each parameter.
     pub calling_convention: u32,
-    pub result: Option<(Type, Constraints)>,
+    pub constraints: Vec<Constraints>,
     /// A digest of its linkage, its type, its initializer and the like.
     pub digest: String,
 }

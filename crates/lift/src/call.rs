@@ -82,6 +82,7 @@ impl<'m> Body<'_, 'm> {
             constraints.dereferenceable = constraints.dereferenceable.max(1);
         }
         let bundles = source.bundles();
+        let is_direct = function.is_some() && bundles.is_empty();
         let mut signature = self.lifter.describer.key(*source);
         let is_signal = SIGNALS.iter().any(|name| *callee.name() == *name.as_bytes());
         let is_opaque = callee.name().starts_with(b"llvm.")
@@ -125,7 +126,7 @@ impl<'m> Body<'_, 'm> {
             false => arguments.push(callee),
         }
         let mut call: Call = self.opaque(*source, name, signature, promises);
-        call.is_tail = source.is_tail();
+        (call.is_direct, call.is_tail) = (is_direct, source.is_tail());
         let aftermaths = [
             ("llvm.stackrestore", Aftermath::Popped),
             ("llvm.invariant.start", Aftermath::Invariant),

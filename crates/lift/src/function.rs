@@ -261,6 +261,7 @@ fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> E
         callee: Callee::Opaque,
         signature: [format!("one of {} successors", successors.len())].into(),
         promises: Promises::default(),
+        is_direct: false,
         is_speculatable: false,
         is_tail: false,
         aftermath: None,

@@ -107,6 +107,7 @@ impl<'m> Body<'_, 'm> {
             callee: Callee::Opaque,
             signature: signature.into(),
             promises,
+            is_direct: false,
             is_speculatable,
             is_tail: false,
             aftermath: None,

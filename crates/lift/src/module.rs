@@ -49,20 +49,23 @@ impl<'m> Lifter<'m> {
                     || self.ty(initializer.ty()).scalar_count() <= MAX_INITIALIZED_SCALARS
             });
             let function = global.constant().as_function();
-            let result = function.map(|function| {
-                let (ty, mut constraints) =
-                    (self.ty(function.result_type()), Constraints::default());
-                self.constrain(
-                    &mut constraints,
-                    function.attributes(Place::Result),
-                    &ty,
-                    Place::Result,
-                );
-                (ty, constraints)
+            let places = function.into_iter().flat_map(|function| {
+                let parameters =
+                    (0..).map(Place::Parameter).zip(function.parameters().map(|value| value.ty()));
+                let places =
+                    [(Place::Result, function.result_type())].into_iter().chain(parameters);
+                places.map(move |(place, ty)| (place, ty, function.attributes(place)))
             });
+            let constraints = places.map(|(place, ty, attributes)| {
+                let (ty, mut constraints) = (self.ty(ty), Constraints::default());
+                self.constrain(&mut constraints, attributes, &ty, place);
+                constraints
+            });
+            let constraints = constraints.collect();
             let lifted = Global {
                 calling_convention: function.map_or(0, |function| function.calling_convention()),
-                result,
+                constraints,
+                is_only_version: facts.is_only_version,
                 position,
                 is_exported: facts.is_exported,
                 has_only_known_callers: facts.has_only_known_callers,

@@ -166,7 +166,7 @@ struct GlobalFacts {
   const Constant *Initializer, *Aliasee;
   uint64_t Align;
   bool IsExported, HasOnlyKnownCallers, HasOwnAddress, IsConstant, IsExact, MayBeNull,
-      IsThreadLocal;
+      IsThreadLocal, IsOnlyVersion;
 };
 
 void pebble_global_facts(const GlobalValue *G, GlobalFacts *Result) {
@@ -183,6 +183,7 @@ void pebble_global_facts(const GlobalValue *G, GlobalFacts *Result) {
              F || (Variable && Variable->isConstant()),
              !G->isDeclaration() && !G->isInterposable(),
              G->hasExternalWeakLinkage() || !(F || Variable),
-             G->isThreadLocal()};
+             G->isThreadLocal(),
+             G->hasExactDefinition()};
 }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -30,6 +31,8 @@ class Digest {
         add(G->getInitializer());
       Outside.append(
           {G->getAlign().valueOrOne().value(), G->getLinkage(), uint64_t(G->getUnnamedAddr())});
+    } else if (const auto *Alias = dyn_cast<GlobalAlias>(V)) {
+      add(Alias->getAliasee());
     } else if (isa<ConstantExpr>(V)) {
       for (const Value *Operand : cast<User>(V)->operands())
         refer(Operand);
@@ -56,6 +59,8 @@ class Digest {
     if (const auto *Call = dyn_cast<CallBase>(&I)) {
       add(Call->getAttributes().getRawPointer());
       add(Call->getFunctionType());
+      for (const auto &Bundle : Call->bundle_op_infos())
+        Words.append({uintptr_t(Bundle.Tag), Bundle.End});
       if (const Function *Callee = Call->getCalledFunction(); Callee && Callee->hasLocalLinkage())
         addDemands(*Callee);
     } else if (const auto *Address = dyn_cast<GetElementPtrInst>(&I)) {
@@ -94,6 +99,10 @@ public:
     Outside.clear();
     add(F.getAttributes().getRawPointer());
     add(F.getFunctionType());
+    // The personality, the prefix and the prologue.
+    for (const Value *Operand : F.operands())
+      add(Operand);
+    Words.push_back(F.hasGC() ? xxh3_64bits(F.getGC()) : 0);
     for (const BasicBlock &Block : F) {
       add(&Block);
       for (const Instruction &I : Block)

@@ -134,6 +134,10 @@ void Excerpt::add(const Function &F, Names &Locals) {
   }
   if (F.hasPersonalityFn())
     New->setPersonalityFn(Mapper.mapConstant(*F.getPersonalityFn()));
+  if (F.hasPrefixData())
+    New->setPrefixData(Mapper.mapConstant(*F.getPrefixData()));
+  if (F.hasPrologueData())
+    New->setPrologueData(Mapper.mapConstant(*F.getPrologueData()));
   if (F.hasGC())
     New->setGC(F.getGC());
   Context.setDiscardValueNames(Discards);

@@ -65,7 +65,7 @@ json::Array definedCallees(const Function &F) {
   json::Array Names;
   for (const auto &Called : countCalls(F))
     if (const Function *Callee = F.getParent()->getFunction(Called.first());
-        Callee && !Callee->isDeclaration() && !Callee->isInterposable())
+        Callee && Callee->hasExactDefinition())
       Names.push_back(json::fixUTF8(Called.first()));
   return Names;
 }
@@ -103,8 +103,8 @@ class Recorder {
 
   // Whether all its calls, and theirs in turn, are direct and end without a cycle.
   bool isClosed(const Function &F) {
-    if (F.isDeclaration() || F.isInterposable())
-      return F.hasFnAttribute(Attribute::NoCallback);
+    if (!F.hasExactDefinition())
+      return F.isDeclaration() && F.hasFnAttribute(Attribute::NoCallback);
     std::string Name = nameOf(F);
     if (Closed.contains(Name))
       return true;

@@ -30,6 +30,8 @@ pub struct GlobalFacts<'m> {
     /// It may be null, or another name of something else.
     pub may_be_no_object: bool,
     pub is_thread_local: bool,
+    /// No other module has a copy, which may be optimized differently.
+    pub is_only_version: bool,
 }
 
 impl<'m> Global<'m> {

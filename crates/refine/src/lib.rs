@@ -83,12 +83,16 @@ pub fn check_in_module(
     let stronger =
         is_comparable.then(|| inferred::strengthened([source, target], neighbors)).flatten();
     let (source, functions) = (stronger.as_ref().unwrap_or(source), neighbors.bodies);
+    let check = |source: &Function| {
+        let known = is_comparable.then(|| inferred::with_results([source, target], neighbors));
+        check(known.flatten().as_ref().unwrap_or(source), target, inputs, budget)
+    };
     let mut failure = None;
     for keeps_constraints in [false, true] {
         let Some(whole) = inline::expanded([source, target], functions, keeps_constraints) else {
-            return check(source, target, inputs, budget);
+            return check(source);
         };
-        match check(&whole, target, inputs, budget) {
+        match check(&whole) {
             Verdict::Invalid(..) => {}
             Verdict::Unknown(reason) => _ = failure.get_or_insert(reason),
             verdict => return verdict,

@@ -119,6 +119,9 @@ fn unseen_change(source: &Function, target: &Function) -> Option<String> {
     if let Some(dropped) = source.unmodelled.iter().find(is_dropped) {
         return Some(format!("{}, which the target drops", dropped.text));
     }
+    if let Some(unkept) = crate::inferred::unkept([source, target]) {
+        return Some(format!("{}, which the target may not keep to", unkept.text));
+    }
     let may_recurse = |instruction: &Instruction| matches!(&instruction.kind, Kind::Call(call) if call.callee == Callee::Known && !call.promises.will_return);
     if target.promises.must_progress
         && !(source.promises.must_progress || source.promises.will_return)

@@ -11,8 +11,13 @@ use rustc_hash::FxHashMap;
 use crate::Neighbors;
 
 pub fn callee_of(instruction: &Instruction) -> Option<&str> {
-    let is_direct = matches!(&instruction.kind, Kind::Call(call) if call.callee.is_operand());
+    let is_direct =
+        matches!(&instruction.kind, Kind::Call(call) if call.is_direct && call.callee.is_operand());
     instruction.operands.last().filter(|_| is_direct)?.as_global().map(|name| &**name)
+}
+
+fn is_only_version(user: &Function, name: &str) -> bool {
+    user.module.0.globals.get(name).is_some_and(|global| global.is_only_version)
 }
 
 fn may_synchronize(instruction: &Instruction) -> bool {
@@ -35,10 +40,17 @@ fn cannot_recurse(function: &Function, bodies: &[Function]) -> bool {
         }
         known.insert(&function.name, false);
         let is_closed = function.instructions.iter().all(|instruction| match &instruction.kind {
-            Kind::Call(call) if !call.promises.no_callback => {
-                let callee =
-                    bodies.iter().find(|body| Some(body.name.as_str()) == callee_of(instruction));
-                callee.is_some_and(|callee| callee.is_final && is_closed(callee, bodies, known))
+            Kind::Call(call) => {
+                let name = callee_of(instruction);
+                match bodies.iter().find(|body| Some(body.name.as_str()) == name) {
+                    Some(callee) => {
+                        is_only_version(function, &callee.name) && is_closed(callee, bodies, known)
+                    }
+                    None => {
+                        call.promises.no_callback
+                            && !name.is_some_and(|name| is_only_version(function, name))
+                    }
+                }
             }
             _ => true,
         });
@@ -69,9 +81,9 @@ pub fn strengthened(
     let mut known = std::borrow::Cow::Borrowed(source);
     let holds = |attribute: &&Unmodelled| match &attribute.assertion {
         Some(Assertion::NoRecursion) => {
-            neighbors.cannot_recurse || cannot_recurse(source, neighbors.bodies)
+            neighbors.cannot_recurse || cannot_recurse(target, neighbors.bodies)
         }
-        Some(Assertion::NoSynchronization) => !source.instructions.iter().any(may_synchronize),
+        Some(Assertion::NoSynchronization) => !target.instructions.iter().any(may_synchronize),
         Some(Assertion::Initializes(parameter, ranges)) => {
             initializes::all_of(source, *parameter, ranges)
         }
@@ -103,27 +115,53 @@ pub fn strengthened(
     if neighbors.has_checked_callers && source.calling_convention != target.calling_convention {
         known.to_mut().calling_convention = target.calling_convention;
     }
-    // The callee has to show it of its result.
-    let results = &target.module.0.globals;
-    let mut promised = FxHashMap::default();
-    for (index, call) in source.instructions.iter().enumerate() {
-        let Some(name) = callee_of(call).filter(|name| (neighbors.is_checked)(name)) else {
-            continue;
-        };
-        let result = promised
-            .entry(name)
-            .or_insert_with(|| results.get(name).and_then(|callee| callee.result.as_ref()));
-        let mut constraints = call.constraints.clone();
-        result
-            .iter()
-            .filter(|(ty, _)| *ty == call.ty)
-            .for_each(|(_, promised)| assume(&mut constraints, promised));
-        if constraints != call.constraints {
-            known.to_mut().instructions[index].constraints = constraints;
-        }
-    }
     match known {
         std::borrow::Cow::Owned(known) => Some(known),
         std::borrow::Cow::Borrowed(_) => None,
     }
+}
+
+/// The source with what the callees now say of their results, which each has to show. That may rest on new demands
+/// on the arguments, which nobody shows of a call that the target drops.
+pub fn with_results(
+    [source, target]: [&Function; 2],
+    neighbors: &Neighbors<'_>,
+) -> Option<Function> {
+    let promise = |call: &Instruction| {
+        let name = callee_of(call).filter(|name| (neighbors.is_checked)(name))?;
+        let [old, new] = [source, target].map(|function| function.module.0.globals.get(name));
+        let ((_, old), (promised, new)) =
+            (old?.constraints.split_first()?, new?.constraints.split_first()?);
+        let demands = |own: &Constraints| (own.ranges.clone(), own.nonnull, own.noundef);
+        old.iter().map(demands).eq(new.iter().map(demands)).then_some(())?;
+        let mut constraints = call.constraints.clone();
+        let is_same_type = |twin: &Instruction| callee_of(twin) == Some(name) && twin.ty == call.ty;
+        assume(&mut constraints, promised);
+        (constraints != call.constraints && target.instructions.iter().any(is_same_type))
+            .then_some(constraints)
+    };
+    let mut known = None;
+    for (index, call) in source.instructions.iter().enumerate() {
+        if let Some(constraints) = promise(call) {
+            known.get_or_insert_with(|| source.clone()).instructions[index].constraints =
+                constraints;
+        }
+    }
+    known
+}
+
+/// An attribute that the model does not see, and that the target's text may no longer live up to.
+pub fn unkept<'f>([source, target]: [&'f Function; 2]) -> Option<&'f Unmodelled> {
+    target.unmodelled.iter().find(|attribute| match &attribute.assertion {
+        Some(Assertion::Initializes(parameter, ranges)) => {
+            !initializes::all_of(target, *parameter, ranges)
+        }
+        // A front end may know more than the text shows.
+        Some(Assertion::Captures(parameter)) => {
+            let allowed = target.parameters[*parameter].constraints.captures;
+            !captures::of(target, *parameter).is_within(allowed)
+                && captures::of(source, *parameter).is_within(allowed)
+        }
+        _ => false,
+    })
 }

@@ -70,6 +70,9 @@ pub fn expanded(
         }
     }
     let mut whole = spliced.first().map(|_| draft.finish(source))?;
+    let must_progress =
+        |callee: &&Function| callee.promises.must_progress || callee.promises.will_return;
+    whole.promises.must_progress &= spliced.iter().all(must_progress);
     // Its handlers come along with the personality that they need.
     let personalities = spliced.iter().flat_map(|callee| &callee.unmodelled);
     let personalities =

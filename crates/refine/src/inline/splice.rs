@@ -43,7 +43,6 @@ pub fn is_possible(caller: &Function, call: &Instruction, callee: &Function) -> 
     };
     callee.is_final
         && call.operands.len() == callee.parameters.len() + 1
-        && call.ty == callee.result
         && call.operand_constraints.iter().all(|constraints| constraints.byval.is_none())
         && caller.is_null_valid == callee.is_null_valid
         && has_fixed_frame

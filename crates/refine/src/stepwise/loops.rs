@@ -68,19 +68,23 @@ pub struct Plan<'a> {
     pub has_learned: bool,
 }
 
-/// How strongly the function promises that the loop ends: by itself, and with those of `all` around it. One
-/// marked latch is enough, as when LLVM merges latches.
+/// How strongly the function promises that the loop ends: by itself, and with those of `all` around it. LLVM heeds
+/// a mark on only some latches once it has merged them, so that is between no mark and a whole one.
 fn progress(function: &Function, body: &Loop, all: &[&Loop]) -> [u8; 2] {
-    let is_marked = |body: &&Loop| {
+    let mark = |body: &Loop| {
         let blocks = body.blocks.iter().map(|block| &function.blocks[*block]);
-        let mut latches = blocks.filter(|block| block.exit.successors().contains(&body.header));
-        latches.any(|latch| latch.must_progress)
+        let latches = blocks.filter(|block| block.exit.successors().contains(&body.header));
+        let marks = latches.map(|latch| latch.must_progress).collect_vec();
+        u8::from(marks.contains(&true)) + u8::from(!marks.contains(&false))
     };
-    let must_progress = function.promises.must_progress || is_marked(&body);
-    let inherits =
-        must_progress || all.iter().filter(|outer| outer.contains(body.header)).any(is_marked);
-    [must_progress, inherits]
-        .map(|is_promised| if function.promises.will_return { 2 } else { is_promised.into() })
+    let around = all.iter().filter(|outer| outer.contains(body.header)).map(|outer| mark(outer));
+    let least = if function.promises.will_return {
+        3
+    } else {
+        2 * u8::from(function.promises.must_progress)
+    };
+    let own = mark(body).max(least);
+    [own, around.fold(own, u8::max)]
 }
 
 /// The position of the item at which a rotated copy of the loop would start.

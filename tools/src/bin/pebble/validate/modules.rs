@@ -179,7 +179,7 @@ impl Item<'_> {
                 let neighbors = Neighbors {
                     bodies: &before.functions,
                     is_checked: &|name| {
-                        are_all_checked && before.function(name).is_some_and(|body| body.is_final)
+                        are_all_checked && global(name).is_some_and(|own| own.is_only_version)
                     },
                     has_checked_callers: are_all_checked
                         && global(name).is_some_and(|own| own.has_only_known_callers),

@@ -141,6 +141,9 @@ fn changed_global(pair: [&Function; 2], is_checked: impl Fn(&str) -> bool) -> Op
         if old.is_constant && contents.is_some_and(|(old, new)| old != new) {
             return Some(format!("the content of {name} has changed"));
         }
+        if new.is_constant && !old.is_constant {
+            return Some(format!("{name} has become constant"));
+        }
         (old.calling_convention != new.calling_convention && !is_checked(name))
             .then(|| format!("the calling convention of {name} has changed"))
     })

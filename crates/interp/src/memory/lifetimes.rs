@@ -14,6 +14,10 @@ impl<D: Domain> World<'_, D> {
         if let Some(flat) = &mut self.flat {
             return flat.reset(id, false, is_alive);
         }
+        // Where it is never reached, the target may have been given the source's pointer.
+        if !memory.locals.contains_key(&id) {
+            return;
+        }
         let contents =
             self.history.add(Node::Blank(if is_alive { Blank::Undef } else { Blank::Poison }));
         let local = memory.local_mut(id);

@@ -35,8 +35,7 @@ pub fn expanded(
         && draft.instructions.len()
             < target.instructions.len() + source.instructions.len() + MAX_GROWTH
     {
-        let in_text = draft.blocks.iter().enumerate().sorted_by_key(|(_, block)| &block.position);
-        let calls = in_text.flat_map(|(block, own)| {
+        let calls = draft.blocks.iter().enumerate().flat_map(|(block, own)| {
             own.instructions.iter().enumerate().map(move |(offset, index)| (block, offset, *index))
         });
         let calls = calls
@@ -55,8 +54,10 @@ pub fn expanded(
             let name = callee.name.as_str();
             counts[name] > remaining.get(name).map_or(0, Vec::len) && !staying.contains(index)
         });
-        let Some(&(callee, (block, offset, index))) = in_excess
-            .min_by_key(|(callee, (.., index))| likeness(callee, &draft.instructions[*index]))
+        let Some(&(callee, (block, offset, index))) =
+            in_excess.min_by_key(|(callee, (block, _, index))| {
+                (likeness(callee, &draft.instructions[*index]), &draft.blocks[*block].position)
+            })
         else {
             break;
         };

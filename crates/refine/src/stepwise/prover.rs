@@ -301,9 +301,9 @@ impl<'a> Prover<'a> {
         let (sure, unsure): (Vec<_>, Vec<_>) =
             about.copied().unique().take(20 * rung.premises).partition(is_sure);
         let mut judge = Judge::new(world, &mut self.draws, self.spaces);
-        for premise in
-            sure.into_iter().take(rung.premises).chain(unsure.into_iter().take(rung.premises / 2))
-        {
+        let chosen =
+            sure.into_iter().take(rung.premises).chain(unsure.into_iter().take(rung.premises / 2));
+        for premise in chosen {
             premises.push(match premise {
                 Premise::Hazard(index) => d.not(&d.and(
                     &self.hazards[index].at.reached,
@@ -312,6 +312,25 @@ impl<'a> Prover<'a> {
                 Premise::Fact(index) => judge.world.facts[index],
             });
         }
+        // A hazard speaks of objects that the fault may not, and means little without what holds of those.
+        self.index(world);
+        let about = nearest(graph, &premises, |term| given.contains(&term)).take(2 * rung.terms);
+        let about = about
+            .filter(|term| graph.node(*term) == Node::Variable)
+            .filter_map(|term| self.topics.get(&term));
+        let facts =
+            about.flat_map(|about| about.iter().rev().take(MAX_PER_TOPIC)).filter_map(|premise| {
+                match premise {
+                    Premise::Fact(index) => Some(world.facts[*index]),
+                    Premise::Hazard(_) => None,
+                }
+            });
+        let facts = facts
+            .filter(|fact| !premises.contains(fact))
+            .unique()
+            .take(rung.premises / 2)
+            .collect_vec();
+        premises.extend(facts);
         Ok(premises)
     }
 

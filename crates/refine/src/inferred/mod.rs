@@ -5,7 +5,7 @@ mod captures;
 mod initializes;
 
 use itertools::Itertools;
-use pebble_ir::{Assertion, Constraints, Function, Instruction, Kind, Unmodelled};
+use pebble_ir::{Assertion, Constraints, Function, Instruction, Kind, Touch, Unmodelled};
 use rustc_hash::FxHashMap;
 
 use crate::Neighbors;
@@ -121,6 +121,13 @@ pub fn strengthened(
     }
 }
 
+/// Whether the target has to make the call, with its arguments, whatever the result would be.
+fn is_shown_first(instruction: &Instruction) -> bool {
+    matches!(&instruction.kind, Kind::Call(call)
+        if call.promises.effects.any().contains(Touch::Write) && !call.promises.will_return)
+        && !instruction.operand_constraints.iter().any(|own| own.returned)
+}
+
 /// The source with what the callees now say of their results, which each has to show. That may rest on new demands
 /// on the arguments, which nobody shows of a call that the target drops.
 pub fn with_results(
@@ -133,7 +140,8 @@ pub fn with_results(
         let ((_, old), (promised, new)) =
             (old?.constraints.split_first()?, new?.constraints.split_first()?);
         let demands = |own: &Constraints| (own.ranges.clone(), own.nonnull, own.noundef);
-        old.iter().map(demands).eq(new.iter().map(demands)).then_some(())?;
+        (is_shown_first(call) || old.iter().map(demands).eq(new.iter().map(demands)))
+            .then_some(())?;
         let mut constraints = call.constraints.clone();
         let is_same_type = |twin: &Instruction| callee_of(twin) == Some(name) && twin.ty == call.ty;
         assume(&mut constraints, promised);

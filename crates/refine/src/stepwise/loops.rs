@@ -65,6 +65,8 @@ pub struct Plan<'a> {
     /// Whether the analyses say anything of the phis.
     pub has_bounds: bool,
     pub allocates_in_loops: bool,
+    /// Whether the loops of the target have fewer loads and calls.
+    pub may_have_hoisted: bool,
     pub has_learned: bool,
 }
 
@@ -129,7 +131,17 @@ impl<'a> Plan<'a> {
                     })
                     .any(|instruction| matches!(instruction.kind, Kind::Allocate(_)))
             });
+        let risks = |function: &Function, bodies: &[&Loop]| {
+            let blocks = bodies.iter().flat_map(|body| &body.blocks);
+            let inside = blocks.flat_map(|block| {
+                &function.instructions[function.blocks[*block].instructions.clone()]
+            });
+            inside
+                .filter(|instruction| matches!(instruction.kind, Kind::Load(_) | Kind::Call(_)))
+                .count()
+        };
         let mut plan = Self {
+            may_have_hoisted: risks(target, &new) < risks(source, &old),
             loops: old,
             numbers,
             leads,

@@ -194,7 +194,7 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
         forgets_objects: plan.allocates_in_loops,
         ..Settings::default()
     };
-    let mut patience = 1;
+    let (mut patience, mut is_thorough) = (1, false);
     for _ in 0..MAX_RUNS {
         let terms = Simplifier::new(budget.deadline());
         let (mut world, mut prover) = (
@@ -202,6 +202,7 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
             Prover::new(&pair.spaces, budget),
         );
         (world.history.step_limit, prover.patience) = (MAX_READ_STEPS, patience);
+        prover.is_thorough = is_thorough;
         let (snapshots, heads) = (&mut Snapshots::default(), &mut FxHashMap::default());
         let result = Stepper {
             pair,
@@ -226,8 +227,9 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
             } else {
                 Daring::All
             });
-        } else if plan.has_cuts()
-            && !settings.is_exact
+        } else if !is_thorough {
+            is_thorough = true;
+        } else if !settings.is_exact
             && world.history.has_forgotten()
             && pair.size() <= MAX_EXACT_SIZE
         {

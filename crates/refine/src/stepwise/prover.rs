@@ -66,6 +66,8 @@ pub struct Prover<'a> {
     pub common: OriginId,
     /// The work for each claim is this many times the usual.
     pub patience: u64,
+    /// Each effort goes one rung higher.
+    pub is_thorough: bool,
     /// Whether more patience might have helped.
     pub has_run_out: bool,
     /// The target's instructions that have an operand unlike the source's.
@@ -200,6 +202,7 @@ impl<'a> Prover<'a> {
             hazards,
             common: OriginId(u32::MAX),
             patience: 1,
+            is_thorough: false,
             has_run_out: false,
             diverged,
             paths: Paths::default(),
@@ -346,7 +349,8 @@ impl<'a> Prover<'a> {
         let (d, graph, nothing) = (world.d, &world.d.graph, FxHashSet::default());
         let context = std::cell::LazyCell::new(|| conjuncts(graph, reached));
         let (mut done, mut is_context_needed) = (FxHashSet::default(), false);
-        for rung in &RUNGS[..effort as usize] {
+        let rungs = effort as usize + usize::from(self.is_thorough && effort != Effort::None);
+        for rung in RUNGS.iter().take(rungs) {
             if self.budget.is_exhausted() {
                 return false;
             }

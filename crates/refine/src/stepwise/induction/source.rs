@@ -80,7 +80,7 @@ impl Stepper<'_, '_> {
         body: &Loop,
         number: usize,
     ) -> Result<(), Halt> {
-        if self.plan.daring == Daring::All {
+        if self.plan.daring == Daring::All || self.plan.may_have_hoisted {
             self.probe(machine, body)?;
         }
         let (d, function, lead) = (machine.d, machine.frame.function, self.plan.leads[&number]);

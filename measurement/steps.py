@@ -17,7 +17,7 @@ from .toolchain import Setup, llvm
 Finding = dict[str, Any]
 # The rest is summed.
 LISTED_PASSES = 24
-ALIVE_SAMPLE = 200
+ALIVE_SAMPLE = 100
 ALIVE_SECONDS = 10
 REFUSED_METADATA = re.compile(r", !(tbaa|tbaa\.struct|llvm\.loop|prof|srcloc) !\d+")
 

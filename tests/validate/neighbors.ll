@@ -272,3 +272,49 @@ define i8 @inlined_without_its_bundle() {
   %r = «call i8 @counter(i8 0) [ "mine"() ]¦add i8 9, 0»
   ret i8 %r
 }
+
+declare i8 @tests_for_null(ptr captures(address_is_null))
+declare ptr @hands_back(ptr captures(ret: address, provenance))
+
+; CHECK: @handed_on: valid
+define i8 @handed_on(ptr «¦captures(address_is_null)» %p) {
+  %r = call i8 @tests_for_null(ptr %p)
+  ret i8 %r
+}
+
+; CHECK: @handed_back_and_kept: unknown: {{.*}}captures(address)
+define void @handed_back_and_kept(ptr «¦captures(address)» %p) {
+  %q = call ptr @hands_back(ptr %p)
+  call void @keep(ptr %q)
+  ret void
+}
+
+define internal «¦range(i8 0, 1)» i8 @loud_echo(i8 «¦range(i8 0, 1)» %x) {
+  call void @use(i8 0)
+  ret i8 «%x¦0»
+}
+
+; CHECK: @meets_the_demand: valid
+define i8 @meets_the_demand() {
+  %r = call i8 @loud_echo(i8 0)
+  ret i8 «%r¦0»
+}
+
+; CHECK: @excused_by_the_promise: {{invalid|unknown}}
+define i8 @excused_by_the_promise() {
+  %r = call noundef range(i8 5, 6) i8 @loud_echo(i8 5)
+  ret i8 %r
+}
+
+; CHECK: @not_null_after_an_access: valid
+define void @not_null_after_an_access(ptr noundef %p) {
+entry:
+  br label %loop
+loop:
+  %field = getelementptr inbounds i8, ptr %p, i64 16
+  %again = load i1, ptr %field
+  call void @keep(ptr noundef «¦nonnull» %p)
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}

@@ -14,10 +14,11 @@ pub fn derived(function: &Function, parameter: usize) -> Vec<bool> {
                         Kind::Address(..) | Kind::Phi(_) | Kind::Same | Kind::MaskPointer => true,
                         Kind::Op(op, _) => matches!(op, Op::Select | Op::Freeze),
                         Kind::Copy { .. } | Kind::Fill(_) => position == 0,
-                        Kind::Call(_) => instruction
-                            .operand_constraints
-                            .get(position)
-                            .is_some_and(|own| !own.captures.by_result.is_empty()),
+                        Kind::Call(_) => {
+                            instruction.operand_constraints.get(position).is_some_and(|own| {
+                                !own.captures.otherwise.is_superset(own.captures.by_result)
+                            })
+                        }
                         _ => false,
                     }
             };
@@ -91,6 +92,7 @@ pub fn of(function: &Function, parameter: usize) -> Captures {
             };
         }
     }
+    found.by_result = found.otherwise;
     let is_returned =
         |exit: &Exit| exit.operand().is_some_and(|value| is_based(value, parameter, &is_derived));
     if function.blocks.iter().any(|block| is_returned(&block.exit)) {

@@ -159,7 +159,7 @@ pub fn with_results(
 }
 
 /// An attribute that the model does not see, and that the target's text may no longer live up to.
-pub fn unkept<'f>([source, target]: [&'f Function; 2]) -> Option<&'f Unmodelled> {
+pub fn unkept([source, target]: [&Function; 2]) -> Option<&Unmodelled> {
     target.unmodelled.iter().find(|attribute| match &attribute.assertion {
         Some(Assertion::Initializes(parameter, ranges)) => {
             !initializes::all_of(target, *parameter, ranges)

@@ -318,3 +318,22 @@ loop:
 done:
   ret void
 }
+
+declare void @fills(ptr writeonly captures(none))
+declare void @only_writes(ptr) memory(write) nounwind willreturn
+
+; CHECK: @dead_before_a_writer: unknown: {{.*}}what a call of @fills overwrites without reading
+define void @dead_before_a_writer() {
+  %slot = alloca i8
+  «store i8 0, ptr %slot¦»
+  call void @fills(ptr %slot)
+  ret void
+}
+
+; CHECK: @overwritten_after_a_writer: unknown: {{.*}}what a call of @only_writes overwrites without reading
+define void @overwritten_after_a_writer(ptr %p) {
+  «store i8 1, ptr %p¦»
+  call void @only_writes(ptr %p)
+  store i8 2, ptr %p
+  ret void
+}

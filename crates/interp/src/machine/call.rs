@@ -188,6 +188,15 @@ impl<D: Domain> Machine<'_, '_, D> {
         let may_free = !call.promises.no_free && writes;
         let passed = self.pass_pointers(&pointers, &promised, may_free);
         let sight = self.sight_of_callee(&passed, !effects.other.is_empty());
+        // Its sight has what it may write too, since it may leave that as it was.
+        let is_blind = |touches: Touches| touches == Touch::Write;
+        let misses_some = is_blind(effects.other)
+            || passed.lent.iter().any(|(_, touches)| is_blind(*touches))
+            || (effects.other.is_empty()
+                && passed.objects.iter().any(|(_, touches)| is_blind(*touches)));
+        self.doubt_if(&d.bool(misses_some && self.world.flat.is_none()), || {
+            Cause::DependsOn(format!("what {} overwrites without reading", call.name))
+        });
         for id in sight
             .iter()
             .filter(|_| !self.frame.poppable.is_empty())

@@ -15,3 +15,8 @@ pub use bits::Bits;
 pub use domain::{Binary, Concrete, Count, Domain};
 pub use graph::{Assignment, Graph, Node, Term};
 pub use word::{Narrow, Word, low_mask, sign_extend};
+
+/// Grows the stack as needed, since a history of memory or a path may be as long as the function.
+pub fn deeply<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(64 << 10, 4 << 20, work)
+}

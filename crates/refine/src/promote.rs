@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use pebble_interp::memory::deeply;
+use pebble_bits::deeply;
 use pebble_ir::draft::Draft;
 use pebble_ir::{
     AddressStep, BlockId, Constant, Constraints, Content, Function, Instruction, Kind, Operand,

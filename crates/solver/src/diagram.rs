@@ -2,7 +2,7 @@
 //!
 //! Whatever is not bit logic is an atom, which may be true or false, so a diagram that is false is a proof.
 
-use pebble_bits::{Binary, Domain, Node, Term};
+use pebble_bits::{Binary, Domain, Node, Term, deeply};
 use rustc_hash::FxHashMap;
 
 use crate::Simplifier;
@@ -212,9 +212,4 @@ impl Diagrams {
         let [then, other] = [then, other].map(|arm| deeply(|| self.written(d, arm, known)));
         *known.entry(id).or_insert(d.choose(&self.atoms[atom as usize - 1], &then, &other))
     }
-}
-
-/// A path may have as many conditions as the function has branches.
-fn deeply<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 4 << 20, work)
 }

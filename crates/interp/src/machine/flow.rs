@@ -1,7 +1,7 @@
 //! Branches, phis and loops, under conditions.
 
 use itertools::Itertools;
-use pebble_bits::Domain;
+use pebble_bits::{Domain, deeply};
 use pebble_ir::nest::{Item, Loop};
 use pebble_ir::{BlockId, Exit};
 use smallvec::{SmallVec, smallvec};
@@ -58,9 +58,7 @@ impl<D: Domain> Machine<'_, '_, D> {
                         self.proceed(*block, values, guide)?;
                     }
                 }
-                Item::Loop(body) if self.is_entered(body) => {
-                    crate::memory::deeply(|| guide.repeat(self, body))?
-                }
+                Item::Loop(body) if self.is_entered(body) => deeply(|| guide.repeat(self, body))?,
                 Item::Loop(_) => {}
             }
         }

@@ -1,10 +1,10 @@
 //! When objects are alive.
 
-use super::{Blank, Memory, Node, NodeId, Place, Shape, deeply};
+use super::{Blank, Memory, Node, NodeId, Place, Shape};
 use crate::World;
 use crate::world::Class;
 use crate::world::Subject;
-use pebble_bits::Domain;
+use pebble_bits::{Domain, deeply};
 use pebble_ir::Type;
 use std::collections::BTreeSet;
 

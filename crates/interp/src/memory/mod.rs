@@ -27,11 +27,6 @@ use crate::{Lane, Value, World};
 const MAX_TABLES: usize = 2;
 const MAX_TABLE_BYTES: u64 = 16;
 
-/// Histories and values are as deep as the function is long.
-pub fn deeply<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 4 << 20, work)
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Local<W> {
     /// `None` once it has leaked.

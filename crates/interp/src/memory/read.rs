@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pebble_bits::Domain;
+use pebble_bits::{Domain, deeply};
 use pebble_ir::{Content, Type, TypeTag};
 
-use super::{Blank, Footprint, Node, NodeId, Place, Route, Shape, Written, deeply};
+use super::{Blank, Footprint, Node, NodeId, Place, Route, Shape, Written};
 use crate::world::{Class, Reach, Recipe, Subject, Unknown, parts_in};
 use crate::{Value, World};
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use pebble_bits::Domain;
+use pebble_bits::{Domain, deeply};
 use pebble_ir::{Constant, Content, Fields, Kind, Operand, Type};
 
 use super::{Reach, Recipe, Subject, World};
-use crate::memory::{Shape, deeply};
+use crate::memory::Shape;
 use crate::{Lane, Lanes, Scalar, Value};
 
 impl<D: Domain> World<'_, D> {

@@ -3,14 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pebble_bits::{Bits, Domain};
+use pebble_bits::{Bits, Domain, deeply};
 use pebble_ir::{Constant, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::unknown::OLD_BITS;
 use super::{Numbered, Subject, World};
-use crate::memory::deeply;
 use crate::{Lane, Provenance};
 
 #[derive(Clone, Debug, PartialEq)]

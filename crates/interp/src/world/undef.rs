@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pebble_bits::Domain;
+use pebble_bits::{Domain, deeply};
 use pebble_ir::{Constraints, Guess, Kind, Op, Type};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -287,7 +287,7 @@ impl<D: Domain> World<'_, D> {
         if let Some(known) = self.origins.may_vary.get(&id) {
             return known.clone();
         }
-        let found = crate::memory::deeply(|| match &self.origin(id).making {
+        let found = deeply(|| match &self.origin(id).making {
             Making::Undef(_) => d.bool(true),
             Making::Input(unknown) => self.is_undef(unknown),
             Making::Derived(Recipe::Choose(condition), arms) => {

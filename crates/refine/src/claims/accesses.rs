@@ -12,6 +12,10 @@ fn is_atomic(touch: &Touch<Term>) -> bool {
     touch.access.is_unordered && touch.is_shared
 }
 
+pub fn is_of_scopes(claim: &str) -> bool {
+    claim.starts_with("!alias.scope ") || claim.starts_with("!noalias ")
+}
+
 /// Whether the target's access says nothing of its place that the source's does not.
 fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
     let (own, other) = (&new.access, &old.access);
@@ -21,11 +25,7 @@ fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
         .is_none_or(|own| other.tag.as_ref().is_some_and(|other| other.implies(own)));
     // A scope lasts from one event to another. Other metadata may speak of the value too.
     let is_at_same_time = |claim: &str| match (&new.circumstances, &old.circumstances) {
-        (Some(new), Some(old))
-            if claim.starts_with("!alias.scope ") || claim.starts_with("!noalias ") =>
-        {
-            new.count == old.count
-        }
+        (Some(new), Some(old)) if is_of_scopes(claim) => new.count == old.count,
         (new, old) => new == old || claim.starts_with("!tbaa.struct "),
     };
     is_typed

@@ -4,7 +4,7 @@
 //!
 //! Each way to break that is a [`Fault`], to be shown impossible.
 
-mod accesses;
+pub mod accesses;
 mod draws;
 mod memory;
 
@@ -12,9 +12,9 @@ use std::collections::VecDeque;
 
 pub use draws::{Cut, Drawn, Draws, Occasion, Picking, Tag};
 use itertools::Itertools;
-use pebble_bits::{Domain, Graph, Term};
+use pebble_bits::{Domain, Graph, Term, deeply};
 use pebble_interp::machine::{Behavior, Danger, Event, Hazard, Moment, Touch};
-use pebble_interp::memory::{Place, deeply};
+use pebble_interp::memory::Place;
 use pebble_interp::world::{Class, Making, Recipe};
 use pebble_interp::{Lane, Lanes, Value};
 use pebble_ir::Space;

@@ -9,6 +9,8 @@ use pebble_ir::{
     Access, BlockId, Call, Constraints, Exit, Function, Instruction, Kind, Operand, Type,
 };
 
+use crate::claims::accesses::is_of_scopes;
+
 fn call_of(instruction: &Instruction) -> Option<&Arc<Call>> {
     if let Kind::Call(call) = &instruction.kind { Some(call) } else { None }
 }
@@ -51,24 +53,14 @@ pub fn is_possible(caller: &Function, call: &Instruction, callee: &Function) -> 
 
 /// What the constraints say of the value itself.
 fn on_value(constraints: &Constraints) -> Constraints {
-    let Constraints {
-        noundef,
-        ranges,
-        excluded_classes,
-        nonnull,
-        align,
-        dereferenceable,
-        dereferenceable_or_null,
-        ..
-    } = constraints.clone();
     Constraints {
-        noundef,
-        ranges,
-        excluded_classes,
-        nonnull,
-        align,
-        dereferenceable,
-        dereferenceable_or_null,
+        ranges: constraints.ranges.clone(),
+        noundef: constraints.noundef,
+        excluded_classes: constraints.excluded_classes,
+        nonnull: constraints.nonnull,
+        align: constraints.align,
+        dereferenceable: constraints.dereferenceable,
+        dereferenceable_or_null: constraints.dereferenceable_or_null,
         ..Constraints::default()
     }
 }
@@ -82,9 +74,7 @@ fn constrained(ty: &Type, value: Operand, constraints: &Constraints) -> Instruct
 fn fit_into_caller(instruction: &mut Instruction, outer: &Call) {
     let fit = |access: &mut Access| {
         access.is_tail &= outer.is_tail;
-        access
-            .claims
-            .retain(|claim| !claim.starts_with("!alias.scope ") && !claim.starts_with("!noalias "));
+        access.claims.retain(|claim| !is_of_scopes(claim));
     };
     match &mut instruction.kind {
         Kind::Load(access)

@@ -8,8 +8,8 @@ mod source;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use pebble_bits::{Domain, Term};
-use pebble_interp::memory::{Overlap, Place, deeply};
+use pebble_bits::{Domain, Term, deeply};
+use pebble_interp::memory::{Overlap, Place};
 use pebble_interp::world::{Making, Origin, OriginId, Reach, Recipe, Site, Subject, Unknown};
 use pebble_interp::{Lane, Lanes, Provenance, Value};
 use pebble_solver::Exhausted;

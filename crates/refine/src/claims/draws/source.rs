@@ -3,8 +3,7 @@
 use super::{Drawn, Draws, MAX_STEPS, Picking, Tag};
 use crate::claims::World;
 use itertools::Itertools;
-use pebble_bits::{Domain, Term};
-use pebble_interp::memory::deeply;
+use pebble_bits::{Domain, Term, deeply};
 use pebble_interp::world::{Making, Origin, OriginId, Unknown};
 use pebble_interp::{Lane, Lanes, Value};
 use pebble_solver::Exhausted;

@@ -19,6 +19,7 @@ from measurement import (
     lab,
     mutants,
     pairs,
+    planted,
     programs,
     runs,
     steps,
@@ -95,9 +96,17 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
         "each step of -O2 on the real programs, beside --alive-tv on the first",
         lambda job: steps.measure(job.setup, job.programs, job.options.alive_tv, job.report),
     ),
+    "step-growth": (
+        "the steps of -O2 on one function, at ten times the size",
+        lambda job: steps.measure_growth(job.setup, job.report),
+    ),
     "mutants": (
         "pebble validate on mutants",
         lambda job: mutants.check(job.setup, job.options.sample, job.report),
+    ),
+    "planted": (
+        "pebble validate on faults planted in the real programs",
+        lambda job: planted.check(job.setup, job.programs, job.options.sample or 200, job.report),
     ),
     "avx512": (
         "pebble run on zlib-rs's AVX-512 code",
@@ -156,7 +165,7 @@ def parse_arguments() -> argparse.Namespace:
         "--sample",
         type=int,
         metavar="N",
-        help="this many mutants (default: all) or Csmith programs (200)",
+        help="this many mutants (default: all), or planted faults or Csmith programs (200)",
     )
     add(
         "--record",

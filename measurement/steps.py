@@ -1,5 +1,6 @@
 """`pebble validate` on each step of `opt -O2`, beside Alive2."""
 
+import json
 import random
 import re
 import shutil
@@ -12,7 +13,7 @@ from . import builds, pairs
 from .manifest import Program
 from .processes import ANY_ENDING, Command, in_parallel, run
 from .report import Cell, Report
-from .toolchain import Setup, llvm
+from .toolchain import ANY_VERDICT, Setup, llvm
 
 Finding = dict[str, Any]
 # The rest is summed.
@@ -20,6 +21,21 @@ LISTED_PASSES = 24
 ALIVE_SAMPLE = 100
 ALIVE_SECONDS = 10
 REFUSED_METADATA = re.compile(r", !(tbaa|tbaa\.struct|llvm\.loop|prof|srcloc) !\d+")
+GROWTH = [2, 20, 200]
+HEAD = """struct state { int count, limit, *table; unsigned char *out; unsigned bits; };
+int flush(struct state *, int);
+int work(struct state *s, const unsigned char *in, long n) {
+  int sum = 0;
+"""
+PART = """  for (long i = 0; i < n; i++) {
+    int code = s->table[in[i] + $];
+    if (code < 0) return -$;
+    s->bits = s->bits << 3 ^ code;
+    sum += code > s->limit ? code - $ : code * 2;
+  }
+  if (s->count > $) { *s->out++ = s->bits >> 8; s->count -= 8; } else s->count += sum & 7;
+  if (sum % 4 == 0) sum += flush(s, $);
+"""
 
 
 def steps_of(setup: Setup, program: Program, *options: str | Path) -> list[Finding]:
@@ -106,3 +122,21 @@ def compare(
     ]
     header = ["", *pairs.DECIDED, "s", f"s for the {len(both)} that both prove"]
     report.table(f"{len(sample)} random steps of {program.name}", header, rows)
+
+
+def measure_growth(setup: Setup, report: Report) -> None:
+    """With time enough for each step, so that no limit flatters the larger function."""
+    rows: list[list[Cell]] = []
+    for copies in GROWTH:
+        source = setup.work / f"growth-{copies}.c"
+        parts = (PART.replace("$", str(number + 3)) for number in range(copies))
+        source.write_text(f"{HEAD}{''.join(parts)}  return sum;\n}}\n", "utf-8")
+        compiler: Command = [llvm("clang"), "-O2", "-fno-vectorize", "-fno-unroll-loops"]
+        compiler = [*compiler, "-S", "-emit-llvm", source, "-o", source.with_suffix(".ll")]
+        options = ["--json", "--jobs=1", f"--timeout={copies}"]
+        done = run([setup.pebble, "validate", *options, "--", *compiler], ANY_VERDICT)
+        findings = [json.loads(line) for line in done.stdout.splitlines()]
+        proofs = [own["seconds"] for own in findings if own["verdict"] == "valid"]
+        size = sum(setup.instruction_counts(source.with_suffix(".ll")).values())
+        rows.append([size, share(findings), 1000 * sum(proofs) / len(proofs), done.peak_mib])
+    report.table("One function", ["instructions", "proved", "ms a proof", "MiB"], rows)

@@ -322,7 +322,7 @@ done:
 declare void @fills(ptr writeonly captures(none))
 declare void @only_writes(ptr) memory(write) nounwind willreturn
 
-; CHECK: @dead_before_a_writer: unknown: {{.*}}what a call of @fills overwrites without reading
+; CHECK: @dead_before_a_writer: unknown: {{.*}}the memory that a callee may overwrite
 define void @dead_before_a_writer() {
   %slot = alloca i8
   «store i8 0, ptr %slot¦»

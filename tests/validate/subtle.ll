@@ -21,7 +21,7 @@ define ptr @layout() {
   ret ptr getelementptr (%S, ptr @bytes, i64 0, i32 1)
 }
 
-; CHECK: @scopes: unknown: there is no model of the metadata `!alias.scope`
+; CHECK: @scopes: unknown: {{.*}}the metadata `!noalias` on an access does not follow
 define i32 @scopes(ptr %p, ptr %q) {
   store i32 1, ptr %p, !alias.scope !3
   store i32 2, ptr %q, !noalias «!4¦!3»

@@ -73,6 +73,8 @@ pub struct Constraints {
     pub captures: Captures,
     /// Half-open intervals of offsets, which the callee writes before it reads them.
     pub initializes: Vec<[i64; 2]>,
+    /// Of this many bytes, the callee may not need what they hold. Only a counterexample heeds it.
+    pub overwritten: crate::Aside<u64>,
     pub noalias: bool,
     /// The callee gets a copy of this many bytes.
     pub byval: Option<u64>,
@@ -101,9 +103,11 @@ pub struct Promises {
     pub will_return: bool,
     pub must_progress: bool,
     pub no_free: bool,
-    /// These two are not executed, and serve to infer a caller's attributes.
+    /// These three are not executed, and serve to infer a caller's attributes.
     pub no_sync: bool,
     pub no_callback: bool,
+    /// What a call may do to the target's own state, such as the matrix registers of AArch64.
+    pub target_state: crate::Aside<Touches>,
 }
 
 /// An attribute or metadata without a model, which is only compared.
@@ -120,6 +124,8 @@ pub struct Unmodelled {
 pub enum Assertion {
     NoRecursion,
     NoSynchronization,
+    /// All that is done to the target's own state.
+    TargetState(Touches),
     /// Those of its constraints.
     Captures(usize),
     Initializes(usize, Vec<[i64; 2]>),
@@ -137,6 +143,14 @@ pub enum Bearing {
     OnCalls,
     /// It steers the generated code, and no result.
     OnCode,
+    /// It limits the copies of a pointer.
+    OnCaptures,
+    /// It says that what some memory holds is not needed: at the call, or when the function ends.
+    OnContents,
+    /// It says that some memory may be accessed, on any path.
+    OnAccess,
+    /// It says that a function allocates or frees.
+    OnAllocation,
     /// It may allow more than the model does, so no counterexample is certain.
     Unknown,
 }

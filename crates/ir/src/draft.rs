@@ -24,9 +24,9 @@ pub struct DraftBlock {
 impl Exit {
     pub fn operand_mut(&mut self) -> Option<&mut Operand> {
         match self {
-            Self::Return(value) => value.as_mut(),
+            Self::Return(value) | Self::Unwind(value) => value.as_mut(),
             Self::Switch { value, .. } => Some(value),
-            Self::Jump(_) | Self::Invoke(_) | Self::Unwind | Self::Unreachable => None,
+            Self::Jump(_) | Self::Invoke(_) | Self::Unreachable => None,
         }
     }
 
@@ -38,7 +38,7 @@ impl Exit {
                 *default = to(*default);
             }
             Self::Invoke(both) => *both = both.map(to),
-            Self::Return(_) | Self::Unwind | Self::Unreachable => {}
+            Self::Return(_) | Self::Unwind(_) | Self::Unreachable => {}
         }
     }
 }

@@ -78,17 +78,17 @@ pub enum Exit {
     },
     /// The last instruction of the block is a call, which goes on at the second if it unwinds.
     Invoke([BlockId; 2]),
-    /// `resume`.
-    Unwind,
+    /// `resume`. Without the exception, an opaque instruction before it has taken that.
+    Unwind(Option<Operand>),
     Unreachable,
 }
 
 impl Exit {
     pub fn operand(&self) -> Option<&Operand> {
         match self {
-            Self::Return(value) => value.as_ref(),
+            Self::Return(value) | Self::Unwind(value) => value.as_ref(),
             Self::Switch { value, .. } => Some(value),
-            Self::Jump(_) | Self::Invoke(_) | Self::Unwind | Self::Unreachable => None,
+            Self::Jump(_) | Self::Invoke(_) | Self::Unreachable => None,
         }
     }
 
@@ -99,7 +99,7 @@ impl Exit {
                 cases.iter().map(|case| case.1).chain([*default]).collect()
             }
             Self::Invoke(both) => both.to_vec(),
-            Self::Return(_) | Self::Unwind | Self::Unreachable => Vec::new(),
+            Self::Return(_) | Self::Unwind(_) | Self::Unreachable => Vec::new(),
         }
     }
 }

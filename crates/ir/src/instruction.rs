@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use pebble_bits::Bits;
 
-use crate::{BlockId, Constraints, Flags, Float, Op, Operand, Promises, Type, TypeTag, X86};
+use crate::{
+    BlockId, Constraints, Effects, Flags, Float, Op, Operand, Promises, Scopes, Touches, Type,
+    TypeTag, X86,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
@@ -18,6 +21,7 @@ pub struct Instruction {
     pub constraints: Constraints,
     /// From a call's attributes, by operand. Often shorter than the operands.
     pub operand_constraints: Vec<Constraints>,
+    pub scopes: Arc<Scopes>,
     /// The fast-math flags of a phi or a call that the constraints do not say all of.
     pub unmodelled_flags: Flags,
     /// For a phi, what the analyses say of it. No proof takes that on trust.
@@ -27,7 +31,7 @@ pub struct Instruction {
 }
 
 /// What has no bearing on meaning, and so none on equality.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Aside<T>(pub T);
 
 impl<T> PartialEq for Aside<T> {
@@ -118,6 +122,8 @@ pub enum Kind {
         orders: bool,
         access: Access,
     },
+    /// A `landingpad` that only cleans up. It gives the exception of the last call.
+    Landing,
     /// A call, or any instruction without a model.
     Call(Arc<Call>),
 }
@@ -170,6 +176,8 @@ pub struct Access {
     /// It is a `tail` call, which touches no stack memory of its caller.
     pub is_tail: bool,
     pub tag: Option<Arc<TypeTag>>,
+    /// From `!tbaa.struct`: the offset, the size and the tag of each field.
+    pub fields: Vec<(u64, u64, Arc<TypeTag>)>,
     /// The other metadata that says something of the memory: its name, a space, and its content.
     pub claims: Vec<Arc<str>>,
 }
@@ -189,6 +197,8 @@ pub struct Call {
     pub is_speculatable: bool,
     /// It touches no stack memory of its caller.
     pub is_tail: bool,
+    /// From `!tbaa`, as a function of the C library has for `errno`. It is in the signature too.
+    pub tag: Option<Arc<TypeTag>>,
     pub aftermath: Option<Aftermath>,
 }
 
@@ -206,7 +216,11 @@ pub enum Aftermath {
 pub enum Callee {
     /// It may do all that its attributes allow.
     Unknown,
-    /// It has a body, or the C library defines it.
+    /// It has a body, which a pass may have looked into.
+    Defined,
+    /// A pass may know what it does by its name, or as an allocator.
+    Library,
+    /// The call says more of it than is modelled.
     Known,
     /// An instruction or an intrinsic without a model.
     Opaque,
@@ -216,10 +230,41 @@ pub enum Callee {
     Signal,
 }
 
+impl Call {
+    /// The signature of a `landingpad` that every exception enters ends with this.
+    pub const CATCHES_ALL: &str = "catches all";
+
+    /// Of a scope, which the instruction names. It is an event, so that it keeps its place among the others.
+    pub fn declaration() -> Self {
+        let effects = Effects { inaccessible: Touches::all(), ..Effects::NONE };
+        let (no_unwind, will_return, no_free, no_sync, no_callback) =
+            (true, true, true, true, true);
+        Self {
+            name: "the declaration of a scope".to_owned(),
+            callee: Callee::Signal,
+            signature: ["llvm.experimental.noalias.scope.decl".to_owned()].into(),
+            promises: Promises {
+                effects,
+                no_unwind,
+                will_return,
+                no_free,
+                no_sync,
+                no_callback,
+                ..Promises::default()
+            },
+            is_direct: false,
+            is_speculatable: false,
+            is_tail: false,
+            tag: None,
+            aftermath: None,
+        }
+    }
+}
+
 impl Callee {
     /// Then it is the last.
     pub fn is_operand(self) -> bool {
-        matches!(self, Self::Unknown | Self::Known)
+        matches!(self, Self::Unknown | Self::Defined | Self::Library | Self::Known)
     }
 }
 
@@ -233,6 +278,7 @@ impl Instruction {
             operands,
             constraints,
             operand_constraints,
+            scopes: Scopes::none(),
             unmodelled_flags: Flags::new(),
             guesses,
             text,

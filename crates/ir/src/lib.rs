@@ -12,6 +12,7 @@ pub mod nest;
 mod op;
 mod operand;
 mod print;
+mod scope;
 mod sort;
 mod ty;
 mod x86;
@@ -30,6 +31,7 @@ pub use instruction::{
 pub use module::{Global, Module};
 pub use op::{Form, Op, Shape};
 pub use operand::{Constant, Content, Operand};
+pub use scope::{Scope, Scopes};
 pub use sort::{Family, Sort};
 pub use ty::{Aggregate, Fields, Format, Space, Type};
 pub use x86::X86;

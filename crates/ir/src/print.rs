@@ -122,7 +122,7 @@ impl Function {
             Exit::Invoke([normal, unwind]) => {
                 format!("  to {} unwind {}", label(normal), label(unwind))
             }
-            Exit::Unwind => "; it unwinds".to_owned(),
+            Exit::Unwind(_) => "; it unwinds".to_owned(),
             Exit::Unreachable => "unreachable".to_owned(),
         }
     }

@@ -80,11 +80,16 @@ impl<'m> Lifter<'m> {
             }
             kind if ON_CALLS.contains(&kind) => Bearing::OnCalls,
             kind if ON_CODE.contains(&kind) => Bearing::OnCode,
+            "captures" => Bearing::OnCaptures,
+            "initializes" | "dead_on_unwind" | "dead_on_return" => Bearing::OnContents,
+            "allocalign" | "allockind" | "allocptr" | "allocsize" => Bearing::OnAllocation,
+            "writable" | "sret" => Bearing::OnAccess,
             _ => Bearing::Unknown,
         };
         let assertion = match (attribute.kind(), place) {
             ("norecurse", _) => Some(Assertion::NoRecursion),
             ("nosync", _) => Some(Assertion::NoSynchronization),
+            ("memory", _) => attribute.target_state().map(Assertion::TargetState),
             ("captures", Place::Parameter(index)) => Some(Assertion::Captures(index)),
             ("initializes", Place::Parameter(index)) => {
                 Some(Assertion::Initializes(index, attribute.offsets()))
@@ -113,7 +118,13 @@ impl<'m> Lifter<'m> {
                     c.captures.by_result &= by_result;
                     c.captures.otherwise &= otherwise;
                 }
-                "initializes" => c.initializes = attribute.offsets(),
+                "initializes" => {
+                    c.initializes = attribute.offsets();
+                    let end = c.initializes.last().map_or(0, |[_, end]| end.unsigned_abs());
+                    c.overwritten.0 = c.overwritten.0.max(end);
+                }
+                "sret" => c.overwritten.0 = copied.unwrap_or(u64::MAX),
+                "dead_on_return" | "allocptr" => c.overwritten.0 = u64::MAX,
                 _ => {}
             }
             match attribute.kind() {

@@ -1,8 +1,9 @@
 //! Calls: of intrinsics and library functions that have a meaning here, and of all others.
 
+use itertools::Itertools;
 use pebble_ir::{
-    Access, Aftermath, Allocation, Bearing, Call, Callee, Constraints, Flag, Instruction, Kind,
-    Library, Op, Promises, Touch, Unmodelled, X86,
+    Access, Aftermath, Allocation, Bearing, Call, Callee, Capture, Constraints, Flag, Instruction,
+    Kind, Library, Op, Promises, Scopes, Touch, Unmodelled, X86,
 };
 use pebble_llvm::{Opcode, Place, Value, views};
 
@@ -22,7 +23,7 @@ impl<'m> Body<'_, 'm> {
         &mut self,
         source: views::Call<'m>,
         lifted: &mut Instruction,
-        attached: Attachments,
+        attached: Attachments<'m>,
     ) -> (Kind, Vec<Value<'m>>) {
         let (function, callee) = (source.function(), source.callee());
         let mut arguments: Vec<_> = source.operands().take(source.argument_count()).collect();
@@ -49,8 +50,39 @@ impl<'m> Body<'_, 'm> {
             let of_callee = function.map(|function| function.attributes(place)).unwrap_or_default();
             declared.extend(self.lifter.constrain(constraints, of_callee, &ty, place));
         }
+        for constraints in &mut lifted.operand_constraints {
+            let kept = constraints.captures.by_result | constraints.captures.otherwise;
+            constraints.hides_provenance |=
+                kept.is_disjoint(Capture::RightToRead | Capture::RightToWrite);
+        }
         own.retain(|attribute| !declared.contains(attribute));
 
+        if let Some(kind) = marker(&callee.name()) {
+            // As an opaque call it would leave its object dead, and all that follows undefined.
+            let is_plain = own.is_empty()
+                && attached.is_empty()
+                && source.bundles().is_empty()
+                && !promises_more(source);
+            if !is_plain {
+                let text = self.lifter.describer.quote(**source);
+                self.note_unknown(format!("the marker `{}`", text.trim()));
+            }
+            return (kind, arguments);
+        }
+        if *callee.name() == *b"llvm.experimental.noalias.scope.decl" {
+            let declared = arguments
+                .first()
+                .and_then(|list| list.as_node())
+                .and_then(|list| self.scopes(list));
+            if let Some(declared) = declared
+                .and_then(|all| all.into_iter().exactly_one().ok())
+                .filter(|_| own.is_empty() && source.bundles().is_empty())
+            {
+                lifted.scopes = Scopes { declared: Some(declared), ..Scopes::default() }.into();
+                return (Kind::Call(Call::declaration().into()), Vec::new());
+            }
+            self.note_unknown("a declaration of scopes of an unusual form".to_owned());
+        }
         let is_in_library = function.is_some_and(|function| {
             let known = self.lifter.is_in_library.entry(callee);
             !callee.is_intrinsic() && *known.or_insert_with(|| function.is_in_library())
@@ -88,12 +120,18 @@ impl<'m> Body<'_, 'm> {
         let is_opaque = callee.name().starts_with(b"llvm.")
             || callee.is_inline_assembly()
             || source.opcode() == Opcode::LLVMCallBr;
-        let is_known = is_in_library
-            || function.is_some_and(|function| function.is_defined())
-            || (function.is_none() && callee.as_constant().is_some())
-            || !(bundles.is_empty() && attached.others.is_empty() && attached.tag.is_none())
-            || own.iter().chain(&declared).any(|attribute| attribute.bearing == Bearing::Unknown);
+        let has =
+            |bearing| own.iter().chain(&declared).any(|attribute| attribute.bearing == bearing);
+        let is_known = (function.is_none() && callee.as_constant().is_some())
+            || !(bundles.is_empty() && attached.is_empty())
+            || has(Bearing::Unknown);
+        let is_allocator =
+            has(Bearing::OnAllocation) || (is_in_library && callee.name().starts_with(b"_Z"));
+        if is_allocator {
+            lifted.operand_constraints.iter_mut().for_each(|own| own.overwritten.0 = u64::MAX);
+        }
         signature.extend(own.iter().map(|attribute| attribute.text.to_string()));
+        let tag = attached.tag.clone();
         signature.extend(self.metadata_texts(attached));
         for (index, constraints) in
             lifted.operand_constraints.iter().chain([&lifted.constraints]).enumerate()
@@ -126,7 +164,7 @@ impl<'m> Body<'_, 'm> {
             false => arguments.push(callee),
         }
         let mut call: Call = self.opaque(*source, name, signature, promises);
-        (call.is_direct, call.is_tail) = (is_direct, source.is_tail());
+        (call.is_direct, call.is_tail, call.tag) = (is_direct, source.is_tail(), tag);
         let aftermaths = [
             ("llvm.stackrestore", Aftermath::Popped),
             ("llvm.invariant.start", Aftermath::Invariant),
@@ -142,6 +180,8 @@ impl<'m> Body<'_, 'm> {
             }
             (true, _) => Callee::Opaque,
             (_, true) => Callee::Known,
+            _ if is_in_library || is_allocator => Callee::Library,
+            _ if function.is_some_and(|function| function.is_defined()) => Callee::Defined,
             _ => Callee::Unknown,
         };
         (Kind::Call(call.into()), arguments)
@@ -153,7 +193,7 @@ impl<'m> Body<'_, 'm> {
         name: &str,
         arguments: &[Value<'m>],
         lifted: &mut Instruction,
-        attached: &Attachments,
+        attached: &Attachments<'m>,
     ) -> Modelled<'m> {
         let (seen, bundles, mut operands) = (source.seen(), source.bundles(), arguments.to_vec());
         let stem = |stem: &str| {
@@ -167,7 +207,7 @@ impl<'m> Body<'_, 'm> {
         let is_transfer = ["memcpy", "memcpy.inline", "memmove", "memset", "memset.inline"]
             .iter()
             .any(|which| stem(&format!("llvm.{which}")));
-        (is_transfer || (attached.others.is_empty() && attached.tag.is_none())).then_some(())?;
+        (is_transfer || attached.is_empty()).then_some(())?;
         (bundles.is_empty() || name == "llvm.assume").then_some(())?;
         if let Some(float) =
             self.float_operation(*source).or_else(|| self.float_function(*source, name, arguments))
@@ -217,8 +257,6 @@ impl<'m> Body<'_, 'm> {
                     .filter(|bytes| *bytes <= MAX_COMPARED_BYTES)?;
                 Kind::CompareBytes { bytes, orders: name == "memcmp", access }
             }
-            _ if stem("llvm.lifetime.start") => Kind::LifetimeStart,
-            _ if stem("llvm.lifetime.end") => Kind::LifetimeEnd,
             _ if stem("llvm.ptrmask") => Kind::MaskPointer,
             _ if stem("llvm.expect") || stem("llvm.expect.with.probability") => Kind::Same,
             _ if stem("llvm.threadlocal.address") && !self.is_coroutine => Kind::Same,
@@ -238,6 +276,12 @@ impl<'m> Body<'_, 'm> {
         let is_mmx = matches!(kind, Kind::X86(_)) && lifted.ty.lanes() == Some(1);
         self.if_types_are_modelled(*source, kind, operands).filter(|_| !is_mmx)
     }
+}
+
+fn marker(name: &[u8]) -> Option<Kind> {
+    let markers =
+        [("llvm.lifetime.start", Kind::LifetimeStart), ("llvm.lifetime.end", Kind::LifetimeEnd)];
+    Some(markers.into_iter().find(|(stem, _)| name.starts_with(stem.as_bytes()))?.1)
 }
 
 /// The arguments of which this function of the C library touches at least one byte.

@@ -28,6 +28,8 @@ pub struct Body<'l, 'm> {
     pub is_freestanding: bool,
     /// `None` if it is not the default one.
     pub environment: Option<Environment>,
+    /// The scopes and their domains, by their first appearance.
+    pub scope_numbers: FxHashMap<pebble_llvm::Node<'m>, u32>,
     operands: FxHashMap<Value<'m>, Operand>,
     /// By LLVM's block number; `None` for unreachable blocks.
     block_ids: Vec<Option<BlockId>>,
@@ -56,6 +58,7 @@ pub fn lift<'m>(
         is_coroutine: source.has_attribute("presplitcoroutine"),
         operands: source.parameters().zip((0..).map(Operand::Parameter)).collect(),
         block_ids: vec![None; source.block_number_limit()],
+        scope_numbers: FxHashMap::default(),
         unmodelled: Vec::new(),
     };
     // Phis use instructions further on, so all are numbered first.
@@ -154,6 +157,7 @@ fn is_plain_exit(instruction: Source<'_>) -> bool {
             .ty()
             .integer_width()
             .is_some_and(|width| width <= Type::MAX_WIDTH),
+        LLVMResume => instruction.operand(0).ty().is_exception(),
         opcode => matches!(opcode, LLVMRet | LLVMBr | LLVMUnreachable),
     }
 }
@@ -230,7 +234,9 @@ impl<'m> Body<'_, 'm> {
             (LLVMRet, ..) => {
                 Exit::Return(source.operands().next().map(|value| self.operand(value)))
             }
-            (LLVMResume, ..) => Exit::Unwind,
+            (LLVMResume, ..) => {
+                Exit::Unwind(is_plain_exit(source).then(|| self.operand(source.operand(0))))
+            }
             (LLVMInvoke, _, &[normal, unwind]) => Exit::Invoke([normal, unwind]),
             (LLVMBr, _, &[next]) => Exit::Jump(next),
             (LLVMBr, _, &[then, default]) => Exit::Switch {
@@ -264,13 +270,14 @@ fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> E
         is_direct: false,
         is_speculatable: false,
         is_tail: false,
+        tag: None,
         aftermath: None,
     };
     let mut choice =
         Instruction::new("%successor", Type::Int(32), Kind::Call(call.into()), Vec::new());
     (choice.constraints.noundef, choice.text.0) = (true, "the way that it takes".to_owned());
     instructions.push(choice);
-    let Some((&default, others)) = successors.split_first() else { return Exit::Unwind };
+    let Some((&default, others)) = successors.split_first() else { return Exit::Unwind(None) };
     let cases = (1..).zip(others).map(|(index, target)| (Bits::new(32, index), *target)).collect();
     Exit::Switch { value: Operand::Instruction(instructions.len() - 1), cases, default }
 }

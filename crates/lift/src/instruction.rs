@@ -20,13 +20,18 @@ impl<'m> Body<'_, 'm> {
         let name = self.names.remove(&source).unwrap_or_default();
         let mut lifted =
             Instruction::new(name, self.lifter.ty(source.ty()), Kind::Same, Vec::new());
-        let attached = self.lifter.attachments(source, &lifted.ty, &mut lifted.constraints);
+        let mut attached = self.lifter.attachments(source, &lifted.ty, &mut lifted.constraints);
+        lifted.scopes = self.take_scopes(&mut attached);
         let (kind, operands) = match source.as_call() {
             Some(call) => self.call(call, &mut lifted, attached),
             None => self.modelled(source, &lifted.ty, &attached).unwrap_or_else(|| {
                 let mut signature = self.lifter.describer.key(source);
                 let name = format!("the instruction `{}`", signature[0]);
                 signature.extend(self.metadata_texts(attached));
+                if catches_all(source) {
+                    signature.retain(|part| part != "cleanup");
+                    signature.push(Call::CATCHES_ALL.to_owned());
+                }
                 let call = self.opaque(source, name, signature, Promises::default());
                 (
                     Kind::Call(call.into()),
@@ -74,9 +79,15 @@ impl<'m> Body<'_, 'm> {
 
     pub fn metadata_texts(
         &mut self,
-        attached: Attachments,
+        attached: Attachments<'m>,
     ) -> impl Iterator<Item = String> + use<> {
-        attached.others.into_iter().chain(attached.tag.map(|tag| format!("!tbaa {tag:?}")))
+        let fields =
+            (!attached.fields.is_empty()).then(|| format!("!tbaa.struct {:?}", attached.fields));
+        attached
+            .others
+            .into_iter()
+            .chain(attached.tag.map(|tag| format!("!tbaa {tag:?}")))
+            .chain(fields)
     }
 
     /// LLVM says what it may do. One that depends on its place counts as writing hidden memory.
@@ -99,6 +110,7 @@ impl<'m> Body<'_, 'm> {
             will_return: conduct.will_return,
             no_callback: known.no_callback || source.as_call().is_none(),
             no_sync: known.no_sync || matches!(source.opcode(), LLVMLandingPad | LLVMResume),
+            target_state: pebble_ir::Aside(conduct.target_state()),
             ..known
         };
         let is_speculatable = conduct.is_speculatable && !has_metadata;
@@ -110,11 +122,17 @@ impl<'m> Body<'_, 'm> {
             is_direct: false,
             is_speculatable,
             is_tail: false,
+            tag: None,
             aftermath: None,
         }
     }
 
-    fn modelled(&mut self, source: Source<'m>, ty: &Type, attached: &Attachments) -> Modelled<'m> {
+    fn modelled(
+        &mut self,
+        source: Source<'m>,
+        ty: &Type,
+        attached: &Attachments<'m>,
+    ) -> Modelled<'m> {
         let first = |count: usize| source.operands().take(count).collect::<Vec<_>>();
         let (seen, view) = (source.seen(), source.view());
         if let View::Access(access) = view {
@@ -132,7 +150,7 @@ impl<'m> Body<'_, 'm> {
             return self.if_types_are_modelled(source, kind, first(2));
         }
         if let Some(float) = self.float_operation(source) {
-            return Some(float).filter(|_| attached.others.is_empty() && attached.tag.is_none());
+            return Some(float).filter(|_| attached.is_empty());
         }
         let (kind, operands) = match (view, source.opcode()) {
             (View::Phi(phi), _) => {
@@ -145,10 +163,7 @@ impl<'m> Body<'_, 'm> {
                     edges.filter_map(|(block, value)| Some((self.block_id(block)?, value))).unzip();
                 return Some((Kind::Phi(blocks), values));
             }
-            _ if !source.fast_math_flags().is_empty()
-                || !attached.others.is_empty()
-                || attached.tag.is_some() =>
-            {
+            _ if !source.fast_math_flags().is_empty() || !attached.is_empty() => {
                 return None;
             }
             (View::Alloca(alloca), _) => {
@@ -187,6 +202,10 @@ impl<'m> Body<'_, 'm> {
             (View::Shuffle(shuffle), _) if ty.lanes().is_some() => {
                 (Kind::Shuffle(shuffle.mask()), first(2))
             }
+            (_, LLVMLandingPad) => {
+                (source.operands().next().is_none() && source.ty().is_exception()).then_some(())?;
+                (Kind::Landing, Vec::new())
+            }
             (_, LLVMSelect) => (Kind::Op(Op::Select, Flags::new()), first(3)),
             (_, LLVMFreeze) => (Kind::Op(Op::Freeze, Flags::new()), first(1)),
             (_, LLVMExtractElement) => (Kind::ExtractElement, first(2)),
@@ -215,9 +234,20 @@ impl<'m> Body<'_, 'm> {
     }
 }
 
-pub fn access_of(attached: &Attachments) -> Access {
+/// Whether it is a `landingpad` with `catch ptr null`, or with a filter that lets nothing through.
+fn catches_all(source: Source<'_>) -> bool {
+    source.opcode() == LLVMLandingPad && source.operands().any(Value::is_catch_all)
+}
+
+pub fn access_of(attached: &Attachments<'_>) -> Access {
     let claims = attached.others.iter().map(|text| text.as_str().into()).collect();
-    Access { align: 1, tag: attached.tag.clone(), claims, ..Access::default() }
+    Access {
+        align: 1,
+        tag: attached.tag.clone(),
+        fields: attached.fields.clone(),
+        claims,
+        ..Access::default()
+    }
 }
 
 /// Where among the scalars of `ty` the field at `indices` starts.

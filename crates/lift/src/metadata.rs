@@ -1,12 +1,14 @@
 //! Metadata: each attachment is modelled, known to be harmless, or kept to be compared.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_bits::Bits;
-use pebble_ir::{Constraints, Type, TypeTag};
+use pebble_ir::{Constraints, Scope, Scopes, Type, TypeTag};
 use pebble_llvm::{Instruction, Node, Part};
 
+use crate::function::Body;
 use crate::module::Lifter;
 
 const HINTS: &[&str] = &[
@@ -28,11 +30,20 @@ const HINTS: &[&str] = &[
 const MAX_TYPE_PATH: usize = 200;
 
 #[derive(Default)]
-pub struct Attachments {
+pub struct Attachments<'m> {
+    pub fields: Vec<(u64, u64, Arc<TypeTag>)>,
+    /// `!alias.scope` and `!noalias`.
+    scopes: [Option<Node<'m>>; 2],
     pub tag: Option<Arc<TypeTag>>,
     pub must_progress: bool,
     /// Each as its name, a space, and its content.
     pub others: Vec<String>,
+}
+
+impl Attachments<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.tag.is_none() && self.fields.is_empty() && self.others.is_empty()
+    }
 }
 
 fn integer(part: &Part<'_>) -> Option<Bits> {
@@ -50,7 +61,7 @@ impl<'m> Lifter<'m> {
         source: Instruction<'m>,
         ty: &Type,
         constraints: &mut Constraints,
-    ) -> Attachments {
+    ) -> Attachments<'m> {
         let (c, mut found) = (constraints, Attachments::default());
         let is_pointer = matches!(ty, Type::Pointer(_));
         for (kind, node) in
@@ -75,6 +86,21 @@ impl<'m> Lifter<'m> {
                     c.dereferenceable_or_null = c.dereferenceable_or_null.max(bytes)
                 }
                 ("tbaa", _) if self.tag(node).is_some() => found.tag = self.tag(node),
+                ("tbaa.struct", _) if self.fields(node).is_some() => {
+                    found.fields = self.fields(node).unwrap_or_default();
+                    // What lies between the fields need not be copied.
+                    let end = found
+                        .fields
+                        .iter()
+                        .try_fold(0, |end, (start, size, _)| (*start == end).then_some(end + size));
+                    let length =
+                        source.operands().nth(2).and_then(|length| length.integer()?.to_u64());
+                    if end.is_none() || end != length {
+                        found.others.push(format!("!{kind} {}", self.describer.node(node)));
+                    }
+                }
+                ("alias.scope", _) => found.scopes[0] = Some(node),
+                ("noalias", _) => found.scopes[1] = Some(node),
                 ("llvm.loop", _) => self.loop_properties(node, &mut found),
                 _ => found.others.push(format!("!{kind} {}", self.describer.node(node))),
             }
@@ -82,8 +108,17 @@ impl<'m> Lifter<'m> {
         found
     }
 
+    fn fields(&mut self, node: Node<'m>) -> Option<Vec<(u64, u64, Arc<TypeTag>)>> {
+        let field = |field: &[Part<'m>]| {
+            let [start, size, Part::Node(tag)] = field else { return None };
+            let small = |part| number(Some(part)).filter(|number| *number < 1 << 32);
+            Some((small(start)?, small(size)?, self.tag(*tag)?))
+        };
+        node.parts().chunks(3).map(field).collect()
+    }
+
     /// All others are requests to passes.
-    fn loop_properties(&mut self, node: Node<'m>, found: &mut Attachments) {
+    fn loop_properties(&mut self, node: Node<'m>, found: &mut Attachments<'m>) {
         for part in node.parts() {
             let Part::Node(property) = part else { continue };
             match property.parts().first() {
@@ -124,5 +159,37 @@ impl<'m> Lifter<'m> {
             next = fields.next_back();
         }
         Some(TypeTag { path, accessed: self.describer.node(accessed).into() })
+    }
+}
+
+impl<'m> Body<'_, 'm> {
+    /// `None` unless each is a node of its own. A scope that goes by a name is the same in other functions.
+    pub fn scopes(&mut self, list: Node<'m>) -> Option<BTreeSet<Scope>> {
+        let mut number = |node: Node<'m>| {
+            let next = self.scope_numbers.len() as u32;
+            let is_own = matches!(node.parts().first(), Some(Part::Node(first)) if *first == node);
+            is_own.then(|| *self.scope_numbers.entry(node).or_insert(next))
+        };
+        let scope = |part: Part<'m>| {
+            let Part::Node(scope) = part else { return None };
+            let Some(&Part::Node(domain)) = scope.parts().get(1) else { return None };
+            Some(Scope { domain: number(domain)?, number: number(scope)? })
+        };
+        list.parts().into_iter().map(scope).collect()
+    }
+
+    pub fn take_scopes(&mut self, attached: &mut Attachments<'m>) -> Arc<Scopes> {
+        if attached.scopes == [None; 2] {
+            return Scopes::none();
+        }
+        let [inside, outside] = [("alias.scope", 0), ("noalias", 1)].map(|(kind, role)| {
+            let Some(list) = attached.scopes[role] else { return BTreeSet::new() };
+            self.scopes(list).unwrap_or_else(|| {
+                attached.others.push(format!("!{kind} {}", self.lifter.describer.node(list)));
+                self.note_unknown("scopes that go by names".to_owned());
+                BTreeSet::new()
+            })
+        });
+        Scopes { inside, outside, declared: None }.into()
     }
 }

@@ -31,9 +31,14 @@ static Effects effectsOf(MemoryEffects All) {
 
 static_assert(int(ModRefInfo::Ref) == 1 && int(ModRefInfo::Mod) == 2);
 
+static uint8_t targetState(MemoryEffects All) {
+  return uint8_t(All.getModRef(IRMemLocation::TargetMem0) | All.getModRef(IRMemLocation::TargetMem1));
+}
+
 struct Conduct {
   Effects Memory;
   bool MayUnwind, WillReturn, IsSpeculatable, DependsOnPlace;
+  uint8_t TargetState;
 };
 
 void pebble_conduct(const Instruction *I, Conduct *Result) {
@@ -43,7 +48,8 @@ void pebble_conduct(const Instruction *I, Conduct *Result) {
              Call ? !Call->doesNotThrow() : I->mayThrow(), I->willReturn(),
              isSafeToSpeculativelyExecute(I),
              I->isEHPad() || isa<AllocaInst, PHINode, CallBrInst>(I) ||
-                 (!Call && I->isTerminator()) || (Call && Call->isConvergent())};
+                 (!Call && I->isTerminator()) || (Call && Call->isConvergent()),
+             Call ? targetState(Call->getMemoryEffects()) : uint8_t(0)};
 }
 
 void pebble_function_effects(const Function *F, Effects *Result) {
@@ -138,6 +144,16 @@ bool pebble_attribute_has_finer_effects(Attribute A) {
     return Where != IRMemLocation::ArgMem && Where != IRMemLocation::InaccessibleMem &&
            IsFiner(Where);
   });
+}
+
+// False unless that is all in which a `memory` is finer.
+bool pebble_attribute_target_state(Attribute A, uint8_t *Touches) {
+  if (!A.hasAttribute(Attribute::Memory))
+    return false;
+  MemoryEffects All = A.getMemoryEffects();
+  *Touches = targetState(All);
+  return All.getModRef(IRMemLocation::TargetMem0) == All.getModRef(IRMemLocation::TargetMem1) &&
+         All.getModRef(IRMemLocation::ErrnoMem) == All.getModRef(IRMemLocation::Other);
 }
 
 // Four bits as in pebble_ir::Capture for the result, and four for all else.

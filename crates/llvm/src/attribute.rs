@@ -20,6 +20,7 @@ unsafe extern "C" {
         ends: &mut [LLVMValueRef; 2],
     ) -> bool;
     fn pebble_attribute_has_finer_effects(attribute: LLVMAttributeRef) -> bool;
+    fn pebble_attribute_target_state(attribute: LLVMAttributeRef, touches: &mut u8) -> bool;
     fn pebble_attribute_offsets(
         attribute: LLVMAttributeRef,
         index: usize,
@@ -75,6 +76,13 @@ impl<'m> Attribute<'m> {
     /// Whether it is a `memory` that says more than [`pebble_ir::Effects`] can.
     pub fn has_finer_effects(self) -> bool {
         unsafe { pebble_attribute_has_finer_effects(self.0) }
+    }
+
+    /// Of a `memory` that is finer only in what it says of the target's own state.
+    pub fn target_state(self) -> Option<pebble_ir::Touches> {
+        let mut touches = 0;
+        let is_all = unsafe { pebble_attribute_target_state(self.0, &mut touches) };
+        is_all.then(|| EnumSet::from_u8_truncated(touches))
     }
 
     /// All, unless it is a `captures`.

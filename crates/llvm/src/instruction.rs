@@ -108,9 +108,14 @@ pub struct Conduct {
     pub is_speculatable: bool,
     /// It means something else if it is moved, though it may touch no memory.
     pub depends_on_place: bool,
+    target_state: u8,
 }
 
 impl Conduct {
+    pub fn target_state(&self) -> Touches {
+        Touches::from_u8_truncated(self.target_state)
+    }
+
     pub fn effects(&self) -> Effects {
         effects(self.memory)
     }

@@ -66,3 +66,13 @@ impl<'m> Instruction<'m> {
         }
     }
 }
+
+impl<'m> Value<'m> {
+    /// For metadata that is passed to a call.
+    pub fn as_node(self) -> Option<Node<'m>> {
+        let is_node = unsafe {
+            !LLVMIsAMDNode(self.raw()).is_null() && LLVMIsAValueAsMetadata(self.raw()).is_null()
+        };
+        is_node.then_some(Node(self))
+    }
+}

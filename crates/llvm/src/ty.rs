@@ -77,3 +77,16 @@ impl Type<'_> {
         }
     }
 }
+
+impl Type<'_> {
+    /// `{ ptr, i32 }`, which a `landingpad` gives for C++ and Rust.
+    pub fn is_exception(self) -> bool {
+        unsafe {
+            let field = |index| Self::from_raw(LLVMStructGetTypeAtIndex(self.raw(), index));
+            self.kind() == LLVMTypeKind::LLVMStructTypeKind
+                && LLVMCountStructElementTypes(self.raw()) == 2
+                && field(0).kind() == LLVMTypeKind::LLVMPointerTypeKind
+                && field(1).integer_width() == Some(32)
+        }
+    }
+}

@@ -207,3 +207,15 @@ impl Float<'_> {
         unsafe { pebble_float_is(self, number) }
     }
 }
+
+impl Value<'_> {
+    /// As a clause of a `landingpad`.
+    pub fn is_catch_all(self) -> bool {
+        unsafe {
+            match self.ty().kind() {
+                crate::TypeKind::LLVMArrayTypeKind => LLVMGetArrayLength2(self.ty().raw()) == 0,
+                _ => LLVMIsNull(self.raw()) != 0,
+            }
+        }
+    }
+}

@@ -10,8 +10,10 @@ use pebble_ir::nest::{Item, MAX_DEPTH};
 use pebble_ir::{Bearing, Call, Callee, Effects, Function, Instruction, Kind, Space, Touches};
 
 use crate::align::Alignment;
+use crate::changes::have_moved;
 use crate::fast_math;
 use crate::verdict::Open;
+use crate::whole_program::{self, has_known_body, has_known_callers};
 
 /// What the arguments, the memory and the results of calls may be. They may always be poison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub enum Inputs {
 
 pub struct Pair<'f> {
     source: &'f Function,
+    given_target: &'f Function,
+    /// With the promises that the source's calls make.
     target: Cow<'f, Function>,
     pub inputs: Inputs,
     pub nests: [Vec<Item>; 2],
@@ -29,8 +33,10 @@ pub struct Pair<'f> {
     pub spaces: Vec<Space>,
     /// A difference that the model does not see.
     pub bar_to_proof: Option<Open>,
-    /// Why no counterexample would be certain.
-    pub bar_to_refutation: Option<Open>,
+    /// LLVM does it in every compile, so to call it a fault would bury the one that is looked for.
+    pub forgives_integer_copies: bool,
+    bar_to_refutation: OnceCell<Option<Open>>,
+    may_know_more: OnceCell<bool>,
     alignment: OnceCell<Alignment>,
 }
 
@@ -55,6 +61,7 @@ impl<'f> Pair<'f> {
     pub fn new(source: &'f Function, target: &'f Function, inputs: Inputs) -> Self {
         Self {
             source,
+            given_target: target,
             target: with_promises_of(source, target),
             inputs,
             nests: [source.nest(), target.nest()],
@@ -69,11 +76,9 @@ impl<'f> Pair<'f> {
             bar_to_proof: unseen_change(source, target)
                 .or_else(|| fast_math::bar_to_proof(source, target))
                 .map(Open::NoModel),
-            bar_to_refutation: hidden_knowledge(source)
-                .or_else(|| fast_math::bar_to_refutation(source))
-                .or_else(|| changed_global(source, target))
-                .or_else(|| unrelated_calls([source, target]))
-                .or_else(|| reworded_calls([source, target])),
+            forgives_integer_copies: false,
+            bar_to_refutation: OnceCell::new(),
+            may_know_more: OnceCell::new(),
             alignment: OnceCell::new(),
         }
     }
@@ -86,12 +91,53 @@ impl<'f> Pair<'f> {
         self.alignment.get_or_init(|| Alignment::new(self.functions()))
     }
 
+    /// Whether the target may rest on the bodies of callers or callees.
+    pub fn may_know_more(&self) -> bool {
+        *self.may_know_more.get_or_init(|| {
+            (has_known_callers(self.source) || self.instructions().any(has_known_body))
+                && whole_program::may_explain([self.source, self.given_target], self.alignment())
+        })
+    }
+
+    /// Why no counterexample would be certain.
+    pub fn bar_to_refutation(&self) -> Option<&Open> {
+        let pair @ [source, target] = [self.source, self.given_target];
+        let by_callers = || {
+            (has_known_callers(source) && self.may_know_more()).then(|| {
+                Open::Suspicious(format!(
+                    "they differ on some input, but all callers of {} are known and may never pass it",
+                    source.name
+                ))
+            })
+        };
+        let find = || {
+            by_callers()
+                .or_else(|| hidden_knowledge(source))
+                .or_else(|| fast_math::bar_to_refutation(source))
+                .or_else(|| changed_global(source, target))
+                .or_else(|| unrelated_calls(pair))
+                .or_else(|| other_declarations(pair))
+                .or_else(|| reworded_calls(pair))
+        };
+        self.bar_to_refutation.get_or_init(find).as_ref()
+    }
+
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.source.instructions.iter().chain(&self.target.instructions)
     }
 
     pub fn size(&self) -> usize {
         self.source.instructions.len() + self.target.instructions.len()
+    }
+
+    pub fn has_lost_short_copy(&self) -> bool {
+        let is_short = |own: &&Instruction| {
+            matches!(own.kind, Kind::Copy { .. })
+                && own.operands[2].as_integer().is_some_and(|bytes| bytes.low_word() <= 16)
+        };
+        let [old, new] =
+            self.functions().map(|own| own.instructions.iter().filter(is_short).count());
+        new < old
     }
 
     pub fn has_loops(&self) -> bool {
@@ -122,7 +168,7 @@ fn unseen_change(source: &Function, target: &Function) -> Option<String> {
     if let Some(unkept) = crate::inferred::unkept([source, target]) {
         return Some(format!("{}, which the target may not keep to", unkept.text));
     }
-    let may_recurse = |instruction: &Instruction| matches!(&instruction.kind, Kind::Call(call) if call.callee == Callee::Known && !call.promises.will_return);
+    let may_recurse = |instruction: &Instruction| matches!(&instruction.kind, Kind::Call(call) if call.callee.is_operand() && call.callee != Callee::Unknown && !call.promises.will_return);
     if target.promises.must_progress
         && !(source.promises.must_progress || source.promises.will_return)
         && target.instructions.iter().any(may_recurse)
@@ -169,22 +215,13 @@ fn unseen_change(source: &Function, target: &Function) -> Option<String> {
 }
 
 fn hidden_knowledge(source: &Function) -> Option<Open> {
-    if source
-        .module
-        .0
-        .globals
-        .get(source.name.as_str())
-        .is_some_and(|global| global.has_only_known_callers)
-    {
-        return Some(Open::Suspicious(format!(
-            "they differ on some input, but all callers of {} are known and may never pass it",
-            source.name
-        )));
-    }
     let unknown = source
         .unmodelled
         .iter()
-        .find(|attribute| attribute.bearing == Bearing::Unknown)
+        .find(|attribute| {
+            matches!(attribute.bearing, Bearing::Unknown | Bearing::OnAllocation)
+                || !crate::inferred::is_shown(source, attribute)
+        })
         .map(|attribute| attribute.text.to_string());
     unknown
         .or_else(|| source.result_constraints.noalias.then(|| "`noalias` on the result".to_owned()))
@@ -206,6 +243,12 @@ fn changed_global(source: &Function, target: &Function) -> Option<Open> {
     Some(Open::Suspicious(format!(
         "they differ on some content of {name}, which the run has changed"
     )))
+}
+
+/// They are events only so that a proof keeps track of them.
+fn other_declarations(pair: [&Function; 2]) -> Option<Open> {
+    have_moved(pair, |own| own.scopes.declared)
+        .then(|| Open::NoModel("a change of where the scopes of `!noalias` begin".to_owned()))
 }
 
 /// The model cannot tell that these are calls of the same function.

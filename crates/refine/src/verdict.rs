@@ -55,7 +55,7 @@ impl Open {
     pub(crate) fn after(self, step: String) -> String {
         match self {
             Self::Bounded(_) => format!("{self}, and no proof by induction: {step}"),
-            Self::OutOfBudget | Self::TooLarge(_) if step != self.to_string() => {
+            _ if !step.is_empty() && step != self.to_string() => {
                 format!("{self}; not shown: {step}")
             }
             _ => self.to_string(),

@@ -46,10 +46,22 @@ impl Budget {
         if self.is_exhausted() { Err(Exhausted) } else { Ok(()) }
     }
 
+    /// Runs `job` on this fraction of what is left, of the work and of the time.
+    pub fn fraction<T>(&self, fraction: f64, job: impl FnOnce(&Self) -> T) -> T {
+        let now = Instant::now();
+        let deadline =
+            self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(fraction));
+        self.within((self.work.get() as f64 * fraction) as u64, deadline, job)
+    }
+
     /// Runs `job` on at most `work` of this budget.
     pub fn share<T>(&self, work: u64, job: impl FnOnce(&Self) -> T) -> T {
+        self.within(work, self.deadline, job)
+    }
+
+    fn within<T>(&self, work: u64, deadline: Option<Instant>, job: impl FnOnce(&Self) -> T) -> T {
         let granted = work.min(self.work.get());
-        let part = Self { work: Cell::new(granted), deadline: self.deadline };
+        let part = Self { work: Cell::new(granted), deadline };
         let result = job(&part);
         self.work.set(self.work.get() - (granted - part.work.get()));
         result

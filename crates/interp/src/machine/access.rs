@@ -59,7 +59,7 @@ impl<D: Domain> Machine<'_, '_, D> {
         self.check_aftermath(object, touch, when);
     }
 
-    fn is_lasting(&self, pointer: &Lane<D::Word>, bytes: &D::Word) -> D::Word {
+    pub(super) fn is_lasting(&self, pointer: &Lane<D::Word>, bytes: &D::Word) -> D::Word {
         let (d, bytes) = (self.d, self.d.extend(bytes, 64, false));
         d.any(self.frame.lasting.iter().map(|(start, length)| {
             let length = d.number(64, *length as i64);
@@ -94,8 +94,14 @@ impl<D: Domain> Machine<'_, '_, D> {
         }
         let contents = self.world.route(&self.state.memory, &place.object);
         let (is_shared, is_write) = (contents.shared.is_some(), touch == Touch::Write);
-        let circumstances = (access.is_unordered || !access.claims.is_empty()).then(|| {
-            Circumstances { count: self.state.count.clone(), contents, stored: stored.cloned() }
+        let scopes = self.frame.function.instructions[self.frame.index].scopes.clone();
+        let circumstances = (access.is_unordered
+            || !access.claims.is_empty()
+            || scopes.says_something())
+        .then(|| Circumstances {
+            count: self.state.count.clone(),
+            contents,
+            stored: stored.cloned(),
         });
         let touch = |at| super::Touch {
             at,
@@ -104,6 +110,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             is_write,
             is_shared,
             access: access.clone(),
+            scopes,
             circumstances,
         };
         self.behavior.touches.extend(self.moment_if(when).map(touch));
@@ -152,7 +159,24 @@ impl<D: Domain> Machine<'_, '_, D> {
         }
         let stored = matches!(instruction.kind, Kind::Store(_)).then(|| &operands[0]);
         self.touch(&pointer[0], bytes.clone(), touch, access, stored, &when);
+        let length = d.known(bytes).map_or(0, |bytes| bytes.low_word());
+        for (offset, size, tag) in
+            access.fields.iter().filter(|(offset, size, _)| offset + size <= length)
+        {
+            let (mut field, typed) =
+                (pointer[0].clone(), Access { tag: Some(tag.clone()), ..Access::default() });
+            field.scalar.bits = d.add(&field.bits, &d.like(&field.bits, *offset as i64));
+            self.touch(&field, d.number(64, *size as i64), touch, &typed, None, &when);
+        }
         Place::of(&pointer[0])
+    }
+
+    /// For an instruction that is no access, and yet may say what it does not overlap.
+    pub(super) fn touch_for_scopes(&mut self, instruction: &Instruction, pointer: &Lane<D::Word>) {
+        if instruction.scopes.says_something() {
+            let (byte, always) = (self.d.number(64, 1), self.d.bool(true));
+            self.touch(pointer, byte, Touch::Read, &Access::default(), None, &always);
+        }
     }
 
     fn length(&mut self, value: &Value<D::Word>) -> D::Word {

@@ -135,6 +135,7 @@ impl<D: Domain> Machine<'_, '_, D> {
     ) -> Value<D::Word> {
         let (d, function, object) = (self.d, self.frame.function, &pointer[0].based().object);
         if instruction.kind != Kind::Free {
+            self.touch_for_scopes(instruction, &pointer[0]);
             // The verifier lets only an `alloca` or poison be marked.
             let id = d.known(object).map(|id| id.low_word() as u32).filter(|id| {
                 self.world.object(*id).is_some_and(|object| object.class == Class::Stack)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pebble_bits::Domain;
-use pebble_ir::{Access, Constraints, Effects, Touches, Type};
+use pebble_ir::{Access, Constraints, Effects, Scopes, Touches, Type};
 
 use crate::memory::{Memory, Place, Route};
 use crate::world::{Guard, Site};
@@ -77,7 +77,7 @@ pub struct Event<W> {
     pub sight: Option<Sight<W>>,
 }
 
-/// An access to memory.
+/// An access to memory. For its scopes a call is one too: of no object, with its number for the address.
 #[derive(Clone, Debug)]
 pub struct Touch<W> {
     pub at: Moment<W>,
@@ -87,6 +87,7 @@ pub struct Touch<W> {
     /// The object may be one that is not private.
     pub is_shared: bool,
     pub access: Access,
+    pub scopes: Arc<Scopes>,
     /// For an atomic access, and one with metadata that is not modelled.
     pub circumstances: Option<Circumstances<W>>,
 }
@@ -121,14 +122,18 @@ pub struct Behavior<W> {
     pub events: Vec<Event<W>>,
     pub touches: Vec<Touch<W>>,
     pub doubts: Vec<Doubt<W>>,
+    /// The calls that may overwrite some of what they see, without reading it.
+    pub blind: Vec<Site>,
+    /// What each call gives that is said to give a new object.
+    pub fresh: Vec<(Moment<W>, W)>,
     /// Where a loop would go on beyond the iterations that were run.
     pub unfinished: Vec<Moment<W>>,
 }
 
 impl<W> Default for Behavior<W> {
     fn default() -> Self {
-        let (hazards, events, touches, doubts, unfinished) = Default::default();
-        Self { hazards, events, touches, doubts, unfinished }
+        let (hazards, events, touches, doubts, blind, fresh, unfinished) = Default::default();
+        Self { hazards, events, touches, doubts, blind, fresh, unfinished }
     }
 }
 

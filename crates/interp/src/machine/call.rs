@@ -1,55 +1,21 @@
 //! A call of a function that is not looked into. Instructions without a model are such calls too.
 //!
-//! One that may write is an event, and all that it does is a function of its number. One that only reads
-//! takes the number of an earlier one that has seen the same.
+//! One that may write is an event, and all that it does is a function of its number.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_bits::Domain;
-use pebble_ir::{Call, Callee, Constraints, Exit, Instruction, Touch, Touches};
-use rustc_hash::FxHashMap;
+use pebble_ir::{Call, Callee, Captures, Constraints, Exit, Instruction, Touch, Touches};
 
+use super::computations::Computation;
 use super::{Action, Cause, Contract, Event, Machine, Sight};
 use crate::memory::{Footprint, Node, NodeId};
-use crate::world::{Class, Guard, Numbered, Side, Subject};
+use crate::world::{Class, Object, Side, Subject};
 use crate::{Lane, Value};
 
 /// A larger `byval` argument counts as a pointer that the callee reads through.
 const MAX_COPIED_BYTES: u64 = 1024;
-/// The numbers of events are below this.
-const FIRST_COMPUTATION: i64 = 0xfff0_0000;
-/// A call that only reads is compared with this many earlier ones.
-const MAX_COMPARED: usize = 64;
-
-/// All that the result of a call that only reads depends on.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Computation<W> {
-    contract: Arc<Contract>,
-    inputs: Vec<Value<W>>,
-    /// What is shared, and what is freed.
-    memory: Option<[NodeId; 2]>,
-}
-
-/// With the function that has made it, and its number.
-type Earlier<W> = (Computation<W>, Side, W);
-
-pub struct Computations<W> {
-    numbers: FxHashMap<Computation<W>, W>,
-    /// For each number: how often the source makes the call, and where the target has.
-    uses: FxHashMap<W, (usize, Vec<Guard>)>,
-    by_signature: FxHashMap<Arc<[String]>, Vec<Earlier<W>>>,
-}
-
-impl<W> Default for Computations<W> {
-    fn default() -> Self {
-        Self {
-            numbers: FxHashMap::default(),
-            uses: FxHashMap::default(),
-            by_signature: FxHashMap::default(),
-        }
-    }
-}
 
 /// What a callee can get at through its arguments.
 struct Passed<W> {
@@ -135,21 +101,34 @@ impl<D: Domain> Machine<'_, '_, D> {
             };
         }
         let cause = || {
-            if call.callee != Callee::Known {
+            if !call.callee.is_operand() {
                 Cause::NoModel(call.name.clone())
             } else {
                 Cause::DependsOn(format!("what {} really does", call.name))
             }
         };
+        let is_free = match call.callee {
+            Callee::Defined => self.world.settings.ignores_bodies,
+            // Passes know of some that they write less than their attributes say.
+            Callee::Library => {
+                self.world.settings.ignores_bodies && self.world.settings.has_idle_callees
+            }
+            other => matches!(other, Callee::Unknown | Callee::Signal),
+        };
+        self.doubt_if(&d.bool(!is_free), cause);
+        let is_scoped = instruction.scopes.says_something();
         self.doubt_if(
-            &d.bool(matches!(call.callee, Callee::Known | Callee::Opaque | Callee::Hint)),
-            cause,
-        );
-        self.doubt_if(
-            &d.bool(instruction.constraints.noalias && self.side == Side::Source),
-            || Cause::NoModel("`noalias` on the result of a call".to_owned()),
+            &d.bool(
+                is_scoped && !effects.any().is_empty() && !self.world.settings.has_idle_callees,
+            ),
+            || Cause::NoModel("the scopes of a call".to_owned()),
         );
         let pointers = inputs.clone();
+        let declared =
+            instruction.scopes.declared.iter().flat_map(|scope| [scope.domain, scope.number]);
+        inputs.extend(
+            declared.map(|number| crate::Scalar::defined(d, d.number(32, number.into())).into()),
+        );
         for (index, constraints) in promised.iter_mut().enumerate() {
             if let (Some(bytes), Some(space)) =
                 (constraints.byval, function.type_of(&instruction.operands[index]).space())
@@ -194,9 +173,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             || passed.lent.iter().any(|(_, touches)| is_blind(*touches))
             || (effects.other.is_empty()
                 && passed.objects.iter().any(|(_, touches)| is_blind(*touches)));
-        self.doubt_if(&d.bool(misses_some && self.world.flat.is_none()), || {
-            Cause::DependsOn(format!("what {} overwrites without reading", call.name))
-        });
+        self.doubt_captures(&pointers, &promised, call);
         for id in sight
             .iter()
             .filter(|_| !self.frame.poppable.is_empty())
@@ -225,7 +202,14 @@ impl<D: Domain> Machine<'_, '_, D> {
 
         let number = if writes {
             let number = self.count_event(Action::Call(contract), inputs, sight);
-            self.write_anything(&passed, effects.other.contains(Touch::Write), may_free, &number);
+            let is_blind =
+                misses_some || is_scoped || promised.iter().any(|own| own.overwritten.0 > 0);
+            self.behavior.blind.extend(is_blind.then_some(self.site()));
+            if self.world.settings.has_idle_callees && !misses_some {
+                self.overwrite(&pointers, &promised, &number);
+            } else {
+                self.write_anything(&passed, call, may_free, &number);
+            }
             number
         } else {
             inputs.extend(
@@ -251,6 +235,8 @@ impl<D: Domain> Machine<'_, '_, D> {
             self.undefined_if(traps);
             number
         };
+        let as_place = Lane::pointer(d, d.extend(&number, 64, false), crate::Provenance::of(d, 0));
+        self.touch_for_scopes(instruction, &as_place);
         pointers
             .iter()
             .zip(&promised)
@@ -266,10 +252,36 @@ impl<D: Domain> Machine<'_, '_, D> {
             if writes { Subject::Result } else { Subject::Computed },
             self.state.memory.reach.clone(),
         );
-        returned.map_or_else(
+        let result = returned.map_or_else(
             || self.world.unknown(subject, Some([number, d.bool(false)]), &instruction.ty, &reach),
             |index| pointers[index].clone(),
-        )
+        );
+        let fresh = result
+            .iter()
+            .filter(|_| instruction.constraints.noalias)
+            .filter_map(|lane| lane.provenance.as_ref());
+        let fresh = fresh.map(|own| (self.moment(), own.object.clone())).collect_vec();
+        self.behavior.fresh.extend(fresh);
+        result
+    }
+
+    /// Only for its own objects does a function gain from knowing what kind of copy a callee keeps.
+    fn doubt_captures(&mut self, inputs: &[Value<D::Word>], promised: &[Constraints], call: &Call) {
+        let limited = inputs.iter().zip(promised).filter(|(_, promised)| {
+            promised.captures != Captures::default()
+                && !promised.hides_provenance
+                && self.world.settings.is_exact
+        });
+        for provenance in limited
+            .flat_map(|(input, _)| input.iter())
+            .filter_map(|lane| lane.provenance.clone())
+            .collect_vec()
+        {
+            let is_own = self.world.is_local(&provenance.object, |_| true);
+            self.doubt_if(&is_own, || {
+                Cause::DependsOn(format!("what {} does with a copy of a pointer", call.name))
+            });
+        }
     }
 
     fn pass_pointers(
@@ -323,14 +335,54 @@ impl<D: Domain> Machine<'_, '_, D> {
         Some(Sight { memory, only })
     }
 
+    /// All that an idle callee writes.
+    fn overwrite(
+        &mut self,
+        pointers: &[Value<D::Word>],
+        promised: &[Constraints],
+        number: &D::Word,
+    ) {
+        for (pointer, promised) in
+            pointers.iter().zip(promised).filter(|(_, own)| own.overwritten.0 > 0)
+        {
+            let Some((lane, own)) =
+                pointer.first().and_then(|lane| Some((lane, lane.provenance.as_ref()?)))
+            else {
+                continue;
+            };
+            let range = Some((lane.bits.clone(), promised.overwritten.0))
+                .filter(|(_, bytes)| *bytes < u64::MAX);
+            let only: std::rc::Rc<[_]> =
+                [Footprint { object: Some(own.object.clone()), range, tag: None }].into();
+            let memory = &mut self.state.memory;
+            let (route, reach) = (self.world.route(memory, &own.object), memory.reach.clone());
+            let mut after = |previous: NodeId| {
+                let (number, reach, only) = (number.clone(), reach.clone(), Some(only.clone()));
+                self.world.history.add(Node::Unknown {
+                    previous: Some(previous),
+                    number,
+                    reach,
+                    only,
+                })
+            };
+            memory.shared = route.shared.map_or(memory.shared, &mut after);
+            for (id, previous) in
+                route.own.into_iter().filter(|(id, _)| *id >= Object::<()>::FIRST_LOCAL)
+            {
+                memory.local_mut(id).contents = Some(after(previous));
+            }
+        }
+    }
+
     fn write_anything(
         &mut self,
         passed: &Passed<D::Word>,
-        writes_all: bool,
+        call: &Call,
         may_free: bool,
         number: &D::Word,
     ) {
-        let memory = &mut self.state.memory;
+        let (memory, writes_all) =
+            (&mut self.state.memory, call.promises.effects.other.contains(Touch::Write));
         let reach = memory.reach.clone();
         let after = |previous: NodeId, only| Node::Unknown {
             previous: Some(previous),
@@ -359,8 +411,16 @@ impl<D: Domain> Machine<'_, '_, D> {
             .map(|(object, _)| Footprint { object: Some(object.clone()), range: None, tag: None })
             .collect();
         if writes_all || !only.is_empty() {
-            memory.shared =
-                self.world.history.add(after(memory.shared, (!writes_all).then(|| only.into())));
+            let typed = call
+                .tag
+                .clone()
+                .map(|tag| [Footprint { object: None, range: None, tag: Some(tag) }].into());
+            let only = if writes_all {
+                typed.filter(|_| !self.world.settings.is_exact)
+            } else {
+                Some(only.into())
+            };
+            memory.shared = self.world.history.add(after(memory.shared, only));
         }
         if may_free {
             // LLVM takes a free for a write, though the LangRef does not say so.
@@ -404,100 +464,9 @@ impl<D: Domain> Machine<'_, '_, D> {
             && block.instructions.end == self.frame.index + 1)
         {
             let unwinds = self.frame.unwinds.clone();
-            self.unwind_if(&unwinds, is_event && !promises.effects.other.is_empty());
+            self.unwind_if(&unwinds, is_event && !promises.effects.other.is_empty(), None);
             self.state.running = self.world.guarded(self.state.running, d.not(&unwinds));
             self.frame.unwinds = d.bool(false);
         }
-    }
-
-    fn own_number(&mut self) -> D::Word {
-        self.d.number(
-            32,
-            FIRST_COMPUTATION + i64::from(self.world.oracle.number(Numbered::Call(self.site()))),
-        )
-    }
-
-    /// A callee may freeze an argument that is `undef`, so the target must not repeat the call on any path.
-    fn is_one_too_many(&mut self, number: &D::Word) -> bool {
-        let (d, guard) = (self.d, self.state.guard);
-        let (mut in_source, mut in_target) =
-            self.world.computations.uses.remove(number).unwrap_or_default();
-        let is_on_this_path = |earlier: &&Guard| {
-            let [own, other] = [guard, **earlier]
-                .map(|guard| self.world.conditions(guard).take(MAX_COMPARED).collect_vec());
-            !own.iter().cartesian_product(&other).any(|(a, b)| d.is(&d.and(a, b), false))
-        };
-        let is_too_many =
-            in_target.iter().filter(is_on_this_path).nth(in_source.max(1) - 1).is_some();
-        match self.side {
-            Side::Source => in_source += 1,
-            Side::Target => in_target.push(guard),
-        }
-        self.world.computations.uses.insert(number.clone(), (in_source, in_target));
-        is_too_many
-    }
-
-    fn computation_number(&mut self, new: Computation<D::Word>, call: &Call) -> D::Word {
-        let d = self.d;
-        if let Some(number) = self.world.computations.numbers.get(&new) {
-            return number.clone();
-        }
-        let mut number = self.own_number();
-        let earlier = self
-            .world
-            .computations
-            .by_signature
-            .get(&call.signature)
-            .filter(|_| self.world.settings.is_exact);
-        for (old, side, old_number) in earlier
-            .into_iter()
-            .flatten()
-            .take(MAX_COMPARED)
-            .cloned()
-            .collect_vec()
-            .into_iter()
-            .rev()
-        {
-            // The target may be more defined than the source, and then so is its result.
-            let is_refined = side != self.side;
-            let is_same_call = if is_refined {
-                new.contract.follows_from(&old.contract)
-            } else {
-                new.contract.callee == old.contract.callee
-                    && (self.side == Side::Source || new.contract == old.contract)
-            };
-            if !is_same_call || old.inputs.len() != new.inputs.len() {
-                continue;
-            }
-            let (mut agrees, mut is_certain) = (d.bool(true), d.bool(old.memory == new.memory));
-            for (old, new) in old.inputs.iter().zip(&new.inputs).filter(|(old, new)| old != new) {
-                let allows = |old: &[Lane<D::Word>], new: &[Lane<D::Word>]| {
-                    d.all(old.iter().zip(new).map(|(old, new)| old.allows(d, new)))
-                };
-                let old_varies = self.world.may_vary(old);
-                agrees = d.all([
-                    agrees,
-                    d.or(&allows(old, new), &old_varies),
-                    d.or(&d.bool(is_refined), &allows(new, old)),
-                ]);
-                is_certain = d.all([
-                    is_certain,
-                    allows(old, new),
-                    d.not(&self.world.may_vary(new)),
-                    d.or(&d.bool(is_refined), &d.not(&old_varies)),
-                ]);
-            }
-            number = d.choose(&d.and(&agrees, &is_certain), &old_number, &number);
-            self.doubt_if(&d.and_not(&agrees, &is_certain), || {
-                Cause::DependsOn(format!("whether {} gives the same result twice", call.name))
-            });
-        }
-        self.world.computations.numbers.insert(new.clone(), number.clone());
-        self.world.computations.by_signature.entry(call.signature.clone()).or_default().push((
-            new,
-            self.side,
-            number.clone(),
-        ));
-        number
     }
 }

@@ -90,6 +90,17 @@ pub(super) fn restrictions(function: &Function, parameter: usize) -> Constraints
     Constraints { denied, hides_address, hides_provenance, ..Constraints::default() }
 }
 
+fn exception_type(function: &Function) -> Option<&Type> {
+    let pad = function.instructions.iter().find(|own| own.kind == Kind::Landing);
+    let resumed = || {
+        function.blocks.iter().find_map(|block| match &block.exit {
+            pebble_ir::Exit::Unwind(exception) => Some(function.type_of(exception.as_ref()?)),
+            _ => None,
+        })
+    };
+    pad.map(|pad| &pad.ty).or_else(resumed)
+}
+
 impl<'f, W> Frame<'f, W> {
     pub(super) fn new<D: Domain<Word = W>>(d: &D, function: &'f Function) -> Self {
         let (arguments, index, trip, pending, tags, stack, exposed, aftermaths, poppable, lasting) =
@@ -103,6 +114,7 @@ impl<'f, W> Frame<'f, W> {
             trip,
             pending,
             unwinds: d.bool(false),
+            exception: None,
             tags,
             stack,
             exposed,
@@ -140,6 +152,7 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
         };
         self.frame.aftermaths =
             self.frame.function.instructions.iter().filter_map(aftermath).unique().collect();
+        self.frame.exception = pair.into_iter().find_map(exception_type).cloned();
         let frees = pair
             .iter()
             .flat_map(|function| &function.instructions)
@@ -289,7 +302,10 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
                     &d.number(64, bytes as i64),
                     space,
                 );
-                let is_freed = self.world.is_freed(&self.state.memory, &lane.based().object);
+                let is_freed = d.and_not(
+                    &self.world.is_freed(&self.state.memory, &lane.based().object),
+                    &self.is_lasting(lane, &d.number(64, bytes as i64)),
+                );
                 self.undefined_if(d.and_not(
                     &d.or(&is_outside, &is_freed),
                     &d.and(&d.bool(may_be_null), &d.is_zero(&lane.bits)),
@@ -366,15 +382,36 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
         self.emit_if(&self.d.bool(true), Action::Return, vec![value], Some(sight));
     }
 
+    /// That of the last call.
+    pub(super) fn exception(&mut self, ty: &Type) -> Value<D::Word> {
+        let at = [self.state.count.clone(), self.d.bool(false)];
+        let reach =
+            if self.world.settings.is_exact { self.state.memory.reach.clone() } else { Reach::Any };
+        let value = self.world.unknown(Subject::Thrown, Some(at), ty, &reach);
+        self.proper(&value)
+    }
+
     /// Leaves the function by unwinding, where `condition` holds. `is_seen` if the caller finds only the
-    /// shared memory that the last event showed.
-    pub(super) fn unwind_if(&mut self, condition: &D::Word, is_seen: bool) {
+    /// shared memory that the last event showed. The exception is that of the last call, unless one is `resumed`.
+    pub(super) fn unwind_if(
+        &mut self,
+        condition: &D::Word,
+        is_seen: bool,
+        resumed: Option<Value<D::Word>>,
+    ) {
         if self.frame.function.promises.no_unwind {
             self.undefined_if(condition.clone());
         } else if !self.d.is(condition, false) {
-            let sight = Some(self.sight_of_caller(&[]))
-                .filter(|sight| !is_seen || sight.memory.shared != self.state.memory.shared);
-            self.emit_if(condition, Action::Unwind, Vec::new(), sight);
+            if let Some(resumed) = &resumed {
+                self.let_out(resumed, None);
+            }
+            let sight = Some(self.sight_of_caller(resumed.as_deref().unwrap_or_default()));
+            let exception =
+                resumed.or_else(|| Some(self.exception(&self.frame.exception.clone()?)));
+            let sight = sight.filter(|sight| {
+                !is_seen || exception.is_some() || sight.memory.shared != self.state.memory.shared
+            });
+            self.emit_if(condition, Action::Unwind, Vec::from_iter(exception), sight);
         }
     }
 

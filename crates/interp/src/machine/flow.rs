@@ -277,8 +277,8 @@ impl<D: Domain> Machine<'_, '_, D> {
                     )
                     .collect()
             }
-            Exit::Unwind => {
-                self.unwind_if(&d.bool(true), false);
+            Exit::Unwind(exception) => {
+                self.unwind_if(&d.bool(true), false, exception.as_ref().map(|_| operand.clone()));
                 smallvec![]
             }
             Exit::Unreachable | Exit::Return(_) => {

@@ -8,6 +8,7 @@ mod allocation;
 mod behavior;
 mod call;
 mod caveats;
+mod computations;
 mod entry;
 mod evaluation;
 mod flow;
@@ -19,7 +20,7 @@ pub use behavior::{
     Action, Behavior, Cause, Circumstances, Contract, Danger, Doubt, Event, Hazard, Moment, Sight,
     Touch,
 };
-pub(crate) use call::Computations;
+pub(crate) use computations::Computations;
 pub use entry::{grain, refusal};
 pub use evaluation::{Evaluation, evaluate};
 pub use flow::{Edge, Unrolling};
@@ -95,6 +96,8 @@ pub struct Frame<'f, W> {
     pub pending: Vec<Vec<Edge<W>>>,
     /// The last call was an `invoke`, and unwinds.
     unwinds: W,
+    /// The type of an exception, if either function has one in a value.
+    exception: Option<pebble_ir::Type>,
     /// For each parameter whose pointers are tagged: its tag, and its index.
     tags: Vec<(W, usize)>,
     /// The stack objects, for a run to release.

@@ -179,7 +179,7 @@ fn callee<'f>(
     pointer: Option<&Value<Bits>>,
 ) -> Result<&'f Function, Ending> {
     let (caller, index) = (machine.frame.function, machine.frame.index);
-    let (Callee::Known | Callee::Unknown, Some(pointer)) = (call.callee, pointer) else {
+    let Some(pointer) = pointer.filter(|_| call.callee.is_operand()) else {
         return Err(Ending::Unmodelled(call.name.clone()));
     };
     let id = pointer[0].based().object.low_word() as u32;
@@ -226,7 +226,8 @@ fn follow<'m>(
                 machine.step(index, watch).map_err(|_| Ending::OutOfSteps)?;
                 continue;
             };
-            if call.callee == Callee::Hint {
+            if call.callee == Callee::Hint || function.instructions[index].scopes.declared.is_some()
+            {
                 continue;
             }
             let operands = machine.operands(index, watch).map_err(|_| Ending::OutOfSteps)?;

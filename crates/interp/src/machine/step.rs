@@ -50,6 +50,7 @@ impl<D: Domain> Machine<'_, '_, D> {
         let value = match &instruction.kind {
             Kind::Op(Op::Freeze, _) => guide.frozen(self, &operands[0])?.into(),
             Kind::Same => operands.swap_remove(0),
+            Kind::Landing => self.exception(&instruction.ty),
             Kind::Assume => {
                 if !operands.is_empty() {
                     let fails = self.world.derive(Recipe::Fails, &operands[..1]);

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) use constants::parts_in;
 pub use guards::Guard;
 pub use objects::{Candidates, Class, Object};
-pub use oracle::{Answers, Inventor, Name, Numbered, Oracle, Part, Side, Site, Subject};
+pub use oracle::{Answers, Inventor, Name, Numbered, Oracle, Part, Side, Site, Subject, Supplier};
 use pebble_bits::Domain;
 use pebble_ir::{Function, Module};
 use rustc_hash::FxHashSet;
@@ -36,6 +36,10 @@ pub struct Settings {
     pub limits_callees: bool,
     /// The objects made in earlier iterations of a loop are unknown ones.
     pub forgets_objects: bool,
+    /// A counterexample may have a callee do what its body would not.
+    pub ignores_bodies: bool,
+    /// A callee leaves memory as it is, where it may. That is one kind of callee, and so cannot prove.
+    pub has_idle_callees: bool,
     pub poison_dividend: PoisonDividend,
 }
 
@@ -47,6 +51,8 @@ impl Default for Settings {
             has_undef_inputs: false,
             limits_callees: false,
             forgets_objects: false,
+            has_idle_callees: false,
+            ignores_bodies: false,
             poison_dividend: PoisonDividend::default(),
         }
     }

@@ -65,6 +65,8 @@ pub enum Subject {
     Result,
     /// The result of one that writes nothing, and so may have the number of another.
     Computed,
+    /// The exception with which it unwinds.
+    Thrown,
     Stops,
     Unwinds,
     Traps,
@@ -107,6 +109,9 @@ pub struct Answers {
 
 pub type Inventor = std::rc::Rc<dyn Fn(&Name, Option<&[Bits; 2]>) -> Bits>;
 
+/// Gives each unknown, with the arguments if it is a function.
+pub type Supplier<W> = std::rc::Rc<dyn Fn(&Name, Option<[W; 2]>) -> W>;
+
 /// What gets a number that is the same in every run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Numbered {
@@ -129,12 +134,14 @@ pub struct Oracle<W> {
     pub probes: FxHashMap<(usize, u32), W>,
     /// With them, only the choices of `freeze` that they leave open are unknown.
     pub answers: Option<Answers>,
+    /// For a search, which proves nothing: it answers in place of all the rest.
+    pub supplier: Option<Supplier<W>>,
 }
 
 impl<W> Default for Oracle<W> {
     fn default() -> Self {
         let (variables, functions, numbers, probes) = Default::default();
-        Self { variables, functions, numbers, probes, answers: None }
+        Self { variables, functions, numbers, probes, answers: None, supplier: None }
     }
 }
 
@@ -151,6 +158,9 @@ impl<W: Clone> Oracle<W> {
     }
 
     pub fn variable<D: Domain<Word = W>>(&mut self, d: &D, name: Name) -> W {
+        if let Some(supply) = &self.supplier {
+            return supply(&name, None);
+        }
         let width = name.width;
         if let Some(Answers { variables, invent, .. }) = &mut self.answers {
             let is_open = matches!(name.subject, Subject::Freeze(_));
@@ -170,6 +180,9 @@ impl<W: Clone> Oracle<W> {
     /// The arguments have at most 64 bits.
     pub fn function<D: Domain<Word = W>>(&mut self, d: &D, name: Name, arguments: [&W; 2]) -> W {
         let (width, [a, b]) = (name.width, arguments.map(|word| d.extend(word, 64, false)));
+        if let Some(supply) = &self.supplier {
+            return supply(&name, Some([a, b]));
+        }
         let Some(Answers { tables, invent, .. }) = &mut self.answers else {
             let next = self.functions.len() as u32;
             return d

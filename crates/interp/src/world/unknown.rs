@@ -117,7 +117,13 @@ impl<D: Domain> World<'_, D> {
             }
         };
         let lanes: Lanes<_> = (0..count).map(piece).collect();
-        if unknown.subject == Subject::Cell { self.decode(&lanes, &unknown.shape) } else { lanes }
+        if unknown.subject != Subject::Cell {
+            return lanes;
+        }
+        if matches!(&unknown.shape, Shape::Typed(ty) if ty.space().is_none()) {
+            self.doubt_punning(&lanes, &Shape::Cells(0), &unknown.shape);
+        }
+        self.decode(&lanes, &unknown.shape)
     }
 
     pub(super) fn is_undef(&mut self, unknown: &Unknown<D::Word>) -> D::Word {

@@ -61,7 +61,7 @@ fn beyond_integers(function: &Function) -> Option<String> {
             function
                 .unmodelled
                 .iter()
-                .find(|attribute| attribute.bearing == Bearing::Unknown)
+                .find(|attribute| !matches!(attribute.bearing, Bearing::OnCalls | Bearing::OnCode))
                 .map(|attribute| attribute.text.to_string())
         })
 }

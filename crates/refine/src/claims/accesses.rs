@@ -12,10 +12,6 @@ fn is_atomic(touch: &Touch<Term>) -> bool {
     touch.access.is_unordered && touch.is_shared
 }
 
-pub fn is_of_scopes(claim: &str) -> bool {
-    claim.starts_with("!alias.scope ") || claim.starts_with("!noalias ")
-}
-
 /// Whether the target's access says nothing of its place that the source's does not.
 fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
     let (own, other) = (&new.access, &old.access);
@@ -24,11 +20,13 @@ fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
         .as_ref()
         .is_none_or(|own| other.tag.as_ref().is_some_and(|other| other.implies(own)));
     // A scope lasts from one event to another. Other metadata may speak of the value too.
-    let is_at_same_time = |claim: &str| match (&new.circumstances, &old.circumstances) {
-        (Some(new), Some(old)) if is_of_scopes(claim) => new.count == old.count,
-        (new, old) => new == old || claim.starts_with("!tbaa.struct "),
-    };
+    let count = |touch: &Touch<Term>| touch.circumstances.as_ref().map(|own| own.count);
+    let is_scoped = !new.scopes.says_something()
+        || (count(new) == count(old) && old.scopes.implies(&new.scopes));
+    let is_at_same_time =
+        |claim: &str| new.circumstances == old.circumstances || claim.starts_with("!tbaa.struct ");
     is_typed
+        && is_scoped
         && own.claims.iter().all(|claim| other.claims.contains(claim) && is_at_same_time(claim))
         && (old.is_write || !new.is_write)
 }
@@ -39,11 +37,13 @@ pub fn covers(old: &Touch<Term>, new: &Touch<Term>) -> bool {
 
 /// What the target's access says, in words. To be plain says that there is no race.
 fn said(touch: &Touch<Term>, has_atomics: bool) -> Option<String> {
-    let claim = touch.access.claims.first().and_then(|claim| claim.split(' ').next()).or(touch
+    let claim = touch
         .access
-        .tag
-        .as_ref()
-        .map(|_| "!tbaa"));
+        .claims
+        .first()
+        .and_then(|claim| claim.split(' ').next())
+        .or(touch.access.tag.as_ref().map(|_| "!tbaa"))
+        .or(touch.scopes.says_something().then_some("!noalias"));
     let is_plain = has_atomics && touch.is_shared && !touch.access.is_unordered;
     claim
         .map(|claim| format!("the metadata `{claim}` on an access"))
@@ -182,25 +182,36 @@ impl Judge<'_, '_> {
         self.with_any_byte(is_lost, Kind::Unfounded("the removal of an atomic access".to_owned()))
     }
 
-    /// Whether two accesses overlap whose `!tbaa` tags say that they do not.
-    pub fn breaks_types(
+    /// Whether two accesses overlap, one of them a write, that are `said_apart`.
+    pub fn clash(
         &mut self,
         behavior: &Behavior<Term>,
+        speaks: impl Fn(&Touch<Term>) -> bool,
+        said_apart: impl Fn(&Touch<Term>, &Touch<Term>) -> bool,
     ) -> Result<Term, pebble_solver::Exhausted> {
-        let (d, mut clashes) = (self.world.d, Vec::new());
-        let typed = behavior
-            .touches
-            .iter()
-            .filter_map(|touch| Some((touch, touch.access.tag.as_ref()?)))
-            .collect_vec();
-        for ((a, first), (b, second)) in typed.into_iter().tuple_combinations() {
-            self.draws.step(1)?;
-            if (a.is_write || b.is_write) && first.excludes(second) {
-                let overlap = d.or(
-                    &self.world.is_among(&a.place, &b.place, &b.bytes),
-                    &self.world.is_among(&b.place, &a.place, &a.bytes),
-                );
-                clashes.push(d.all([a.at.reached, b.at.reached, overlap]));
+        let d = self.world.d;
+        let number = |word: &Term| d.known(word).map(|word| word.low_word());
+        let span = |touch: &Touch<Term>| {
+            let (object, start) = (number(&touch.place.object)?, number(&touch.place.address)?);
+            Some([(object, start), (object, start.checked_add(number(&touch.bytes)?)?)])
+        };
+        // A long run has many accesses, and there each is only compared with its neighbors.
+        let all =
+            behavior.touches.iter().filter(|touch| speaks(touch)).map(|touch| (span(touch), touch));
+        let (all, mut clashes) = (all.sorted_by_key(|(span, _)| *span).collect_vec(), Vec::new());
+        for (index, (own, a)) in all.iter().enumerate() {
+            let is_near = |(other, _): &&(Option<[_; 2]>, _)| {
+                own.zip(*other).is_none_or(|([_, end], [start, _])| start < end)
+            };
+            for (_, b) in all[index + 1..].iter().take_while(is_near) {
+                self.draws.step(1)?;
+                if (a.is_write || b.is_write) && said_apart(a, b) {
+                    let overlap = d.or(
+                        &self.world.is_among(&a.place, &b.place, &b.bytes),
+                        &self.world.is_among(&b.place, &a.place, &a.bytes),
+                    );
+                    clashes.push(d.all([a.at.reached, b.at.reached, overlap]));
+                }
             }
         }
         Ok(d.any(clashes))

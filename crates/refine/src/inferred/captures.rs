@@ -1,5 +1,6 @@
 //! What may be left of a pointer parameter once the function is over.
 
+use enumset::EnumSet;
 use pebble_ir::{Capture, Captures, Exit, Function, Kind, Op, Operand};
 
 /// For each instruction, whether it may give a pointer that is based on the parameter.
@@ -37,14 +38,19 @@ pub fn is_based(operand: &Operand, parameter: usize, is_derived: &[bool]) -> boo
         || operand.as_instruction().is_some_and(|index| is_derived[index])
 }
 
-pub fn of(function: &Function, parameter: usize) -> Captures {
-    let (is_derived, mut found) = (derived(function, parameter), Captures::NONE);
-    let address = Capture::Address | Capture::WhetherNull;
-    for instruction in &function.instructions {
+/// For each instruction, what it lets out of the parameter.
+pub fn by_instruction(
+    function: &Function,
+    parameter: usize,
+    is_derived: &[bool],
+) -> Vec<EnumSet<Capture>> {
+    let (address, mut found) =
+        (Capture::Address | Capture::WhetherNull, vec![EnumSet::empty(); is_derived.len()]);
+    for (index, instruction) in function.instructions.iter().enumerate() {
         let is_volatile = instruction.kind.access().is_some_and(|access| access.is_volatile);
         for (position, operand) in instruction.operands.iter().enumerate() {
-            found.otherwise |= match (&instruction.kind, position) {
-                _ if !is_based(operand, parameter, &is_derived) => continue,
+            found[index] |= match (&instruction.kind, position) {
+                _ if !is_based(operand, parameter, is_derived) => continue,
                 (Kind::Store(_), 0) => Capture::ALL,
                 (kind, _) if kind.access().is_some() && is_volatile => address,
                 (kind, _) if kind.access().is_some() => continue,
@@ -92,7 +98,14 @@ pub fn of(function: &Function, parameter: usize) -> Captures {
             };
         }
     }
-    found.by_result = found.otherwise;
+    found
+}
+
+pub fn of(function: &Function, parameter: usize) -> Captures {
+    let is_derived = derived(function, parameter);
+    let otherwise =
+        by_instruction(function, parameter, &is_derived).into_iter().flatten().collect();
+    let mut found = Captures { by_result: otherwise, otherwise };
     let is_returned =
         |exit: &Exit| exit.operand().is_some_and(|value| is_based(value, parameter, &is_derived));
     if function.blocks.iter().any(|block| is_returned(&block.exit)) {

@@ -1,7 +1,7 @@
 //! Attributes that the target adds, and that follow from the source's text or from the rest of the module.
 //! This is trusted: it gives them to the source.
 
-mod captures;
+pub mod captures;
 mod initializes;
 
 use itertools::Itertools;
@@ -84,6 +84,12 @@ pub fn strengthened(
             neighbors.cannot_recurse || cannot_recurse(target, neighbors.bodies)
         }
         Some(Assertion::NoSynchronization) => !target.instructions.iter().any(may_synchronize),
+        Some(Assertion::TargetState(allowed)) => {
+            target.instructions.iter().all(|own| match &own.kind {
+                Kind::Call(call) => call.promises.target_state.0.is_subset(*allowed),
+                _ => true,
+            })
+        }
         Some(Assertion::Initializes(parameter, ranges)) => {
             initializes::all_of(source, *parameter, ranges)
         }
@@ -160,16 +166,23 @@ pub fn with_results(
 
 /// An attribute that the model does not see, and that the target's text may no longer live up to.
 pub fn unkept([source, target]: [&Function; 2]) -> Option<&Unmodelled> {
-    target.unmodelled.iter().find(|attribute| match &attribute.assertion {
+    // Of captures, a front end may know more than the text shows.
+    let is_due = |own: &Unmodelled| match own.assertion {
+        Some(Assertion::Captures(parameter)) => captures::of(source, parameter)
+            .is_within(target.parameters[parameter].constraints.captures),
+        _ => true,
+    };
+    target.unmodelled.iter().find(|attribute| !is_shown(target, attribute) && is_due(attribute))
+}
+
+/// Whether an attribute of a parameter says no more than the text shows.
+pub fn is_shown(function: &Function, attribute: &Unmodelled) -> bool {
+    match &attribute.assertion {
         Some(Assertion::Initializes(parameter, ranges)) => {
-            !initializes::all_of(target, *parameter, ranges)
+            initializes::all_of(function, *parameter, ranges)
         }
-        // A front end may know more than the text shows.
-        Some(Assertion::Captures(parameter)) => {
-            let allowed = target.parameters[*parameter].constraints.captures;
-            !captures::of(target, *parameter).is_within(allowed)
-                && captures::of(source, *parameter).is_within(allowed)
-        }
-        _ => false,
-    })
+        Some(Assertion::Captures(parameter)) => captures::of(function, *parameter)
+            .is_within(function.parameters[*parameter].constraints.captures),
+        _ => true,
+    }
 }

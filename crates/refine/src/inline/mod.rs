@@ -1,6 +1,8 @@
 //! Guesses which calls of the source the target has inlined. A bad guess costs a proof, and cannot make a wrong one.
 
+mod scopes;
 mod splice;
+mod unwinding;
 
 use itertools::Itertools;
 use pebble_ir::draft::Draft;

@@ -4,14 +4,14 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_ir::draft::{Draft, DraftBlock};
+use pebble_ir::draft::Draft;
 use pebble_ir::{
-    Access, BlockId, Call, Constraints, Exit, Function, Instruction, Kind, Operand, Type,
+    Access, BlockId, Call, Constraints, Exit, Function, Instruction, Kind, Operand, Scopes, Type,
 };
 
-use crate::claims::accesses::is_of_scopes;
+use super::{scopes, unwinding};
 
-fn call_of(instruction: &Instruction) -> Option<&Arc<Call>> {
+pub fn call_of(instruction: &Instruction) -> Option<&Arc<Call>> {
     if let Kind::Call(call) = &instruction.kind { Some(call) } else { None }
 }
 
@@ -70,12 +70,9 @@ fn constrained(ty: &Type, value: Operand, constraints: &Constraints) -> Instruct
     Instruction { constraints, ..Instruction::new("", ty.clone(), Kind::Same, vec![value]) }
 }
 
-/// What an instruction says of the callee's frame and scopes does not hold of the caller's.
+/// What an instruction says of the callee's frame does not hold of the caller's.
 fn fit_into_caller(instruction: &mut Instruction, outer: &Call) {
-    let fit = |access: &mut Access| {
-        access.is_tail &= outer.is_tail;
-        access.claims.retain(|claim| !is_of_scopes(claim));
-    };
+    let fit = |access: &mut Access| access.is_tail &= outer.is_tail;
     match &mut instruction.kind {
         Kind::Load(access)
         | Kind::Store(access)
@@ -105,9 +102,7 @@ pub fn splice(draft: &mut Draft, site: &Site, callee: &Function) -> bool {
         Exit::Invoke(ways) if is_last => Some(ways),
         _ => None,
     };
-    let has_handlers =
-        callee.blocks.iter().any(|block| matches!(block.exit, Exit::Invoke(_) | Exit::Unwind));
-    if ways.is_some() && has_handlers {
+    if ways.is_some_and(|[_, handler]| !unwinding::can_join(draft, handler, callee)) {
         return false;
     }
 
@@ -127,6 +122,16 @@ pub fn splice(draft: &mut Draft, site: &Site, callee: &Function) -> bool {
         draft.blocks[home].instructions.push(passed);
         arguments[position] = Operand::Instruction(passed);
     }
+    let numbers = draft.instructions.iter().flat_map(|own| own.scopes.all());
+    let free = numbers.map(|scope| scope.number.max(scope.domain) + 1).max().unwrap_or(0);
+    let (declared, scopes) = scopes::in_place(callee, &call, free);
+    for scope in declared {
+        let mut declaration =
+            Instruction::new("", Type::Void, Kind::Call(Call::declaration().into()), Vec::new());
+        declaration.scopes = Scopes { declared: Some(scope), ..Scopes::default() }.into();
+        let declaration = draft.push(declaration);
+        draft.blocks[home].instructions.push(declaration);
+    }
     let (first_block, first) = (draft.blocks.len(), draft.instructions.len());
     let rest_id = first_block + callee.blocks.len();
     let relocate = |operand: &mut Operand| match operand {
@@ -135,7 +140,8 @@ pub fn splice(draft: &mut Draft, site: &Site, callee: &Function) -> bool {
         Operand::Constant(_) => {}
     };
     let Draft { instructions, blocks } = Draft::of(callee);
-    for mut instruction in instructions {
+    for (mut instruction, scopes) in instructions.into_iter().zip(scopes) {
+        instruction.scopes = scopes.into();
         instruction.operands.iter_mut().for_each(relocate);
         if let Kind::Phi(from) = &mut instruction.kind {
             from.iter_mut().for_each(|block| *block += first_block);
@@ -184,11 +190,8 @@ pub fn splice(draft: &mut Draft, site: &Site, callee: &Function) -> bool {
 
     let body = first_block..rest_id;
     match ways {
-        Some([_, handler]) => {
-            let throwers = body.flat_map(|block| catch_in(draft, block, handler)).collect_vec();
-            draft.replace_predecessor(handler, home, &throwers);
-        }
-        None if outer.promises.no_unwind => body.for_each(|block| forbid_unwinding(draft, block)),
+        Some([_, handler]) => unwinding::join(draft, body, home, handler),
+        None if outer.promises.no_unwind => body.for_each(|block| unwinding::forbid(draft, block)),
         None => {}
     }
     true
@@ -221,46 +224,4 @@ fn move_frame(draft: &mut Draft, entry: BlockId) -> Vec<usize> {
     draft.blocks[entry].instructions = kept;
     draft.blocks[0].instructions.splice(0..0, objects);
     ends
-}
-
-/// Makes an `invoke` of each call in `block` that may unwind, and gives the blocks that those end.
-fn catch_in(draft: &mut Draft, mut block: BlockId, handler: BlockId) -> Vec<BlockId> {
-    let mut throwers = Vec::new();
-    loop {
-        let may_unwind = |index: &usize| {
-            call_of(&draft.instructions[*index]).is_some_and(|call| !call.promises.no_unwind)
-        };
-        let Some(offset) = draft.blocks[block].instructions.iter().position(may_unwind) else {
-            return throwers;
-        };
-        let (next, own) = (draft.blocks.len(), &mut draft.blocks[block]);
-        let rest = DraftBlock {
-            name: String::new(),
-            position: [&own.position[..], &[1]].concat(),
-            instructions: own.instructions.split_off(offset + 1),
-            exit: std::mem::replace(&mut own.exit, Exit::Invoke([next, handler])),
-            must_progress: std::mem::take(&mut own.must_progress),
-        };
-        let successors = rest.exit.successors();
-        draft.blocks.push(rest);
-        successors
-            .into_iter()
-            .unique()
-            .for_each(|after| draft.replace_predecessor(after, block, &[next]));
-        throwers.push(block);
-        block = next;
-    }
-}
-
-fn forbid_unwinding(draft: &mut Draft, block: BlockId) {
-    let DraftBlock { instructions, exit, .. } = &draft.blocks[block];
-    let uncaught = instructions.len() - usize::from(matches!(exit, Exit::Invoke(_)));
-    for index in &instructions[..uncaught] {
-        if let Kind::Call(call) = &mut draft.instructions[*index].kind
-            && call.callee.is_operand()
-            && !call.is_speculatable
-        {
-            Arc::make_mut(call).promises.no_unwind = true;
-        }
-    }
 }

@@ -185,8 +185,14 @@ impl Stepper<'_, '_> {
     }
 }
 
-/// An error says what was not shown, perhaps of a state that cannot be reached.
-pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
+/// An error says what was not shown, perhaps of a state that cannot be reached. `is_refuted` is asked once, before
+/// more effort goes into a proof that has failed.
+pub fn prove(
+    pair: &Pair<'_>,
+    budget: &Budget,
+    is_refuted: impl FnOnce() -> bool,
+) -> Result<(), String> {
+    let mut is_refuted = Some(is_refuted);
     let (mut plan, mut failure) = (Plan::new(pair), None);
     let mut settings = Settings {
         is_exact: false,
@@ -219,7 +225,7 @@ pub fn prove(pair: &Pair<'_>, budget: &Budget) -> Result<(), String> {
             Ok(()) if !budget.is_exhausted() => return Ok(()),
             result => failure = failure.or(result.err()),
         }
-        if budget.is_exhausted() {
+        if budget.is_exhausted() || is_refuted.take().is_some_and(|ask| ask()) {
             break;
         } else if plan.has_cuts() && plan.daring < Daring::All {
             plan.dare(if plan.daring == Daring::None && plan.has_bounds {

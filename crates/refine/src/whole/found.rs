@@ -15,7 +15,6 @@ use rustc_hash::FxHashMap;
 use super::query::{Plan, Query};
 use super::report;
 use crate::Counterexample;
-use crate::claims::Picking;
 use crate::pair::{Inputs, Pair};
 
 /// What making a counterexample simpler may cost, for each attempt.
@@ -279,12 +278,7 @@ pub fn replay(
             answers.variables.extend(lanes);
         }
     }
-    let plan = Plan {
-        has_undef_inputs: false,
-        picking: Picking::Any,
-        ties_freezes: false,
-        unrolling: Unrolling::ONCE,
-    };
+    let plan = Plan::exact(Unrolling::ONCE);
     run(
         &Pair::new(pair[0], pair[1], Inputs::NeverUndef),
         plan,

@@ -3,10 +3,13 @@
 //! The first question takes the inputs never to be `undef`. Most pairs then need no second one: where the
 //! target uses each input once, the source can give all its uses that draw, and the terms are the same.
 
+mod doubts;
 mod found;
+mod inventor;
 mod query;
 mod random;
 mod report;
+mod walk;
 
 use std::rc::Rc;
 
@@ -20,6 +23,7 @@ use pebble_solver::{Budget, Method, Simplifier};
 use query::{Plan, Query};
 pub use random::search as test;
 use rustc_hash::FxHashSet;
+pub use walk::Walks;
 
 use crate::claims::{Kind, Picking};
 use crate::pair::{Inputs, Pair};
@@ -129,12 +133,7 @@ impl<'a> Attempt<'a> {
     }
 
     fn decide(&mut self) -> Result<Finding, Open> {
-        let exact = Plan {
-            has_undef_inputs: false,
-            picking: Picking::Any,
-            ties_freezes: false,
-            unrolling: self.unrolling,
-        };
+        let exact = Plan::exact(self.unrolling);
         let (with_undef, work_at_first) =
             (Plan { has_undef_inputs: true, ..exact }, self.budget.work_left());
         match self.settle(exact, self.budget)? {
@@ -258,12 +257,7 @@ pub fn smt2(
         .or(loops)
         .or_else(|| pair.bar_to_proof.as_ref().map(Open::to_string))
         .map_or(Ok(()), Err)?;
-    let plan = Plan {
-        has_undef_inputs: inputs == Inputs::Any,
-        picking: Picking::Any,
-        ties_freezes: false,
-        unrolling: Unrolling::ONCE,
-    };
+    let plan = Plan { has_undef_inputs: inputs == Inputs::Any, ..Plan::exact(Unrolling::ONCE) };
     let query = Query::new(&terms, &pair, plan, Oracle::default(), budget)
         .map_err(|open| open.to_string())?;
     let describe = |variable: Term| {
@@ -287,12 +281,8 @@ pub fn smt2(
 /// Whether every input makes the function poison or undefined behavior.
 pub fn is_vacuous(function: &Function, budget: &Budget) -> bool {
     let (pair, d) = (Pair::new(function, function, Inputs::NeverUndef), &Simplifier::idle());
-    let plan = Plan {
-        has_undef_inputs: false,
-        picking: Picking::Witness,
-        ties_freezes: true,
-        unrolling: Unrolling::ONCE,
-    };
+    let plan =
+        Plan { picking: Picking::Witness, ties_freezes: true, ..Plan::exact(Unrolling::ONCE) };
     pair.is_arithmetic()
         && Query::new(d, &pair, plan, Oracle::default(), budget).is_ok_and(|query| {
             let is_poison = |result: &pebble_interp::Value<Term>| {

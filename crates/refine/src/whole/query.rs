@@ -2,16 +2,15 @@
 
 use itertools::Itertools;
 use pebble_bits::{Domain, Term};
-use pebble_interp::machine::{
-    self, Action, Behavior, Cause, Guide, Halt, Machine, Moment, Unrolling,
-};
+use pebble_interp::machine::{self, Behavior, Guide, Halt, Machine, Moment, Unrolling};
 use pebble_interp::world::{Oracle, Settings, Side, Site, Subject};
 use pebble_interp::{Lanes, Value};
 use pebble_ir::nest::Loop;
-use pebble_ir::{Effects, Function, Parameter, Touch};
+use pebble_ir::{Function, Parameter, Touch};
 use pebble_solver::{Answer, Budget, Exhausted, Simplifier, solve_for_all};
 use rustc_hash::FxHashMap;
 
+use super::doubts::{doubts, excuse, excuse_integer_copies, may_be_reordered, may_not_be_fresh};
 use crate::claims::{Behaviors, Draws, Fault, Judge, Kind, Occasion, Picking, Tag, World};
 use crate::pair::Pair;
 use crate::verdict::Open;
@@ -29,6 +28,33 @@ pub struct Plan {
     /// Each `freeze` of the source chooses as its twin does, and is not left to the solver.
     pub ties_freezes: bool,
     pub unrolling: Unrolling,
+    /// Only for a counterexample.
+    pub has_idle_callees: bool,
+}
+
+impl Plan {
+    /// For inputs that are not `undef`, with all choices left to the solver.
+    pub fn exact(unrolling: Unrolling) -> Self {
+        Self {
+            has_undef_inputs: false,
+            picking: Picking::Any,
+            ties_freezes: false,
+            unrolling,
+            has_idle_callees: false,
+        }
+    }
+
+    pub fn settings(self, pair: &Pair<'_>) -> Settings {
+        let functions = pair.functions();
+        Settings {
+            grain: machine::grain(functions),
+            has_undef_inputs: self.has_undef_inputs,
+            limits_callees: limits_callees(functions[0]),
+            ignores_bodies: !pair.may_know_more(),
+            has_idle_callees: self.has_idle_callees,
+            ..Settings::default()
+        }
+    }
 }
 
 /// An instruction that ran.
@@ -128,12 +154,7 @@ impl<'d> Query<'d> {
         budget: &Budget,
     ) -> Result<Self, Open> {
         let (functions, is_replay) = (pair.functions(), oracle.answers.is_some());
-        let settings = Settings {
-            grain: machine::grain(functions),
-            has_undef_inputs: plan.has_undef_inputs,
-            limits_callees: limits_callees(functions[0]),
-            ..Settings::default()
-        };
+        let settings = plan.settings(pair);
         let (mut world, mut draws) =
             (World::new(d, functions, settings), Draws::new(plan.picking, None));
         (world.oracle, world.history.step_limit) = (oracle, MAX_READ_STEPS);
@@ -223,7 +244,23 @@ impl<'d> Query<'d> {
             }
         }
         faults.retain(|located| !d.is(&located.fault.happens, false));
-        let (mut plain, mut drawn) = (judge.breaks_types(&source)?, d.bool(false));
+        excuse(judge.world, &mut faults, functions, &target);
+        if pair.forgives_integer_copies {
+            excuse_integer_copies(d, &mut faults);
+        }
+        let breaks_types = judge.clash(
+            &source,
+            |own| own.access.tag.is_some(),
+            |a, b| {
+                a.access.tag.as_ref().zip(b.access.tag.as_ref()).is_some_and(|(a, b)| a.excludes(b))
+            },
+        )?;
+        let may_break_scopes = judge.clash(
+            &source,
+            |own| own.scopes.says_something(),
+            |a, b| a.scopes.excludes(&b.scopes),
+        )?;
+        let (mut plain, mut drawn) = (breaks_types, d.bool(false));
         for hazard in &source.hazards {
             let (always, happens) = (
                 hazard.danger.in_lanes(d, hazard.danger.value()),
@@ -243,8 +280,14 @@ impl<'d> Query<'d> {
             (*holds, Open::Suspicious(format!("whether they differ depends on {what}")))
         }));
         doubts.push((
-            may_be_reordered(d, [&source, &target], &faults),
+            may_be_reordered(d, functions, [&source, &target], &faults),
             Open::Suspicious("their calls differ, but the attributes may allow that".to_owned()),
+        ));
+        doubts
+            .push((may_break_scopes, Open::NoModel("where a scope of `!noalias` ends".to_owned())));
+        doubts.push((
+            may_not_be_fresh(&world, &source),
+            Open::NoModel("`noalias` on the result of a call".to_owned()),
         ));
         let in_general = [
             world.opaque_constants.first().cloned().map(Open::NoModel),
@@ -257,7 +300,7 @@ impl<'d> Query<'d> {
             in_general
                 .into_iter()
                 .flatten()
-                .chain(pair.bar_to_refutation.clone())
+                .chain(pair.bar_to_refutation().cloned())
                 .map(|open| (d.bool(true), open)),
         );
         let plain_premise = d.and_not(&d.all(world.facts.iter().copied()), &plain);
@@ -342,97 +385,11 @@ impl<'d> Query<'d> {
     }
 }
 
-/// `swaps` are the conditions under which the two pass different objects of their own.
-fn doubts(
-    d: &Simplifier,
-    behaviors: [&Behavior<Term>; 2],
-    mut swaps: Vec<Term>,
-) -> Vec<(Term, Open)> {
-    let shown = behaviors.map(|behavior| {
-        let sights = behavior
-            .events
-            .iter()
-            .filter(|event| !matches!(event.action, Action::Return | Action::Unwind));
-        sights
-            .map(|event| {
-                (event, event.sight.iter().flat_map(|sight| sight.memory.leaked()).collect_vec())
-            })
-            .collect_vec()
-    });
-    let is_any_shown = shown.iter().flatten().any(|(_, leaked)| !leaked.is_empty());
-    for ((old, before), (new, after)) in
-        shown[0].iter().filter(|_| is_any_shown).cartesian_product(&shown[1])
-    {
-        let is_same_moment = d.eq(&old.number, &new.number);
-        if before != after && new.action.follows_from(&old.action) && !d.is(&is_same_moment, false)
-        {
-            swaps.push(d.all([old.at.reached, new.at.reached, is_same_moment]));
-        }
-    }
-    let in_words = |cause: &Cause| match cause {
-        Cause::NoModel(what) => Open::NoModel(what.clone()),
-        Cause::DependsOn(what) => {
-            Open::Suspicious(format!("whether they differ depends on {what}"))
-        }
-    };
-    let own = behaviors
-        .into_iter()
-        .flat_map(|behavior| &behavior.doubts)
-        .map(|doubt| (doubt.reached, in_words(&doubt.cause)));
-    own.chain([(
-        d.any(swaps),
-        Open::Suspicious(
-            "they let out different objects of their own, which may or may not be alike".to_owned(),
-        ),
-    )])
-    .collect()
-}
-
-fn limits_callees(source: &Function) -> bool {
+pub fn limits_callees(source: &Function) -> bool {
     let (effects, is_denied) = (source.promises.effects, |parameter: &Parameter| {
         parameter.constraints.denied.contains(Touch::Write)
     });
     source.promises.no_free
         || !(effects.other & effects.arguments).contains(Touch::Write)
         || source.parameters.iter().any(is_denied)
-}
-
-/// Calls that touch only some memory may change places, and one whose writes are not needed may go.
-fn may_be_reordered(d: &Simplifier, behaviors: [&Behavior<Term>; 2], faults: &[Located]) -> Term {
-    let calls = behaviors.map(|behavior| {
-        let effects = behavior.events.iter().filter_map(|event| {
-            if let Action::Call(contract) = &event.action {
-                Some((event, contract.effects))
-            } else {
-                None
-            }
-        });
-        effects.collect_vec()
-    });
-    let (has_several, has_other_count) = (calls[0].len() > 1, calls[0].len() != calls[1].len());
-    let is_loose = |effects: &Effects| {
-        *effects != Effects::default()
-            && (has_several || (has_other_count && !effects.inaccessible.contains(Touch::Write)))
-    };
-    let loose = calls
-        .iter()
-        .flatten()
-        .filter(|(_, effects)| is_loose(effects))
-        .map(|(event, _)| event)
-        .collect_vec();
-    let is_of_order = |located: &&Located| match located.fault.kind {
-        Kind::Unmatched => true,
-        Kind::Input(..) | Kind::Content(..) => {
-            loose
-                .iter()
-                .filter(|event| event.at.site.side == Side::Target)
-                .any(|event| event.at.site == located.site)
-                && loose.len() > 2
-        }
-        _ => false,
-    };
-    d.and(
-        &d.any(loose.iter().map(|event| event.at.reached)),
-        &d.any(faults.iter().filter(is_of_order).map(|located| located.fault.happens)),
-    )
 }

@@ -7,9 +7,10 @@ use pebble_bits::{Assignment, Bits, Domain, Term};
 use pebble_interp::machine::{Action, Event, site_text};
 use pebble_interp::world::{Making, Name, Part, Reach, Site, Subject};
 use pebble_interp::{Lane, Value};
-use pebble_ir::{Function, Type};
+use pebble_ir::{Exit, Function, Type};
 
 use super::query::{Located, Query};
+use crate::changes::exit_at;
 use crate::claims::Kind;
 use crate::pair::Pair;
 use crate::{Counterexample, Reason, Trace};
@@ -61,9 +62,10 @@ pub fn counterexample(
     let reason = match &fault.kind {
         Kind::Input(index, lanes) => {
             let ty = match functions[1].instructions.get(site.index) {
-                Some(call) => functions[1].type_of(&call.operands[*index]),
-                None => &functions[1].result,
+                Some(call) => call.operands.get(*index),
+                None => exit_at(functions[1], site.index).and_then(Exit::operand),
             };
+            let ty = functions[1].type_of(ty?);
             let [old, new] = lanes.each_ref().map(|lanes| reporter.lanes_text(ty, lanes));
             if is_return {
                 let results = ["the source's result", "the target's result"]

@@ -7,6 +7,7 @@ import shutil
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from . import builds, pairs
@@ -21,7 +22,7 @@ LISTED_PASSES = 24
 ALIVE_SAMPLE = 100
 ALIVE_SECONDS = 10
 REFUSED_METADATA = re.compile(r", !(tbaa|tbaa\.struct|llvm\.loop|prof|srcloc) !\d+")
-GROWTH = [2, 20, 200]
+GROWTH = [2, 20]
 HEAD = """struct state { int count, limit, *table; unsigned char *out; unsigned bits; };
 int flush(struct state *, int);
 int work(struct state *s, const unsigned char *in, long n) {
@@ -125,7 +126,6 @@ def compare(
 
 
 def measure_growth(setup: Setup, report: Report) -> None:
-    """With time enough for each step, so that no limit flatters the larger function."""
     rows: list[list[Cell]] = []
     for copies in GROWTH:
         source = setup.work / f"growth-{copies}.c"
@@ -133,10 +133,9 @@ def measure_growth(setup: Setup, report: Report) -> None:
         source.write_text(f"{HEAD}{''.join(parts)}  return sum;\n}}\n", "utf-8")
         compiler: Command = [llvm("clang"), "-O2", "-fno-vectorize", "-fno-unroll-loops"]
         compiler = [*compiler, "-S", "-emit-llvm", source, "-o", source.with_suffix(".ll")]
-        options = ["--json", "--jobs=1", f"--timeout={copies}"]
-        done = run([setup.pebble, "validate", *options, "--", *compiler], ANY_VERDICT)
+        done = run([setup.pebble, "validate", "--json", "--jobs=1", "--", *compiler], ANY_VERDICT)
         findings = [json.loads(line) for line in done.stdout.splitlines()]
         proofs = [own["seconds"] for own in findings if own["verdict"] == "valid"]
         size = sum(setup.instruction_counts(source.with_suffix(".ll")).values())
-        rows.append([size, share(findings), 1000 * sum(proofs) / len(proofs), done.peak_mib])
-    report.table("One function", ["instructions", "proved", "ms a proof", "MiB"], rows)
+        rows.append([size, share(findings), 1000 * median(proofs), done.peak_mib])
+    report.table("One function", ["instructions", "proved", "median ms of a proof", "MiB"], rows)

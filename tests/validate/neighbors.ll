@@ -330,7 +330,7 @@ define void @dead_before_a_writer() {
   ret void
 }
 
-; CHECK: @overwritten_after_a_writer: unknown: {{.*}}what a call of @only_writes overwrites without reading
+; CHECK: @overwritten_after_a_writer: unknown: {{.*}}the memory that a callee may overwrite
 define void @overwritten_after_a_writer(ptr %p) {
   «store i8 1, ptr %p¦»
   call void @only_writes(ptr %p)

@@ -265,7 +265,7 @@ define void @copy_aligned(ptr %p) {
   ret void
 }
 
-; CHECK: @only_throws: unknown: there is no model of the instruction `landingpad`
+; CHECK: @only_throws: invalid: value mismatch
 define i8 @only_throws() personality ptr @personality {
   %v = invoke noundef range(i8 0, 0) i8 @get() to label %next unwind label %thrown
 next:

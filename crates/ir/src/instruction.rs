@@ -261,6 +261,16 @@ impl Call {
     }
 }
 
+impl Access {
+    /// What a copy of `length` bytes need not preserve.
+    pub fn gaps(&self, length: u64) -> Vec<std::ops::Range<u64>> {
+        let ends = [0].into_iter().chain(self.fields.iter().map(|(start, size, _)| start + size));
+        let starts = self.fields.iter().map(|(start, ..)| length.min(*start)).chain([length]);
+        let gaps = ends.zip(starts).map(|(end, next)| end..next);
+        gaps.filter(|gap| !gap.is_empty() && !self.fields.is_empty()).collect()
+    }
+}
+
 impl Callee {
     /// Then it is the last.
     pub fn is_operand(self) -> bool {
@@ -302,6 +312,16 @@ impl Instruction {
         self.is_freeze()
             || self.float().is_some_and(|float| float.chooses())
             || matches!(self.kind, Kind::CompareBytes { .. })
+    }
+
+    /// Of a pad.
+    pub fn takes_every_exception(&self) -> bool {
+        match &self.kind {
+            Kind::Call(call) => {
+                call.signature.iter().any(|part| part == Call::CATCHES_ALL || part == "cleanup")
+            }
+            kind => *kind == Kind::Landing,
+        }
     }
 
     pub fn is_phi(&self) -> bool {

@@ -57,7 +57,10 @@ impl<'m> Body<'_, 'm> {
         }
         own.retain(|attribute| !declared.contains(attribute));
 
-        if let Some(kind) = marker(&callee.name()) {
+        let is_pointer =
+            |own: &Value<'m>| matches!(self.lifter.ty(own.ty()), pebble_ir::Type::Pointer(_));
+        let has_pointers = arguments.iter().all(is_pointer);
+        if let Some(kind) = marker(source).filter(|_| has_pointers) {
             // As an opaque call it would leave its object dead, and all that follows undefined.
             let is_plain = own.is_empty()
                 && attached.is_empty()
@@ -278,9 +281,12 @@ impl<'m> Body<'_, 'm> {
     }
 }
 
-fn marker(name: &[u8]) -> Option<Kind> {
-    let markers =
-        [("llvm.lifetime.start", Kind::LifetimeStart), ("llvm.lifetime.end", Kind::LifetimeEnd)];
+pub fn marker(call: views::Call<'_>) -> Option<Kind> {
+    let name = call.function().filter(|_| call.argument_count() == 1)?.value().name();
+    let markers = [
+        ("llvm.lifetime.start.p", Kind::LifetimeStart),
+        ("llvm.lifetime.end.p", Kind::LifetimeEnd),
+    ];
     Some(markers.into_iter().find(|(stem, _)| name.starts_with(stem.as_bytes()))?.1)
 }
 

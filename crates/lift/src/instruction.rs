@@ -169,9 +169,7 @@ impl<'m> Body<'_, 'm> {
             (View::Alloca(alloca), _) => {
                 let bytes = self.lifter.source.allocated_bytes(alloca.plain_type()?)?;
                 let starts = |user: Source<'_>| {
-                    user.as_call().is_some_and(|call| {
-                        call.callee().name().starts_with(b"llvm.lifetime.start")
-                    })
+                    user.as_call().and_then(crate::call::marker) == Some(Kind::LifetimeStart)
                 };
                 let (align, starts_dead) = (alloca.alignment(), source.users().any(starts));
                 (

@@ -86,18 +86,8 @@ impl<'m> Lifter<'m> {
                     c.dereferenceable_or_null = c.dereferenceable_or_null.max(bytes)
                 }
                 ("tbaa", _) if self.tag(node).is_some() => found.tag = self.tag(node),
-                ("tbaa.struct", _) if self.fields(node).is_some() => {
-                    found.fields = self.fields(node).unwrap_or_default();
-                    // What lies between the fields need not be copied.
-                    let end = found
-                        .fields
-                        .iter()
-                        .try_fold(0, |end, (start, size, _)| (*start == end).then_some(end + size));
-                    let length =
-                        source.operands().nth(2).and_then(|length| length.integer()?.to_u64());
-                    if end.is_none() || end != length {
-                        found.others.push(format!("!{kind} {}", self.describer.node(node)));
-                    }
+                ("tbaa.struct", _) if self.fields(node, source).is_some() => {
+                    found.fields = self.fields(node, source).unwrap_or_default()
                 }
                 ("alias.scope", _) => found.scopes[0] = Some(node),
                 ("noalias", _) => found.scopes[1] = Some(node),
@@ -108,13 +98,24 @@ impl<'m> Lifter<'m> {
         found
     }
 
-    fn fields(&mut self, node: Node<'m>) -> Option<Vec<(u64, u64, Arc<TypeTag>)>> {
+    /// `None` unless they are in order, and of a copy of a known length.
+    fn fields(
+        &mut self,
+        node: Node<'m>,
+        source: Instruction<'m>,
+    ) -> Option<Vec<(u64, u64, Arc<TypeTag>)>> {
         let field = |field: &[Part<'m>]| {
             let [start, size, Part::Node(tag)] = field else { return None };
             let small = |part| number(Some(part)).filter(|number| *number < 1 << 32);
             Some((small(start)?, small(size)?, self.tag(*tag)?))
         };
-        node.parts().chunks(3).map(field).collect()
+        let fields: Vec<_> = node.parts().chunks(3).map(field).collect::<Option<_>>()?;
+        source.as_call().and(source.operands().nth(2))?.integer()?;
+        let is_in_order = fields
+            .iter()
+            .tuple_windows()
+            .all(|((start, size, _), (next, ..))| start + size <= *next);
+        is_in_order.then_some(fields)
     }
 
     /// All others are requests to passes.

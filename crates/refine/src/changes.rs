@@ -94,12 +94,15 @@ pub fn operands_at(function: &Function, site: usize) -> &[Operand] {
 /// Whether the instructions that have a `key` stand in other blocks, or in another order.
 pub fn have_moved<'f, K: PartialEq>(
     pair: [&'f Function; 2],
-    key: impl Fn(&'f Instruction) -> Option<K>,
+    key: impl Fn(&'f Function, &'f Instruction) -> Option<K>,
 ) -> bool {
     let [old, new] = pair.map(|function| {
         let blocks = function.blocks.iter().sorted_by_key(|block| block.position);
         let keys = |block: &Block| {
-            function.instructions[block.instructions.clone()].iter().filter_map(&key).collect_vec()
+            function.instructions[block.instructions.clone()]
+                .iter()
+                .filter_map(|own| key(function, own))
+                .collect_vec()
         };
         blocks.map(keys).collect_vec()
     });

@@ -51,7 +51,7 @@ fn verdict(
     let matched = scopes::matched([source, target]);
     let [source, target] = matched.as_ref().map_or([source, target], |pair| pair.each_ref());
     let mut pair = Pair::new(source, target, inputs);
-    pair.forgives_integer_copies = is_of_compile && pair.has_lost_short_copy();
+    pair.is_of_compile = is_of_compile;
     let (finding, step) = decide(&pair, budget);
     match finding {
         Finding::Proved(method) => Verdict::Valid(method),

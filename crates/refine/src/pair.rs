@@ -33,8 +33,8 @@ pub struct Pair<'f> {
     pub spaces: Vec<Space>,
     /// A difference that the model does not see.
     pub bar_to_proof: Option<Open>,
-    /// LLVM does it in every compile, so to call it a fault would bury the one that is looked for.
-    pub forgives_integer_copies: bool,
+    /// A pass has made the target, and no person.
+    pub is_of_compile: bool,
     bar_to_refutation: OnceCell<Option<Open>>,
     may_know_more: OnceCell<bool>,
     alignment: OnceCell<Alignment>,
@@ -76,7 +76,7 @@ impl<'f> Pair<'f> {
             bar_to_proof: unseen_change(source, target)
                 .or_else(|| fast_math::bar_to_proof(source, target))
                 .map(Open::NoModel),
-            forgives_integer_copies: false,
+            is_of_compile: false,
             bar_to_refutation: OnceCell::new(),
             may_know_more: OnceCell::new(),
             alignment: OnceCell::new(),
@@ -168,6 +168,9 @@ fn unseen_change(source: &Function, target: &Function) -> Option<String> {
     if let Some(unkept) = crate::inferred::unkept([source, target]) {
         return Some(format!("{}, which the target may not keep to", unkept.text));
     }
+    if [source, target].into_iter().any(has_unseen_lifetime) {
+        return Some("the lifetime of an `alloca` of this kind".to_owned());
+    }
     let may_recurse = |instruction: &Instruction| matches!(&instruction.kind, Kind::Call(call) if call.callee.is_operand() && call.callee != Callee::Unknown && !call.promises.will_return);
     if target.promises.must_progress
         && !(source.promises.must_progress || source.promises.will_return)
@@ -214,6 +217,15 @@ fn unseen_change(source: &Function, target: &Function) -> Option<String> {
     })
 }
 
+fn has_unseen_lifetime(function: &Function) -> bool {
+    function.instructions.iter().any(|own| match &own.kind {
+        Kind::LifetimeStart | Kind::LifetimeEnd => (own.operands[0].as_instruction())
+            .is_some_and(|object| !matches!(function.instructions[object].kind, Kind::Allocate(_))),
+        Kind::Call(call) => call.name.starts_with("a call of @llvm.lifetime."),
+        _ => false,
+    })
+}
+
 fn hidden_knowledge(source: &Function) -> Option<Open> {
     let unknown = source
         .unmodelled
@@ -247,7 +259,15 @@ fn changed_global(source: &Function, target: &Function) -> Option<Open> {
 
 /// They are events only so that a proof keeps track of them.
 fn other_declarations(pair: [&Function; 2]) -> Option<Open> {
-    have_moved(pair, |own| own.scopes.declared)
+    // One that only reads is taken to see them.
+    let reader = |_, own: &Instruction| match &own.kind {
+        Kind::Call(call) if !call.promises.effects.any().contains(pebble_ir::Touch::Write) => {
+            Some(call.clone())
+        }
+        _ => None,
+    };
+    let has_any = pair[0].instructions.iter().any(|own| own.scopes.declared.is_some());
+    (have_moved(pair, |_, own| own.scopes.declared) || (has_any && have_moved(pair, reader)))
         .then(|| Open::NoModel("a change of where the scopes of `!noalias` begin".to_owned()))
 }
 

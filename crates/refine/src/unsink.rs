@@ -11,7 +11,7 @@ use crate::changes::users;
 /// Of the instructions that are copied, times the edges.
 const MAX_COPIES: usize = 64;
 
-/// For each block that starts with such accesses or addresses, how many instructions come after its phis up to them.
+/// For each block that starts with such accesses, how many instructions come after its phis up to them.
 fn sunk(function: &Function) -> Vec<(BlockId, usize)> {
     let (all, users) = (&function.instructions, users(function));
     let is_plain = |index: &usize| match all[*index].kind {
@@ -22,6 +22,10 @@ fn sunk(function: &Function) -> Vec<(BlockId, usize)> {
     let found = |(id, block): (usize, &pebble_ir::Block)| {
         let phis =
             block.instructions.clone().take_while(|index| all[*index].is_phi()).collect_vec();
+        let is_bare = |phi: &usize| {
+            all[*phi].constraints == Default::default() && all[*phi].unmodelled_flags.is_empty()
+        };
+        phis.iter().all(is_bare).then_some(())?;
         let edges = all[*phis.first()?].operands.len();
         let plain = block
             .instructions
@@ -44,9 +48,7 @@ fn sunk(function: &Function) -> Vec<(BlockId, usize)> {
                 && [*phi, user]
                     .iter()
                     .any(|own| all[last].operands.last() == Some(&Operand::Instruction(*own)));
-            let is_stepped = is_address(user)
-                && all[user].operands[1..].iter().all(|own| own.as_integer().is_some());
-            if is_accessed { Some(last) } else { is_stepped.then_some(user) }
+            is_accessed.then_some(last)
         };
         Some((id, phis.iter().filter_map(end).max()? + 1 - plain.first()?))
     };

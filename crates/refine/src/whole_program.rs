@@ -116,7 +116,25 @@ pub fn may_explain(pair @ [source, target]: [&Function; 2], alignment: &Alignmen
                     _ => roots.is_traceable && old.kind.access().is_some(),
                 })
         };
+        // A body may show that its call leaves memory alone.
+        let is_stored_again = |own: &Instruction| {
+            source
+                .instructions
+                .iter()
+                .filter(|other| {
+                    matches!(other.kind, Kind::Store(_)) && other.operands[1] == own.operands[1]
+                })
+                .count()
+                > 1
+        };
+        let may_be_redundant = twin.is_none()
+            && old.is_some_and(|old| match old.kind {
+                Kind::Load(_) => true,
+                Kind::Store(_) => is_stored_again(old),
+                _ => false,
+            });
         is_unneeded
+            || may_be_redundant
             || old.is_some_and(
                 |old| matches!(&old.kind, Kind::Call(call) if call.callee == Callee::Library),
             )

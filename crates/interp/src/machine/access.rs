@@ -210,6 +210,12 @@ impl<D: Domain> Machine<'_, '_, D> {
                     &instruction.ty,
                     access.tag.as_ref(),
                 );
+                // A pointer that is read as a number may be made a pointer again.
+                if instruction.ty.space().is_none() {
+                    for id in self.world.private_among(&self.state.memory, &operands[0]) {
+                        self.world.leak_held(&mut self.state.memory, id);
+                    }
+                }
                 let is_poison = self.reads_unwritten(&operands[0][0]);
                 if !d.is(&is_poison, false) {
                     held = self.world.choose(
@@ -265,7 +271,7 @@ impl<D: Domain> Machine<'_, '_, D> {
                 );
                 ("fill", &instruction.ty)
             }
-            Kind::Copy { may_overlap, .. } => {
+            Kind::Copy { may_overlap, access } => {
                 let bytes = self.length(&operands[2]);
                 let [to, from] = [(0, Touch::Write), (1, Touch::Read)].map(|(index, touch)| {
                     self.approach(instruction, operands, index, &bytes, touch)
@@ -286,7 +292,21 @@ impl<D: Domain> Machine<'_, '_, D> {
                         only: Some(vec![from.object.clone()]),
                     });
                 }
+                let gaps = access.gaps(d.known(&bytes).map_or(0, |bytes| bytes.low_word()));
                 self.world.copy(&mut self.state.memory, &to, from, bytes);
+                for gap in if self.world.flat.is_none() { gaps } else { Vec::new() } {
+                    let what = Written::Fill {
+                        byte: None,
+                        bytes: d.number(64, (gap.end - gap.start) as i64),
+                    };
+                    self.world.write(
+                        &mut self.state.memory,
+                        &to.plus(d, gap.start),
+                        what,
+                        Default::default(),
+                        None,
+                    );
+                }
                 ("copy", &instruction.ty)
             }
             _ => unreachable!("it is no access"),

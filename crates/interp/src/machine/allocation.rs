@@ -155,7 +155,8 @@ impl<D: Domain> Machine<'_, '_, D> {
             d.is_nonzero(&pointer[0].bits),
             function.type_of(&instruction.operands[0]).space().expect("it takes a pointer"),
         );
-        let is_foreign = d.not(&self.world.is_local(object, |class| *class == Class::Heap));
+        let is_own = self.world.is_local(object, |class| *class == Class::Heap);
+        let is_foreign = d.not(&d.or(&is_own, &self.may_be_unseen(object)));
         let [start, _] = self.world.extent(object, space);
         let faults = [
             d.not(&self.world.is_on_heap(object)),

@@ -163,8 +163,10 @@ impl<D: Domain> Machine<'_, '_, D> {
                 constraints.denied |= !effects.arguments;
             }
         }
-        let writes = effects.any().contains(Touch::Write);
-        let may_free = !call.promises.no_free && writes;
+        let may_free = !call.promises.no_free && effects.any().contains(Touch::Write);
+        // An exception goes by the number of its event.
+        let writes = effects.any().contains(Touch::Write)
+            || (self.frame.exception.is_some() && !call.promises.no_unwind);
         let passed = self.pass_pointers(&pointers, &promised, may_free);
         let sight = self.sight_of_callee(&passed, !effects.other.is_empty());
         // Its sight has what it may write too, since it may leave that as it was.
@@ -458,15 +460,24 @@ impl<D: Domain> Machine<'_, '_, D> {
             self.emit_if(&d.and_not(&stops, &d.bool(is_event)), Action::Stop, Vec::new(), None);
             self.stop_if(&stops);
         }
-        self.frame.unwinds = d.and_not(&unwinds, &d.bool(promises.no_unwind));
+        let unwinds = d.and_not(&unwinds, &d.bool(promises.no_unwind));
         let block = &function.blocks[function.block_of(self.frame.index)];
-        if !(matches!(block.exit, Exit::Invoke(_))
-            && block.instructions.end == self.frame.index + 1)
-        {
-            let unwinds = self.frame.unwinds.clone();
-            self.unwind_if(&unwinds, is_event && !promises.effects.other.is_empty(), None);
-            self.state.running = self.world.guarded(self.state.running, d.not(&unwinds));
-            self.frame.unwinds = d.bool(false);
-        }
+        let passes = match block.exit {
+            Exit::Invoke([_, handler]) if block.instructions.end == self.frame.index + 1 => {
+                let mut instructions =
+                    function.instructions[function.blocks[handler].instructions.clone()].iter();
+                let picking = instructions
+                    .find(|own| !own.is_phi())
+                    .filter(|pad| !pad.takes_every_exception());
+                picking.map_or(d.bool(false), |pad| {
+                    self.world.ask(Subject::Passes(format!("{:?}", pad.operands).into()), number)
+                })
+            }
+            _ => d.bool(true),
+        };
+        let leaves = d.and(&unwinds, &passes);
+        self.unwind_if(&leaves, is_event && !promises.effects.other.is_empty(), None);
+        self.state.running = self.world.guarded(self.state.running, d.not(&leaves));
+        self.frame.unwinds = d.and_not(&unwinds, &passes);
     }
 }

@@ -47,7 +47,8 @@ pub fn grain(pair: [&Function; 2]) -> u64 {
             multiples |= match &instruction.kind {
                 Kind::Load(access) => access.align | of_type(&instruction.ty),
                 Kind::Store(access) => access.align | of_type(function.type_of(&operands[0])),
-                Kind::Copy { .. } => align(0) | align(1) | length(),
+                Kind::Copy { access, .. } => (access.gaps(length()).iter())
+                    .fold(align(0) | align(1) | length(), |all, gap| all | gap.start | gap.end),
                 Kind::Fill(_) => align(0) | length(),
                 Kind::CompareBytes { .. } => 1,
                 // Objects are compared in whole cells.
@@ -90,6 +91,21 @@ pub(super) fn restrictions(function: &Function, parameter: usize) -> Constraints
     Constraints { denied, hides_address, hides_provenance, ..Constraints::default() }
 }
 
+/// Such as an `alloca` or an allocator that is opaque, pointers in a scalable vector, and immutable memory.
+fn has_unseen_objects(function: &Function) -> bool {
+    let gives_one = |own: &pebble_ir::Instruction| match &own.kind {
+        Kind::Call(call) => {
+            own.constraints.noalias
+                || (call.callee != pebble_ir::Callee::Unknown
+                    && call.callee != pebble_ir::Callee::Defined
+                    && own.ty.space().is_some())
+        }
+        kind => kind.access().is_some_and(|access| !access.claims.is_empty()),
+    };
+    function.instructions.iter().any(gives_one)
+        || function.parameters.iter().any(|own| matches!(own.ty, Type::Opaque(_)))
+}
+
 fn exception_type(function: &Function) -> Option<&Type> {
     let pad = function.instructions.iter().find(|own| own.kind == Kind::Landing);
     let resumed = || {
@@ -115,6 +131,7 @@ impl<'f, W> Frame<'f, W> {
             pending,
             unwinds: d.bool(false),
             exception: None,
+            has_unseen_objects: false,
             tags,
             stack,
             exposed,
@@ -152,6 +169,7 @@ impl<'m, 'd, D: Domain> Machine<'m, 'd, D> {
         };
         self.frame.aftermaths =
             self.frame.function.instructions.iter().filter_map(aftermath).unique().collect();
+        self.frame.has_unseen_objects = has_unseen_objects(pair[0]);
         self.frame.exception = pair.into_iter().find_map(exception_type).cloned();
         let frees = pair
             .iter()

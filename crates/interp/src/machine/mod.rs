@@ -96,6 +96,8 @@ pub struct Frame<'f, W> {
     pub pending: Vec<Vec<Edge<W>>>,
     /// The last call was an `invoke`, and unwinds.
     unwinds: W,
+    /// Something without a model may give it memory that its attributes do not speak of.
+    has_unseen_objects: bool,
     /// The type of an exception, if either function has one in a value.
     exception: Option<pebble_ir::Type>,
     /// For each parameter whose pointers are tagged: its tag, and its index.

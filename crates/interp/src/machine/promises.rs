@@ -53,7 +53,18 @@ impl<D: Domain> Machine<'_, '_, D> {
             d.any(arguments.filter(|_| is_allowed).map(|argument| d.eq(&argument.object, object)));
         let is_own = self.world.is_local(object, |class| *class != Class::Argument);
         let is_constant = d.and(&d.bool(touch == Touch::Read), &self.world.is_read_only(object));
-        d.not(&d.any([is_argument, is_own, is_constant]))
+        d.not(&d.any([is_argument, is_own, is_constant, self.may_be_unseen(object)]))
+    }
+
+    pub(super) fn may_be_unseen(&mut self, object: &D::Word) -> D::Word {
+        if !self.frame.has_unseen_objects {
+            return self.d.bool(false);
+        }
+        let is_unseen = self.world.ask(Subject::IsUnseen, object);
+        self.doubt_if(&is_unseen, || {
+            Cause::DependsOn("which memory the function's attributes speak of".to_owned())
+        });
+        is_unseen
     }
 
     pub(super) fn is_forbidden(&mut self, pointer: &Lane<D::Word>, touch: Touch) -> D::Word {

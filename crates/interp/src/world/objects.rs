@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use pebble_bits::{Bits, Domain, deeply};
 use pebble_ir::{Constant, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -99,6 +100,20 @@ impl<D: Domain> World<'_, D> {
     /// Each other object whose extent was asked for, with its start and its end.
     pub fn unknown_objects(&self) -> impl Iterator<Item = (&D::Word, &[D::Word; 2])> {
         self.objects.extents.iter().map(|((object, _), extent)| (object, extent))
+    }
+
+    /// Whether an unknown pointer is to a variable whose address the module may never let out.
+    pub fn reaches_hidden_global(&self, declared_too: bool) -> D::Word {
+        let is_hidden = |(_, object): &(u32, &Object<D::Word>)| {
+            let global = self.modules[0].globals.get(&object.name);
+            matches!(object.class, Class::Global { is_constant: false, .. })
+                && global.is_some_and(|own| {
+                    !own.is_exported && (declared_too || own.initializer.is_some())
+                })
+        };
+        let hidden = self.objects().filter(is_hidden).map(|(id, _)| id).sorted();
+        let pairs = hidden.cartesian_product(self.objects.old.iter().sorted());
+        self.d.any(pairs.map(|(id, unknown)| self.d.eq(unknown, &self.object_word(id))))
     }
 
     /// Ends an object in a run on numbers.
@@ -256,9 +271,7 @@ impl<D: Domain> World<'_, D> {
             _ if self.objects.old.contains(object) => found.has_old = true,
             Some([_, then, other]) => {
                 let [a, b] = [then, other].map(|arm| deeply(|| self.candidates(&arm)));
-                found.known = itertools::Itertools::dedup(itertools::merge(&a.known, &b.known))
-                    .copied()
-                    .collect();
+                found.known = itertools::merge(&a.known, &b.known).dedup().copied().collect();
                 (found.has_old, found.has_any) = (a.has_old || b.has_old, a.has_any || b.has_any);
             }
             None => found.has_any = true,

@@ -51,6 +51,8 @@ pub enum Subject {
     IsOnHeap,
     /// The function has made it.
     IsOwn,
+    /// The same, by an instruction without a model; or it is immutable.
+    IsUnseen,
     /// At a place, after some step of memory's history: the function has not written it yet.
     IsUnwritten(NodeId),
     /// By when it was made and when it is accessed.
@@ -67,6 +69,8 @@ pub enum Subject {
     Computed,
     /// The exception with which it unwinds.
     Thrown,
+    /// That exception goes past a pad with these clauses.
+    Passes(Arc<str>),
     Stops,
     Unwinds,
     Traps,

@@ -23,11 +23,13 @@ fn says_no_more(new: &Touch<Term>, old: &Touch<Term>) -> bool {
     let count = |touch: &Touch<Term>| touch.circumstances.as_ref().map(|own| own.count);
     let is_scoped = !new.scopes.says_something()
         || (count(new) == count(old) && old.scopes.implies(&new.scopes));
-    let is_at_same_time =
-        |claim: &str| new.circumstances == old.circumstances || claim.starts_with("!tbaa.struct ");
+
     is_typed
         && is_scoped
-        && own.claims.iter().all(|claim| other.claims.contains(claim) && is_at_same_time(claim))
+        && own
+            .claims
+            .iter()
+            .all(|claim| other.claims.contains(claim) && new.circumstances == old.circumstances)
         && (old.is_write || !new.is_write)
 }
 

@@ -108,6 +108,8 @@ pub fn in_place(callee: &Function, call: &Instruction, first: u32) -> (Vec<Scope
                 pointers.iter().any(|pointer| captures::is_based(pointer, *parameter, is_derived));
             own.outside.extend((!(is_based || may_find_copy && is_out[index])).then_some(scope));
         }
+        let has_hidden_effects = matches!(&instruction.kind, Kind::Call(call) if !call.promises.effects.inaccessible.is_empty())
+            || instruction.kind == Kind::Free;
         let scope_of = |root: &&Operand| {
             Some(
                 parameters
@@ -121,7 +123,7 @@ pub fn in_place(callee: &Function, call: &Instruction, first: u32) -> (Vec<Scope
                 .iter()
                 .map(scope_of)
                 .collect::<Option<Vec<_>>>()
-                .filter(|_| !reaches_more)
+                .filter(|_| !reaches_more && !has_hidden_effects)
                 .into_iter()
                 .flatten(),
         );

@@ -54,6 +54,8 @@ pub struct Plan<'a> {
     pub leads: FxHashMap<usize, usize>,
     /// By number: the types of the target's phis that have no namesake among the source's.
     pub new_phis: FxHashMap<usize, Vec<Type>>,
+    /// By the target's instruction.
+    pub users: Vec<Vec<usize>>,
     pub changes: FxHashMap<(Side, BlockId), Changes>,
     /// By the target's phi.
     pub refuted: FxHashSet<(usize, Relation)>,
@@ -142,6 +144,7 @@ impl<'a> Plan<'a> {
         };
         let mut plan = Self {
             may_have_hoisted: risks(target, &new) < risks(source, &old),
+            users: if new.is_empty() { Vec::new() } else { crate::changes::users(target) },
             loops: old,
             numbers,
             leads,

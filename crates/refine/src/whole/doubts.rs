@@ -4,13 +4,12 @@ use itertools::Itertools;
 use pebble_bits::{Domain, Term};
 use pebble_interp::machine::{Action, Behavior, Cause, Event};
 use pebble_interp::world::{Part, Side};
-use pebble_ir::{Assertion, Bearing, Effects, Function, Instruction, Touch};
+use pebble_ir::{Assertion, Bearing, Effects, Function, Instruction, Operand, Touch};
 use pebble_solver::Simplifier;
 
 use super::query::Located;
 use crate::changes::have_moved;
 use crate::claims::{Fault, Kind, World};
-use crate::inferred::callee_of;
 use crate::verdict::Open;
 
 /// Marks the faults that an attribute without a model may allow.
@@ -147,10 +146,15 @@ pub fn may_be_reordered(
     behaviors: [&Behavior<Term>; 2],
     faults: &[Located],
 ) -> Term {
-    let is_call = |own: &&Instruction| matches!(own.kind, pebble_ir::Kind::Call(_));
-    if !have_moved(functions, |own| {
-        Some(own).filter(is_call).map(|own| (&own.kind, callee_of(own)))
-    }) {
+    let call = |function: &Function, own: &Instruction| {
+        let name = |operand: &Operand| match operand {
+            Operand::Instruction(maker) => Err(function.instructions[*maker].name.clone()),
+            other => Ok(other.clone()),
+        };
+        matches!(own.kind, pebble_ir::Kind::Call(_))
+            .then(|| (own.kind.clone(), own.operands.iter().map(name).collect_vec()))
+    };
+    if !have_moved(functions, call) {
         return d.bool(false);
     }
     let calls = behaviors.map(|behavior| {

@@ -245,10 +245,12 @@ impl<'d> Query<'d> {
         }
         faults.retain(|located| !d.is(&located.fault.happens, false));
         excuse(judge.world, &mut faults, functions, &target);
-        if pair.forgives_integer_copies {
+        // LLVM does it in every compile, so to call it a fault would bury the one that is looked for.
+        if pair.is_of_compile && pair.has_lost_short_copy() {
             excuse_integer_copies(d, &mut faults);
         }
-        let breaks_types = judge.clash(
+        // Storage may be used again under another type, so a clash need not be undefined behavior.
+        let may_break_types = judge.clash(
             &source,
             |own| own.access.tag.is_some(),
             |a, b| {
@@ -260,7 +262,7 @@ impl<'d> Query<'d> {
             |own| own.scopes.says_something(),
             |a, b| a.scopes.excludes(&b.scopes),
         )?;
-        let (mut plain, mut drawn) = (breaks_types, d.bool(false));
+        let (mut plain, mut drawn) = (d.bool(false), d.bool(false));
         for hazard in &source.hazards {
             let (always, happens) = (
                 hazard.danger.in_lanes(d, hazard.danger.value()),
@@ -288,6 +290,21 @@ impl<'d> Query<'d> {
         doubts.push((
             may_not_be_fresh(&world, &source),
             Open::NoModel("`noalias` on the result of a call".to_owned()),
+        ));
+        doubts.push((
+            may_break_types,
+            Open::Suspicious(
+                "they differ only where accesses overlap whose `!tbaa` tags exclude each other"
+                    .to_owned(),
+            ),
+        ));
+        doubts.push((
+            // The module of a step only declares the variables.
+            world.reaches_hidden_global(pair.is_of_compile),
+            Open::Suspicious(
+                "they differ only if a pointer from outside leads to a global that is not exported"
+                    .to_owned(),
+            ),
         ));
         let in_general = [
             world.opaque_constants.first().cloned().map(Open::NoModel),

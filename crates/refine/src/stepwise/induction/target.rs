@@ -2,6 +2,7 @@
 
 use super::body::Inside;
 use super::{Head, Run, phis};
+use crate::changes::operands_at;
 use crate::stepwise::Stepper;
 use crate::stepwise::adopt::opposite;
 use crate::stepwise::loops::Relation;
@@ -49,6 +50,15 @@ impl Stepper<'_, '_> {
         const MAX_TWINS: usize = 64;
         let [source, target] = self.pair.functions();
         let (own, aligned) = (&target.instructions[index], self.pair.alignment().source_of(index));
+        // What the twins of its users take in its place.
+        let instead = |user: &usize| {
+            let twin = operands_at(source, self.pair.alignment().source_of(*user)?);
+            let position = operands_at(target, *user)
+                .iter()
+                .position(|own| own.as_instruction() == Some(index))?;
+            twin.get(position)?.as_instruction()
+        };
+        let votes = self.plan.users[index].iter().filter_map(instead).counts();
         let is_namesake = |twin: usize| {
             crate::align::stem(&source.instructions[twin].name)
                 .is_some_and(|stem| own.name[1..].starts_with(stem))
@@ -65,7 +75,9 @@ impl Stepper<'_, '_> {
         let twins = near
             .sorted_by_cached_key(|twin| {
                 (
-                    source.instructions[*twin].name != own.name,
+                    source.instructions[*twin].name != own.name
+                        || crate::align::stem(&own.name).is_none(),
+                    std::cmp::Reverse(votes.get(twin)),
                     Some(*twin) != aligned,
                     !is_namesake(*twin),
                 )
@@ -90,7 +102,7 @@ impl Stepper<'_, '_> {
         let bits = twins
             .iter()
             .filter(|twin| own.ty == Type::Int(1) && source.instructions[**twin].ty == own.ty);
-        let (namesakes, others): (Vec<_>, Vec<_>) = same.partition(|relation| matches!(relation, Relation::Source(twin, _) if is_namesake(*twin) || Some(*twin) == aligned));
+        let (namesakes, others): (Vec<_>, Vec<_>) = same.partition(|relation| matches!(relation, Relation::Source(twin, _) if votes.contains_key(twin) || is_namesake(*twin) || Some(*twin) == aligned));
         let (of_phis, casts): (Vec<_>, Vec<_>) = cast.partition(|relation| matches!(relation, Relation::Source(twin, _) if source.instructions[*twin].is_phi()));
         itertools::chain!(
             namesakes,

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use pebble_bits::Term;
-use pebble_interp::machine::{self, Machine, Unrolling};
+use pebble_interp::machine::{Machine, Unrolling};
 use pebble_interp::world::{Oracle, Side};
 use pebble_solver::{Budget, Simplifier};
 use route::Map;

@@ -1,6 +1,7 @@
 //! Checks each pass's change to each function in a run of a compiler.
 
 use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -65,7 +66,11 @@ fn examine_all(steps: &[Step], arguments: &Arguments) -> anyhow::Result<Vec<Find
     bar.start("checking", distinct.len() as u64);
     let examine = |index: &usize| {
         let start = Instant::now();
-        let found = examine(&steps[*index], arguments);
+        // A fault of ours in one step must not lose the thousands of others.
+        let found = catch_unwind(AssertUnwindSafe(|| examine(&steps[*index], arguments)))
+            .unwrap_or_else(|_| {
+                Err(anyhow::anyhow!("Pebble has failed on this step; please report it"))
+            });
         bar.advance(1);
         (*index, (found, start.elapsed().as_secs_f64()))
     };

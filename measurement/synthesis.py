@@ -34,10 +34,16 @@ def measure_mining(setup: Setup, programs: list[Program], report: Report) -> Non
     usage = run([setup.pebble, "mine", *modules, "-o", found])
     run([setup.pebble, "rules", "check", found])
     counts: list[Cell] = [int(number) for number in re.findall(r"\d+", usage.stdout)[:4]]
-    header = ["examined", "expressions", "rules", "sites", "s", "peak MiB"]
-    report.table(
-        "Mining the -O2 IR", header, [[*counts, usage.milliseconds / 1000, usage.peak_mib]]
-    )
+    rules = re.findall(r"^[^#\n]* : (.*)", found.read_text("utf-8"), re.MULTILINE)
+    general = sum(not has_literal(rule) for rule in rules)
+    header = ["examined", "expressions", "rules", "sites", "without literals", "s", "peak MiB"]
+    row = [*counts, general, usage.milliseconds / 1000, usage.peak_mib]
+    report.table("Mining the -O2 IR", header, [row])
+
+
+def has_literal(rule: str) -> bool:
+    """Whether it has a number other than 0, 1 and -1. One in a name, a type or a flag is none."""
+    return any(int(number) > 1 for number in re.findall(r"(?<![\w:@])\d+", rule))
 
 
 def measure_missed(setup: Setup, programs: list[Program], report: Report) -> None:

@@ -1,5 +1,6 @@
 //! Seeded property tests, and tests against outsiders: LLVM's folder, `lli` and Z3.
 
+mod all_widths;
 mod analysis;
 mod effects;
 mod exhaustive;

@@ -8,7 +8,7 @@ use pebble_ir::{Format, Function, Sort};
 use pebble_prove::proof::{self, Proof, Widths};
 use pebble_rules::rule::{Argument, Condition};
 use pebble_rules::{Image, Rule, Source, Table};
-use pebble_synth::infer;
+use pebble_synth::proposal::parsed;
 use pebble_synth::superopt::{OPERATIONS, quick_value};
 use rayon::prelude::*;
 
@@ -80,6 +80,15 @@ fn slips(text: &str) -> Vec<String> {
         .collect()
 }
 
+pub fn planted_slips() -> Vec<String> {
+    let table = built_in();
+    table
+        .written_rules()
+        .into_iter()
+        .flat_map(|instances| slips(&table.rule(instances.start).origin.standalone_text()))
+        .collect()
+}
+
 /// Without the prover: all inputs of one instance, on the scalar interpreter.
 fn is_right_by_definition([source, target]: &[Function; 2]) -> bool {
     naive::inputs(source).all(|input| {
@@ -92,14 +101,9 @@ fn is_right_by_definition([source, target]: &[Function; 2]) -> bool {
 
 #[test]
 fn planted_slips_are_refuted_or_harmless() {
-    let table = built_in();
-    let texts = table
-        .written_rules()
-        .into_iter()
-        .flat_map(|instances| slips(&table.rule(instances.start).origin.standalone_text()))
-        .collect_vec();
+    let texts = planted_slips();
     let judge = |text: &String| {
-        let instances = infer::parsed(text)?;
+        let instances = parsed(text)?;
         let settings = instances.iter().flat_map(|rule| {
             Widths::all(rule, &[1, 2, 3, 4]).into_iter().map(move |widths| (rule, widths))
         });

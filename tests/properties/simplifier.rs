@@ -12,7 +12,7 @@ use pebble_solver::{Precision, Sat, Simplifier};
 
 use crate::support::{ample, operand_sets, typings};
 
-fn is_satisfiable(graph: &Graph, goal: Term) -> bool {
+pub fn is_satisfiable(graph: &Graph, goal: Term) -> bool {
     let program = Program::compile(graph, &graph.variables(&[goal]), &[goal]).unwrap();
     let mut odometer = Odometer::new(&program, 0);
     odometer.find(0..odometer.size, Some).is_some()

@@ -1,7 +1,7 @@
 //! A progress bar on stderr, on a terminal only, for work that lasts over a second.
 
 use std::sync::Once;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use pebble_meter::Progress;
@@ -10,13 +10,12 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Bar {
     bar: ProgressBar,
-    created: Instant,
-    shown: Once,
+    waiting: Once,
 }
 
 impl Default for Bar {
     fn default() -> Self {
-        Self { bar: ProgressBar::hidden(), created: Instant::now(), shown: Once::new() }
+        Self { bar: ProgressBar::hidden(), waiting: Once::new() }
     }
 }
 
@@ -36,19 +35,27 @@ impl Progress for Bar {
         self.bar.set_message(stage.to_owned());
         self.bar.set_length(total);
         self.bar.reset();
+        self.waiting.call_once(|| {
+            let bar = self.bar.downgrade();
+            std::thread::spawn(move || {
+                std::thread::sleep(PATIENCE);
+                let Some(bar) = bar.upgrade().filter(|bar| !bar.is_finished()) else { return };
+                let style =
+                    ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} {eta}");
+                bar.set_style(style.expect("the template is well formed"));
+                // indicatif draws nothing unless stderr is a terminal.
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.tick();
+            });
+        });
     }
 
     fn advance(&self, units: u64) {
-        if self.created.elapsed() > PATIENCE {
-            self.shown.call_once(|| {
-                let style =
-                    ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len} {eta}");
-                self.bar.set_style(style.expect("the template is well formed"));
-                // indicatif draws nothing unless stderr is a terminal.
-                self.bar.set_draw_target(ProgressDrawTarget::stderr());
-            });
-        }
         self.bar.inc(units);
+    }
+
+    fn note(&self, what: &str) {
+        self.bar.set_message(what.to_owned());
     }
 }
 

@@ -112,10 +112,7 @@ impl Fact {
             Self::SignBits => {
                 let sign = d.extend(&d.is_negative(a), d.width(a), true);
                 let top = d.not(&d.lshr(&d.like(a, -1), b));
-                d.and(
-                    &d.is_zero(&d.and(&d.xor(a, &sign), &top)),
-                    &d.ule(b, &d.like(b, d.width(a).into())),
-                )
+                d.and(&d.is_zero(&d.and(&d.xor(a, &sign), &top)), &d.ule(b, &d.width_like(b)))
             }
             Self::Holds(predicate) => semantics::wrapped(d, predicate, words, 1),
             Self::Float(fact) => fact.classes().contain(d, sort, a),

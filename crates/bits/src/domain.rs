@@ -131,14 +131,36 @@ pub trait Domain {
         and And, or Or, xor Xor, eq Eq, ult Ult, slt Slt
     );
 
-    #[inline(always)]
     /// Some order of words, in which to take the operands of an operation that commutes.
+    #[inline(always)]
     fn is_before(&self, _: &Self::Word, _: &Self::Word) -> bool {
         false
     }
 
     fn number(&self, width: u32, value: i64) -> Self::Word {
         self.constant(Bits::signed(width, value))
+    }
+
+    /// `value`, and whether it has a signed or an unsigned representation in `width` bits.
+    #[inline(always)]
+    fn literal(&self, width: u32, value: i128) -> (Self::Word, Self::Word) {
+        let word = i64::try_from(value).map_or_else(
+            |_| self.constant(Bits::from_integer(width, value.into())),
+            |value| self.number(width, value),
+        );
+        (word, self.bool(bits_of(value) <= width))
+    }
+
+    /// The width `of` as a number. A domain may leave widths open, so no meaning makes a number of one otherwise.
+    #[inline(always)]
+    fn width_number(&self, width: u32, of: u32) -> (Self::Word, Self::Word) {
+        self.literal(width, of.into())
+    }
+
+    /// Its own width, which always fits.
+    #[inline(always)]
+    fn width_like(&self, word: &Self::Word) -> Self::Word {
+        self.width_number(self.width(word), self.width(word)).0
     }
 
     #[inline(always)]
@@ -236,6 +258,12 @@ pub trait Domain {
             self.extend(word, width, signed)
         }
     }
+}
+
+/// The least width at which `value` has a signed or an unsigned representation.
+#[inline(always)]
+pub fn bits_of(value: i128) -> u32 {
+    if value < 0 { 129 - value.leading_ones() } else { 128 - value.leading_zeros() }
 }
 
 /// The domain of single bit patterns: the scalar interpreter.

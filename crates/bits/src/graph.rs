@@ -307,3 +307,12 @@ impl Domain for Graph {
         }
     }
 }
+
+/// A domain whose words are terms.
+pub trait Terms: Domain<Word = Term> {
+    fn variable(&self, width: u32) -> Term {
+        self.unknown(width).expect("terms may be variables")
+    }
+}
+
+impl<D: Domain<Word = Term>> Terms for D {}

@@ -12,8 +12,8 @@ pub mod sample;
 mod word;
 
 pub use bits::Bits;
-pub use domain::{Binary, Concrete, Count, Domain};
-pub use graph::{Assignment, Graph, Node, Term};
+pub use domain::{Binary, Concrete, Count, Domain, bits_of};
+pub use graph::{Assignment, Graph, Node, Term, Terms};
 pub use word::{Narrow, Word, low_mask, sign_extend};
 
 /// Grows the stack as needed, since a history of memory or a path may be as long as the function.

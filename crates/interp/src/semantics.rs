@@ -133,7 +133,7 @@ pub fn has_no_value<D: Domain>(d: &D, op: Op, words: &[&D::Word]) -> Option<D::W
 fn shifts_too_far<D: Domain>(d: &D, op: Op, words: &[&D::Word]) -> Option<D::Word> {
     matches!(op, Op::Shl | Op::LShr | Op::AShr | Op::UShlSat | Op::SShlSat).then(|| {
         let amount = words[1];
-        d.not(&d.ult(amount, &d.like(amount, d.width(amount).into())))
+        d.not(&d.ult(amount, &d.width_like(amount)))
     })
 }
 
@@ -203,7 +203,7 @@ pub fn wrapped<D: Domain>(d: &D, op: Op, words: &[&D::Word], width: u32) -> D::W
         Op::Bswap => reversed(d, a, 8),
         Op::Bitreverse => reversed(d, a, 1),
         Op::Fshl | Op::Fshr => {
-            let full = d.like(a, width.into());
+            let full = d.width_like(a);
             let amount = d.urem(words[2], &full);
             let rest = d.sub(&full, &amount);
             let (left, right) = if op == Op::Fshl { (amount, rest) } else { (rest, amount) };

@@ -87,9 +87,11 @@ impl Log {
     }
 
     /// One write for each line, so that processes do not mix theirs. It also ends a line that was cut off.
-    pub fn add(&self, question: &str, answer: &str) {
+    pub fn add(&mut self, question: &str, answer: &str) {
+        let seal = digest(&[question, answer]);
+        let line = format!("\n{seal}");
+        self.seals.insert(seal);
         let Some(path) = &self.path else { return };
-        let line = format!("\n{}", digest(&[question, answer]));
         let file =
             make_parent(path).and_then(|_| OpenOptions::new().append(true).create(true).open(path));
         _ = file.and_then(|mut file| file.write_all(line.as_bytes()));

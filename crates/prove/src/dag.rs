@@ -158,7 +158,11 @@ impl Dag {
                 ),
             });
         }
-        let mut replaced = FxHashMap::from_iter([(old, made[made.len() - 1])]);
+        self.replaced(root, old, made[made.len() - 1])
+    }
+
+    pub fn replaced(&mut self, root: Id, old: Id, new: Id) -> Id {
+        let mut replaced = FxHashMap::from_iter([(old, new)]);
         for id in self.cone(root).into_iter().filter(|id| *id > old) {
             if let Expression::Instruction { op, flags, sort, operands } = self.get(id).clone() {
                 let rebuilt = self.instruction(
@@ -170,7 +174,7 @@ impl Dag {
                 replaced.insert(id, rebuilt);
             }
         }
-        replaced[&root]
+        replaced.get(&root).copied().unwrap_or(root)
     }
 
     /// `root` as a function of all the inputs that there are, and the operand for each of its expressions.

@@ -99,6 +99,15 @@ impl Function {
         look_up(&FUNCTIONS, name, arity).or_else(|| fact().map(Self::Fact))
     }
 
+    pub fn name(self) -> &'static str {
+        let facts = FACTS.iter().map(|(name, _, fact)| (*name, Self::Fact(*fact)));
+        let mut all = FUNCTIONS.iter().map(|(name, _, function)| (*name, *function)).chain(facts);
+        match self {
+            Self::Fact(Fact::Holds(op)) => op.name(),
+            _ => all.find(|(_, function)| *function == self).map_or("", |(name, _)| name),
+        }
+    }
+
     /// That of its arguments, unless any will do.
     pub fn family(self) -> Option<Family> {
         if let Self::Fact(fact) = self { fact.family() } else { Some(Family::Integer) }
@@ -136,7 +145,10 @@ impl Function {
                 } else {
                     d.lshr(&ones, &amount)
                 };
-                return (d.not(&rest), Some(d.ult(&d.like(&count, width.into()), &count)));
+                return (
+                    d.not(&rest),
+                    Some(d.ult(&d.width_number(d.width(&count), width).0, &count)),
+                );
             }
             Self::IsSignedMin => d.is_signed_min(arguments[0]),
             Self::IsSignedMax => d.is_signed_min(&d.not(arguments[0])),

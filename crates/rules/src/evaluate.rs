@@ -64,19 +64,20 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
         let bindings = self.bindings;
         match expr.formula {
             Formula::Constant(node) => bindings.constant(node),
-            Formula::Literal(value) => self.number(value.to_native(), expr),
-            Formula::Width(id) => self.number(bindings.width(id).into(), expr),
+            Formula::Literal(value) => self.number(
+                bindings.domain().literal(bindings.width(expr.width), value.to_native().into()),
+            ),
+            Formula::Width(id) => self.number(
+                bindings.domain().width_number(bindings.width(expr.width), bindings.width(id)),
+            ),
             _ => self.call(expr),
         }
     }
 
     #[inline(always)]
-    fn number(&mut self, value: i64, expr: &Expr) -> Word<B> {
-        let (d, width) = (self.bindings.domain(), self.bindings.width(expr.width));
-        if !fits(value.into(), width) {
-            self.undefined = Some(d.bool(true));
-        }
-        d.number(width, value)
+    fn number(&mut self, (word, fits): (Word<B>, Word<B>)) -> Word<B> {
+        self.undefined_if(Some(self.bindings.domain().not(&fits)));
+        word
     }
 
     #[inline(never)]
@@ -115,29 +116,39 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
             (Formula::Digits(id), _) => {
                 let digits =
                     self.bindings.sort(*id).layout().map_or(0, |layout| layout.fraction + 1);
-                (d.number(width, digits.into()), Some(d.bool(!fits(digits.into(), width))))
+                return self.number(d.literal(width, digits.into()));
             }
             (Formula::LongLiteral(low, high), _) => {
                 let value = i128::from(high.to_native()) << 64 | i128::from(low.to_native());
-                (
-                    d.constant(Bits::from_integer(width, value.into())),
-                    Some(d.bool(!fits(value, width))),
-                )
+                return self.number(d.literal(width, value));
             }
             (Formula::Function(function, _), _) => function.apply(d, sort_of(0), arguments, width),
-            (Formula::Operation(op, _), _) => match sort_of(op.typical_operand()) {
-                operand if is_idle_cast(*op, operand, sort) => (arguments[0].clone(), None),
-                operand if !op.accepts(operand, sort) => (d.number(width, 0), Some(d.bool(true))),
-                _ if op.is_on_integers() => (
-                    semantics::wrapped(d, *op, arguments, width),
-                    semantics::has_no_value(d, *op, arguments),
-                ),
-                operand => on_floats(d, *op, [operand, sort], arguments),
-            },
+            (Formula::Operation(op, _), _) => {
+                operate(d, *op, [sort_of(op.typical_operand()), sort], arguments)
+            }
             _ => unreachable!("`value` knows the others"),
         };
         self.undefined_if(undefined);
         value
+    }
+}
+
+/// An operation on constants, and when it has no value. The sorts are those of its typical operand and its result.
+#[inline(always)]
+pub fn operate<D: Domain>(
+    d: &D,
+    op: Op,
+    [operand, sort]: [Sort; 2],
+    words: &[&D::Word],
+) -> (D::Word, Option<D::Word>) {
+    if is_idle_cast(op, operand, sort) {
+        (words[0].clone(), None)
+    } else if !op.accepts(operand, sort) {
+        (d.number(sort.width(), 0), Some(d.bool(true)))
+    } else if op.is_on_integers() {
+        (semantics::wrapped(d, op, words, sort.width()), semantics::has_no_value(d, op, words))
+    } else {
+        on_floats(d, op, [operand, sort], words)
     }
 }
 
@@ -152,12 +163,6 @@ fn on_floats<D: Domain>(
     let scalars: Vec<_> = words.iter().map(|word| Scalar::defined(d, (*word).clone())).collect();
     let result = float::apply(d, op, &|_| d.bool(false), &[], sorts, &Vec::from_iter(&scalars));
     (result.bits, Some(result.poison))
-}
-
-/// Whether `value` has a signed or an unsigned representation in `width` bits.
-#[inline]
-fn fits(value: i128, width: u32) -> bool {
-    width >= 128 || if value < 0 { value >> (width - 1) == -1 } else { value >> width == 0 }
 }
 
 #[inline(always)]

@@ -15,6 +15,7 @@ mod table;
 
 pub use diagnostic::Diagnostic;
 pub use image::{Aligned, Image};
+pub use language::operators::infix;
 pub use rule::{Origin, Rule};
 pub use source::{Place, Source, Span};
 pub use steps::{DriverStep, DriverSteps};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use itertools::Itertools;
-use pebble_ir::{Family, Flags, Format, Op, Shape, Sort};
+use pebble_ir::{Family, Flag, Flags, Format, Op, Shape, Sort};
 use rkyv::bytecheck::CheckBytes;
 use rkyv::rend::{u16_le, u32_le};
 use rkyv::{Archive, Portable, Serialize};
@@ -175,6 +175,13 @@ impl Formula {
     }
 }
 
+impl Expr {
+    /// Itself, and all beneath it.
+    pub fn parts(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.formula.arguments().iter().flat_map(Self::parts)).collect()
+    }
+}
+
 impl Condition {
     #[inline]
     pub fn is_trivial(&self) -> bool {
@@ -243,6 +250,33 @@ impl Rule {
         range.clone().map(NodeId::new).zip(&self.nodes[range])
     }
 
+    /// Those of its condition, and of its computed flags.
+    pub fn atoms(&self) -> impl Iterator<Item = &Condition> {
+        let of_flags = self
+            .made()
+            .filter_map(|(_, node)| node.instruction())
+            .flat_map(|own| own.computed_flags.iter());
+        of_flags.map(|computed| &computed.when).chain([&self.condition]).flat_map(Condition::atoms)
+    }
+
+    /// All its constant expressions, and their parts.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let of_nodes = self.nodes.iter().filter_map(|node| {
+            if let Kind::Computed(expr) = &node.kind { Some(expr) } else { None }
+        });
+        let of_atoms = self.atoms().flat_map(|atom| match atom {
+            Condition::Test { expr, .. } | Condition::Defined { expr, .. } => vec![expr],
+            Condition::Fact(_, arguments) => arguments
+                .iter()
+                .filter_map(
+                    |own| if let Argument::Constant(expr) = own { Some(expr) } else { None },
+                )
+                .collect(),
+            _ => Vec::new(),
+        });
+        of_nodes.chain(of_atoms).flat_map(Expr::parts)
+    }
+
     /// The atoms that hold whenever the rule applies.
     pub fn demands(&self) -> &[Condition] {
         match &self.condition {
@@ -267,11 +301,11 @@ impl Rule {
         instructions.sorted_by_key(|(_, node)| node.span.start).map(|(id, _)| id).collect()
     }
 
-    /// `nsw@1` for each flag that the pattern neither demands nor rules out.
-    pub fn optional_flags(&self) -> Vec<String> {
+    /// Each flag that the pattern does not demand, with the number of its instruction.
+    pub fn optional_flags(&self) -> Vec<(Flag, usize)> {
         let of = |(number, id): (usize, NodeId)| {
             let flags = self.node(id).instruction().map(Instruction::open_flags);
-            flags.into_iter().flatten().map(move |flag| format!("{flag}@{number}"))
+            flags.into_iter().flatten().map(move |flag| (flag, number))
         };
         self.numbered_instructions().into_iter().enumerate().flat_map(of).collect()
     }

@@ -1,4 +1,4 @@
-//! One simplified goal, on which enumeration, the SAT solver and case splits take turns.
+//! One simplified goal, on which enumeration, the SAT solver, the integers and case splits take turns.
 
 use pebble_bits::{Assignment, Domain, Graph, Term};
 
@@ -7,7 +7,7 @@ use super::{
     Answer, FIRST_SHARE, INSTANT_ENUMERATION, Simplifier, blast, facts, lemmas, offset_lemmas,
     search, split,
 };
-use crate::{Budget, Exhausted, Method};
+use crate::{Budget, Exhausted, Method, integers};
 
 /// The state of the work on one goal, which is kept from one share to the next.
 pub struct Attempt {
@@ -19,6 +19,7 @@ pub struct Attempt {
     fixed: Assignment,
     exact: Slot,
     abstracted: Slot,
+    tries_integers: bool,
     split: Option<split::Split>,
 }
 
@@ -46,6 +47,7 @@ impl Attempt {
         let (goal, fixed) = facts::propagate(&terms, copies[&goal], budget)?;
         let split = split::Split::choose(&terms.graph, goal, depth);
         Ok(Self {
+            tries_integers: depth == 0 && integers::may_help(&terms.graph, goal),
             terms,
             goal,
             variables,
@@ -57,7 +59,11 @@ impl Attempt {
     }
 
     pub fn is_hopeless(&self) -> bool {
-        matches!((&self.exact, &self.abstracted, &self.split), (Slot::Useless, Slot::Useless, None))
+        !self.tries_integers
+            && matches!(
+                (&self.exact, &self.abstracted, &self.split),
+                (Slot::Useless, Slot::Useless, None)
+            )
     }
 
     /// Gives each means `share` more work.
@@ -103,6 +109,22 @@ impl Attempt {
         }
         if let Some(model) = self.exact.solve(graph, helped, Precision::Exact, share, budget) {
             return Ok(Answer::new(model, Method::Sat));
+        }
+        if self.tries_integers {
+            let refutes = |part: &Budget| {
+                (integers::refutes_over_integers(graph, goal, part), part.is_exhausted())
+            };
+            // A circuit copes better with shifts than with products.
+            let work = if lemmas::has_hard_terms(graph, goal) {
+                share.saturating_mul(2)
+            } else {
+                share / 3
+            };
+            let is_refuted;
+            (is_refuted, self.tries_integers) = budget.share(work, refutes);
+            if is_refuted {
+                return Ok(Answer::new(None, Method::Integers));
+            }
         }
         let split = self.split.as_mut().ok_or(Exhausted)?;
         budget.share(share.saturating_mul(2), |part| split.advance(graph, goal, part))

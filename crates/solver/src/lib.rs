@@ -4,6 +4,7 @@
 //! and the complete means take turns with growing shares of the budget, since none is always best.
 
 mod attempt;
+mod bdd;
 mod blast;
 mod budget;
 mod choices;
@@ -11,6 +12,7 @@ mod circuit;
 mod diagram;
 mod facts;
 mod functions;
+mod integers;
 mod lemmas;
 mod method;
 mod offsets;
@@ -21,21 +23,27 @@ mod sat;
 mod search;
 mod shrink;
 mod simplify;
+mod skeleton;
 pub mod smt2;
 mod split;
+mod streams;
+mod widths;
 
+pub use bdd::Diagram;
 pub use budget::{Budget, Exhausted};
 pub use choices::solve_for_all;
-pub use diagram::{Diagram, Diagrams};
+pub use diagram::Diagrams;
 pub use facts::asserted;
 pub use functions::{Tables, applications};
+pub use integers::refutes_over_integers;
 pub use lemmas::lemmas;
 pub use method::Method;
 pub use offsets::offset_lemmas;
-pub use sample::sample_models;
+pub use sample::{Faultless, sample_faultless, sample_models};
 pub use sat::{Precision, Sat};
 pub use shrink::shrink;
 pub use simplify::Simplifier;
+pub use widths::{AnyWidths, Width, count_lemmas};
 
 use attempt::Attempt;
 use pebble_bits::{Assignment, Domain, Graph, Term};

@@ -7,6 +7,7 @@ pub enum Method {
     Testing,
     Enumeration,
     Sat,
+    Integers,
     Regions,
 }
 
@@ -17,6 +18,7 @@ impl Method {
             Self::Testing => "testing",
             Self::Enumeration => "enumeration",
             Self::Sat => "sat",
+            Self::Integers => "integers",
             Self::Regions => "regions",
         }
     }

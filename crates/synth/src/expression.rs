@@ -3,7 +3,7 @@
 use pebble_ir::{Exit, Flags, Function, Instruction, Kind, Operand, Type};
 use pebble_prove::dag::{Dag, Id};
 
-const INPUT_NAMES: [&str; 8] = ["x", "y", "z", "w", "u", "v", "s", "t"];
+pub const INPUT_NAMES: [&str; 8] = ["x", "y", "z", "w", "u", "v", "s", "t"];
 
 /// An error says what in `function` a rule cannot express.
 pub fn expression(dag: &mut Dag, function: &Function) -> Result<Id, String> {

@@ -12,8 +12,8 @@ use pebble_solver::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::Loaded;
 use crate::load::Trust;
+use crate::{Loaded, built_in};
 
 /// Nobody has asked for this one rule, so it may not hold up a compile for long.
 const WORK_FOR_BUILT_IN: u64 = 100 * Budget::WORK_PER_MILLISECOND;
@@ -122,6 +122,7 @@ impl Permits {
     ) -> Result<Answer, Diagnostic> {
         let rule = self.table.rule(index);
         let budget = match self.is_built_in(index) {
+            true if built_in::is_for_all_widths(rule) => return Ok(Answer::Proved),
             true => Budget::of_work(WORK_FOR_BUILT_IN),
             false => proof::default_budget(),
         };
@@ -129,8 +130,22 @@ impl Permits {
         let file = Path::new(place.file).file_name().unwrap_or_default().to_string_lossy();
         let log = (logs.entry(file.into_owned()))
             .or_insert_with_key(|file| self.cache.log("proofs", file.as_bytes()));
-        let question =
-            format!("{} {:?} {:?} {}", budget.work_left(), widths.0, rule.instance, place.text());
+        let general = format!("{} {:?} {}", budget.work_left(), rule.instance, place.text());
+        if proof::is_open_to_all_widths(rule) {
+            let known =
+                [true, false].into_iter().find(|holds| log.has(&general, &holds.to_string()));
+            let holds = known.unwrap_or_else(|| {
+                let holds = budget.clone().share(proof::WORK_FOR_ALL_WIDTHS, |part| {
+                    proof::holds_for_all_widths(rule, part)
+                });
+                log.add(&general, &holds.to_string());
+                holds
+            });
+            if holds {
+                return Ok(Answer::Proved);
+            }
+        }
+        let question = format!("{:?} {general}", widths.0);
         let mut answers = [Answer::Proved, Answer::Tested, Answer::Untested].into_iter();
         if let Some(answer) = answers.find(|answer| log.has(&question, &format!("{answer:?}"))) {
             return Ok(answer);

@@ -48,15 +48,14 @@ impl<D: Domain> World<'_, D> {
                     constants.map(|constant| constant.ty.clone()).next().unwrap_or(Type::Void);
                 if expression.kind == Kind::IntToPointer {
                     // No invented object lies this low, where Rust's dangling pointers point.
-                    let is_invented =
-                        self.oracle.answers.as_ref().is_some_and(|own| own.invent.is_some());
+
                     let is_low = |lane: &Lane<D::Word>| {
                         self.d
                             .known(&lane.bits)
                             .and_then(|own| own.to_u64())
                             .is_some_and(|own| own < 4096)
                     };
-                    if !(is_invented && operands[0].iter().all(is_low)) {
+                    if !(self.oracle.is_inventing() && operands[0].iter().all(is_low)) {
                         self.note_opaque("a constant `inttoptr`".to_owned(), false);
                     }
                     return self.derive(Recipe::Point(ty.clone(), Reach::None), &operands);

@@ -150,6 +150,11 @@ impl<W> Default for Oracle<W> {
 }
 
 impl<W: Clone> Oracle<W> {
+    /// Whether this is a run on made-up inputs.
+    pub fn is_inventing(&self) -> bool {
+        self.answers.as_ref().is_some_and(|answers| answers.invent.is_some())
+    }
+
     /// Counted from one.
     pub fn number(&mut self, what: Numbered) -> u32 {
         let next = self.numbers.len() as u32 + 1;

@@ -120,7 +120,9 @@ impl<D: Domain> World<'_, D> {
         if unknown.subject != Subject::Cell {
             return lanes;
         }
-        if matches!(&unknown.shape, Shape::Typed(ty) if ty.space().is_none()) && other.is_none() {
+        if matches!(&unknown.shape, Shape::Typed(ty) if ty.space().is_none())
+            && self.oracle.is_inventing()
+        {
             self.doubt_punning(&lanes, &Shape::Cells(0), &unknown.shape);
         }
         self.decode(&lanes, &unknown.shape)

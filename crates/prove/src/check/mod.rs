@@ -2,6 +2,7 @@
 
 mod proofs;
 mod shadow;
+mod suspects;
 mod trial;
 
 pub use proofs::{Proofs, Undecided, applicability, prove_everywhere};

@@ -1,26 +1,30 @@
-//! Proves all instances of a written rule, width by width.
+//! Proves all instances of a written rule.
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_rules::rule::{Condition, Expr, Formula, Rule};
+use pebble_ir::Family;
+use pebble_rules::Rule;
 use pebble_solver::Budget;
 
+use super::suspects::{suspects, with_width};
 use crate::proof;
 use crate::proof::{Proof, Refutation, STANDARD_WIDTHS, Widths};
 
 /// A rule that applies at no standard width is tried at the others up to this one.
 const MAX_UNUSUAL_WIDTH: u32 = 128;
-const TESTED_WIDTHS: [u32; 3] = [12, 33, 128];
+const QUICK_WORK: u64 = 20 * Budget::WORK_PER_MILLISECOND;
 
 /// What the proofs of all instances of a written rule found.
 #[derive(Debug, Default)]
 pub struct Proofs {
+    pub is_for_all_widths: bool,
+    /// Among the standard widths, unless it applies at none of those.
     pub proved: BTreeSet<Widths>,
     pub undecided: Vec<Undecided>,
     /// The first one; no proof is tried after it.
     pub refutation: Option<(Widths, Box<Refutation>)>,
-    /// For each instance, the widths at which it can apply.
+    /// For each instance, the widths at which it may apply.
     pub(super) applicable: Vec<Vec<Widths>>,
 }
 
@@ -59,16 +63,25 @@ impl Proofs {
     }
 }
 
-/// Proves the instances of one written rule at the standard widths. With `is_impatient` it stops at the
-/// first that is undecided.
+/// Proves the instances of one written rule for all widths, or else at the standard ones. `budget` gives that of
+/// each proof, and is told its widths, unless it is for all. With `is_impatient` it stops at the first that is undecided.
 pub fn prove_everywhere(
     instances: &[Rule],
-    budget: impl Fn() -> Budget,
+    budget: impl Fn(Option<&Widths>) -> Budget,
     is_impatient: bool,
 ) -> Proofs {
     let mut proofs = Proofs { applicable: vec![Vec::new(); instances.len()], ..Proofs::default() };
-    let attempt = |proofs: &mut Proofs, index: usize, widths: Widths| {
-        let proof = proof::prove(&instances[index], &widths, &budget());
+    let (mut is_general, mut has_failed) = (vec![false; instances.len()], false);
+    let attempt = |proofs: &mut Proofs, index: usize, is_general: bool, widths: Widths| {
+        let proof = match is_general {
+            false => proof::prove(&instances[index], &widths, &budget(Some(&widths))),
+            true if proofs.proved.contains(&widths)
+                || !proof::is_vacuous(&instances[index], &widths) =>
+            {
+                Proof::Proved
+            }
+            true => Proof::Vacuous,
+        };
         proofs.record(index, widths, proof) && (!is_impatient || proofs.undecided.is_empty())
     };
     // Small widths refute a wrong rule at once, so every instance has its first widths before any its second.
@@ -79,15 +92,34 @@ pub fn prove_everywhere(
             .map(move |(turn, widths)| (turn, index, widths))
     });
     let is_large = |widths: &Widths| widths.0.iter().any(|sort| sort.width() > 8);
-    let in_order =
+    let mut in_order =
         standard.sorted_by_key(|(turn, _, widths)| (*turn > 0 && is_large(widths), *turn));
-    if in_order.into_iter().all(|(_, index, widths)| attempt(&mut proofs, index, widths))
-        && proofs.applicable.iter().all(Vec::is_empty)
-    {
+    let goes_on = in_order.all(|(turn, index, widths)| {
+        // Most proofs are quick. A long try waits until the first widths have shown no fault.
+        if let Some(work) = [QUICK_WORK, proof::WORK_FOR_ALL_WIDTHS]
+            .get(turn)
+            .filter(|_| !is_general[index] && !has_failed)
+        {
+            is_general[index] = budget(None)
+                .share(*work, |part| proof::holds_for_all_widths(&instances[index], part));
+            has_failed = turn > 0 && !is_general[index];
+        }
+        attempt(&mut proofs, index, is_general[index], widths)
+    });
+    if goes_on && proofs.applicable.iter().all(Vec::is_empty) {
         let unusual = (1..=MAX_UNUSUAL_WIDTH).filter(|width| !STANDARD_WIDTHS.contains(width));
-        for (width, (index, rule)) in unusual.cartesian_product(instances.iter().enumerate()) {
-            if !with_width(rule, width, &[1, 8, 16, 32, 64])
-                .all(|widths| attempt(&mut proofs, index, widths))
+        let choices = unusual.cartesian_product(instances.iter().enumerate()).map(
+            |(width, (index, rule))| {
+                (index, with_width(rule, width, &[1, 8, 16, 32, 64]).collect_vec())
+            },
+        );
+        let suspects = instances.iter().enumerate().flat_map(|(index, rule)| {
+            suspects(rule).into_iter().map(move |widths| (index, vec![widths]))
+        });
+        for (index, choices) in choices.chain(suspects) {
+            if !choices
+                .into_iter()
+                .all(|widths| attempt(&mut proofs, index, is_general[index], widths))
                 || !proofs.applicable[index].is_empty()
             {
                 break;
@@ -95,44 +127,24 @@ pub fn prove_everywhere(
         }
     }
     if proofs.refutation.is_none() && (!is_impatient || proofs.undecided.is_empty()) {
-        proofs.refutation = instances.iter().find_map(refutation_elsewhere);
+        let others = instances.iter().zip(&is_general).filter(|(_, is_general)| !**is_general);
+        let mut cases = others
+            .flat_map(|(rule, _)| suspects(rule).into_iter().map(move |widths| (rule, widths)));
+        proofs.refutation = cases
+            .find_map(|(rule, widths)| proof::test(rule, &widths).map(|found| (widths, found)));
     }
+    proofs.proved.extend(
+        proofs.undecided.extract_if(.., |open| is_general[open.instance]).map(|open| open.widths),
+    );
     proofs.undecided.iter().for_each(|open| _ = proofs.proved.remove(&open.widths));
+    let has_no_others =
+        |rule: &Rule| rule.width_variables.iter().all(|own| rule.family(*own) == Family::Float);
+    proofs.is_for_all_widths = proofs.are_complete()
+        && instances
+            .iter()
+            .zip(is_general)
+            .all(|(rule, is_general)| is_general || has_no_others(rule));
     proofs
-}
-
-/// The choices from `width` and `others` that have `width` in them.
-fn with_width(rule: &Rule, width: u32, others: &[u32]) -> impl Iterator<Item = Widths> + use<> {
-    let all = Widths::all(rule, &[others, &[width]].concat());
-    all.into_iter().filter(move |widths| widths.0.contains(&width.into()))
-}
-
-/// A rule fires at any width, so a few others are tested: some that real code has, and those next to
-/// each number that the condition compares a width with.
-fn refutation_elsewhere(rule: &Rule) -> Option<(Widths, Box<Refutation>)> {
-    fn leaves(expr: &Expr) -> Vec<&Formula> {
-        match expr.formula.arguments() {
-            [] => vec![&expr.formula],
-            arguments => arguments.iter().flat_map(leaves).collect(),
-        }
-    }
-    let tests = rule.condition.atoms().into_iter().filter_map(|atom| match atom {
-        Condition::Test { expr, .. } => Some(leaves(expr)),
-        _ => None,
-    });
-    let on_widths =
-        tests.filter(|leaves| leaves.iter().any(|leaf| matches!(leaf, Formula::Width(_))));
-    let bounds = on_widths.flatten().filter_map(|leaf| match leaf {
-        Formula::Literal(bound) if (2..=1024).contains(&bound.to_native()) => {
-            Some(bound.to_native() as u32)
-        }
-        _ => None,
-    });
-    let widths = bounds.flat_map(|bound| bound - 1..=bound + 1).chain(TESTED_WIDTHS);
-    let unusual = widths.unique().filter(|width| !STANDARD_WIDTHS.contains(width));
-    unusual
-        .flat_map(|width| with_width(rule, width, &[8, 64]))
-        .find_map(|widths| proof::test(rule, &widths).map(|found| (widths, found)))
 }
 
 /// Just what [`super::fault_in_table`] needs, for a rule without loops that is proved already.

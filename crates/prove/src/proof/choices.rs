@@ -5,12 +5,10 @@
 
 use itertools::Itertools;
 use pebble_analysis::Fact;
-use pebble_bits::{Domain, Graph, Term};
+use pebble_bits::{Term, Terms};
 use pebble_interp::float::{CHOICES, SIGN_CHOICES};
 use pebble_rules::rule::{Argument, Condition, NodeId, Rule};
 use rustc_hash::FxHashMap;
-
-use super::encoding::atoms;
 
 /// All that one instruction chooses.
 pub struct Open {
@@ -29,8 +27,8 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn new(g: &Graph, rule: &Rule) -> Self {
-        let asked = atoms(rule).filter_map(|atom| match atom {
+    pub fn new(g: &impl Terms, rule: &Rule) -> Self {
+        let asked = rule.atoms().filter_map(|atom| match atom {
             Condition::Fact(Fact::Private, of) => {
                 if let Argument::Value(node) = of[0] {
                     Some(node)
@@ -46,18 +44,18 @@ impl Choices {
         }
     }
 
-    pub fn is_private(&self, g: &Graph, node: NodeId) -> Term {
+    pub fn is_private(&self, g: &impl Terms, node: NodeId) -> Term {
         self.private.get(&node).copied().unwrap_or(g.bool(false))
     }
 
     /// Of one that is not the root.
-    pub fn of_freeze(&mut self, g: &Graph, node: NodeId, width: u32) -> Term {
+    pub fn of_freeze(&mut self, g: &impl Terms, node: NodeId, width: u32) -> Term {
         let word = g.variable(width);
         self.open.push(Open { node, word, is_ours: g.bool(false), bits: Vec::new() });
         word
     }
 
-    pub fn of_float(&mut self, g: &Graph, rule: &Rule, node: NodeId) -> Vec<Term> {
+    pub fn of_float(&mut self, g: &impl Terms, rule: &Rule, node: NodeId) -> Vec<Term> {
         let path = rule
             .pattern()
             .map(|(id, _)| id)
@@ -79,13 +77,13 @@ impl Choices {
     }
 
     /// The variables that are ours to set.
-    pub fn ours(&self, g: &Graph) -> Vec<Term> {
+    pub fn ours(&self, g: &impl Terms) -> Vec<Term> {
         let open = self.open.iter().filter(|open| !g.is(&open.is_ours, false));
         open.flat_map(|open| &open.bits).map(|[ours, _]| *ours).collect()
     }
 
     /// Likely settings of [`Self::ours`]: the instructions choose as those of the result do, but perhaps for the sign.
-    pub fn guesses(&self, g: &Graph, rule: &Rule) -> Vec<FxHashMap<Term, Term>> {
+    pub fn guesses(&self, g: &impl Terms, rule: &Rule) -> Vec<FxHashMap<Term, Term>> {
         let mut copying: FxHashMap<_, _> =
             self.ours(g).into_iter().map(|ours| (ours, g.bool(false))).collect();
         let [old, new] = [false, true].map(|is_made| {

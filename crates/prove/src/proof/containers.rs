@@ -1,13 +1,13 @@
 //! Aggregates and whole vectors in a rule. Each is a function from indices to fields, so one proof covers all
 //! types and lengths.
 
-use pebble_bits::{Domain, Graph, Term};
+use pebble_bits::{Term, Terms};
 use pebble_interp::Scalar;
 use pebble_rules::rule::{Kind, NodeId, Rule};
 
 /// The field of the container `node` at `index`. `values` has those of all earlier nodes.
 pub fn field(
-    g: &Graph,
+    g: &impl Terms,
     rule: &Rule,
     values: &[Scalar<Term>],
     node: NodeId,

@@ -1,10 +1,10 @@
-//! A rule at fixed widths, as terms over its constants, its pattern's flags and its inputs.
+//! A rule at one choice of widths, as terms over its constants, its pattern's flags and its inputs.
 
 use std::cell::RefCell;
 
 use itertools::Itertools;
 use pebble_analysis::Fact;
-use pebble_bits::{Assignment, Domain, Graph, Term};
+use pebble_bits::{Assignment, Domain, Graph, Term, Terms};
 use pebble_interp::{PoisonDividend, Scalar, float, semantics};
 use pebble_ir::{Family, Flag, Flags, Op, Shape, Sort};
 use pebble_rules::evaluate::{Asked, Bindings, Evaluation, holds};
@@ -17,8 +17,17 @@ use super::choices::{Choices, Open};
 use super::containers;
 use super::pointers::{self, Object};
 
-pub struct Encoding<'r> {
-    pub graph: Graph,
+/// What is left open beyond what a proof needs.
+#[derive(Clone, Copy, Default)]
+pub struct Leeway {
+    /// Each flag of the pattern may be set.
+    pub flags: bool,
+    /// The result's constants of more than one bit are variables.
+    pub constants: bool,
+}
+
+pub struct Encoding<'r, D = Graph> {
+    pub graph: D,
     pub rule: &'r Rule,
     pub widths: &'r Widths,
     /// By node. For a `freeze` at the root, its operand; for a container, its field at `focus`; for a branch or
@@ -42,9 +51,8 @@ pub struct Encoding<'r> {
     constant_variables: RefCell<Vec<(NodeId, Term)>>,
 }
 
-impl<'r> Encoding<'r> {
-    pub fn new(rule: &'r Rule, widths: &'r Widths) -> Self {
-        let graph = Graph::default();
+impl<'r, D: Terms> Encoding<'r, D> {
+    pub fn over(graph: D, rule: &'r Rule, widths: &'r Widths, leeway: Leeway) -> Self {
         let (never, always) = (graph.bool(false), graph.bool(true));
         let mut encoding = Self {
             values: vec![Scalar { bits: never, poison: never }; rule.nodes.len()],
@@ -64,14 +72,14 @@ impl<'r> Encoding<'r> {
             widths,
         };
         encoding.choices = Choices::new(&encoding.graph, rule);
-        encoding.pattern();
+        encoding.pattern(leeway);
         encoding.applies =
             encoding.graph.and(&encoding.applies, &holds(&encoding, &rule.condition));
-        encoding.result();
+        encoding.result(leeway);
         encoding
     }
 
-    fn pattern(&mut self) {
+    fn pattern(&mut self, leeway: Leeway) {
         let (rule, is_exposed) = (self.rule, exposed(self.rule));
         for (id, node) in rule.pattern() {
             let variable = |width: u32| self.graph.variable(width);
@@ -99,7 +107,8 @@ impl<'r> Encoding<'r> {
                     // But `nsz` gives a choice, which may not be ours.
                     let condition = |flag: Flag| match instruction.flags.get().contains(flag) {
                         true => Some((flag, self.graph.bool(true))),
-                        false => (is_exposed[id.index()]
+                        false => (leeway.flags
+                            || is_exposed[id.index()]
                             || is_read(rule, id, flag)
                             || (flag == Flag::NoSignedZeros && id != rule.root))
                             .then(|| (flag, self.graph.variable(1))),
@@ -120,7 +129,7 @@ impl<'r> Encoding<'r> {
         }
     }
 
-    fn result(&mut self) {
+    fn result(&mut self, leeway: Leeway) {
         for (id, node) in self.rule.made() {
             if let Kind::Poison = node.kind {
                 self.values[id.index()] = Scalar::poison(&self.graph, self.width(node.width));
@@ -130,6 +139,10 @@ impl<'r> Encoding<'r> {
                 continue;
             }
             let Some(instruction) = node.instruction() else {
+                if leeway.constants && self.width(node.width) > 1 {
+                    self.values[id.index()].bits = self.graph.variable(self.width(node.width));
+                    continue;
+                }
                 let is_defined = self.computed(id);
                 self.undefined_constants.push((id, self.graph.not(&is_defined)));
                 continue;
@@ -269,6 +282,12 @@ impl<'r> Encoding<'r> {
             g.and(&runs, &differs),
         ]
     }
+}
+
+impl<'r> Encoding<'r> {
+    pub fn new(rule: &'r Rule, widths: &'r Widths) -> Self {
+        Self::over(Graph::default(), rule, widths, Leeway::default())
+    }
 
     /// Whether the rule is at fault for each of a few likely ways in which the pattern may choose. If it has no
     /// choice, that is whether it is at fault.
@@ -337,16 +356,8 @@ impl<'r> Encoding<'r> {
     }
 }
 
-pub(super) fn atoms(rule: &Rule) -> impl Iterator<Item = &Condition> {
-    let of_flags = rule
-        .made()
-        .filter_map(|(_, node)| node.instruction())
-        .flat_map(|instruction| instruction.computed_flags.iter());
-    of_flags.map(|computed| &computed.when).chain([&rule.condition]).flat_map(Condition::atoms)
-}
-
 fn is_read(rule: &Rule, id: NodeId, flag: Flag) -> bool {
-    atoms(rule).any(|atom| match atom {
+    rule.atoms().any(|atom| match atom {
         Condition::Flag { node, flag: read, .. } => (*node, *read) == (id, flag),
         _ => false,
     })
@@ -356,7 +367,7 @@ fn is_read(rule: &Rule, id: NodeId, flag: Flag) -> bool {
 fn exposed(rule: &Rule) -> Vec<bool> {
     let mut is_exposed = vec![false; rule.nodes.len()];
     is_exposed[rule.result.index()] = true;
-    for atom in atoms(rule) {
+    for atom in rule.atoms() {
         let Condition::Fact(fact, arguments) = atom else { continue };
         for argument in arguments.iter().filter(|_| !fact.is_about_uses()) {
             if let Argument::Value(id) = argument {
@@ -372,10 +383,10 @@ fn exposed(rule: &Rule) -> Vec<bool> {
     is_exposed
 }
 
-impl Bindings for Encoding<'_> {
-    type Domain = Graph;
+impl<D: Terms> Bindings for Encoding<'_, D> {
+    type Domain = D;
 
-    fn domain(&self) -> &Graph {
+    fn domain(&self) -> &D {
         &self.graph
     }
 

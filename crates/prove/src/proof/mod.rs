@@ -1,5 +1,6 @@
-//! Proves one rule at one choice of widths, for all constants, flags and inputs.
+//! Proves one rule, at one choice of widths or at all, for all constants, flags and inputs.
 
+mod all_widths;
 mod choices;
 mod containers;
 pub mod encoding;
@@ -7,6 +8,7 @@ mod pointers;
 mod refutation;
 mod widths;
 
+pub use all_widths::{holds_for_all_widths, is_open_to_all_widths};
 pub use refutation::Refutation;
 pub(crate) use refutation::instantiate;
 pub use widths::{STANDARD_WIDTHS, Widths, is_standard};
@@ -21,6 +23,7 @@ use pebble_solver::{Budget, Exhausted};
 
 /// About four seconds. It counts work, so that a build is the same on every machine.
 const WORK: u64 = 4000 * Budget::WORK_PER_MILLISECOND;
+pub const WORK_FOR_ALL_WIDTHS: u64 = WORK / 10;
 const WORK_TO_SAMPLE: u64 = WORK / 32;
 const WORK_TO_TEST: u64 = 3 * Budget::WORK_PER_MILLISECOND;
 /// For this many choices of constants, an undecided rule is given to the solver again.
@@ -63,6 +66,12 @@ pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
         Ok(None) => Proof::Proved,
         Err(Exhausted) => test_on_samples(&encoding, work),
     }
+}
+
+/// Whether the pattern and the condition are shown never to hold together.
+pub fn is_vacuous(rule: &Rule, widths: &Widths) -> bool {
+    let encoding = Encoding::new(rule, widths);
+    solver::refutes(&encoding.graph, encoding.applies, &Budget::of_work(WORK_TO_SAMPLE))
 }
 
 /// A case in which `premise` holds, and the rule is at fault however the pattern chooses.

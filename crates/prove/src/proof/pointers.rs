@@ -1,6 +1,6 @@
 //! Pointers in a rule: an address, and the object that it belongs to. No object lies at null.
 
-use pebble_bits::{Domain, Graph, Term};
+use pebble_bits::{Term, Terms};
 use pebble_interp::pointer::{Stride, moved};
 use pebble_interp::{Scalar, semantics};
 use pebble_ir::{Flag, Op};
@@ -15,16 +15,16 @@ const OWNER_FUNCTION: u32 = 1 << 16;
 pub struct Object(pub [Term; 3]);
 
 impl Object {
-    pub fn of_null(g: &Graph, width: u32) -> Self {
+    pub fn of_null(g: &impl Terms, width: u32) -> Self {
         Self([IDENTITY_BITS, width, width].map(|width| g.number(width, 0)))
     }
 
-    pub fn unknown(g: &Graph, width: u32) -> Self {
+    pub fn unknown(g: &impl Terms, width: u32) -> Self {
         Self([IDENTITY_BITS, width, width].map(|width| g.variable(width)))
     }
 
     /// What `inttoptr` finds.
-    pub fn at(g: &Graph, address: Term) -> Self {
+    pub fn at(g: &impl Terms, address: Term) -> Self {
         let width = g.width(&address);
         let part = |(number, width)| {
             g.apply(OWNER_FUNCTION + number, &address, &address, width)
@@ -34,24 +34,24 @@ impl Object {
         Self::choose(g, g.is_zero(&address), Self::of_null(g, width), found)
     }
 
-    pub fn choose(g: &Graph, condition: Term, then: Self, other: Self) -> Self {
+    pub fn choose(g: &impl Terms, condition: Term, then: Self, other: Self) -> Self {
         Self([0, 1, 2].map(|part| g.choose(&condition, &then.0[part], &other.0[part])))
     }
 
-    pub fn is_possible(self, g: &Graph) -> Term {
+    pub fn is_possible(self, g: &impl Terms) -> Term {
         let [_, start, end] = self.0;
         let is_sized = g.and_not(&g.ule(&start, &end), &g.is_negative(&g.sub(&end, &start)));
         g.choose(&g.is_zero(&start), &self.is(g, Self::of_null(g, g.width(&start))), &is_sized)
     }
 
-    pub fn is(self, g: &Graph, other: Self) -> Term {
+    pub fn is(self, g: &impl Terms, other: Self) -> Term {
         g.all(self.0.iter().zip(&other.0).map(|(own, other)| g.eq(own, other)))
     }
 }
 
 /// An operation that takes or gives pointers. `objects` are those of its operands.
 pub fn apply(
-    g: &Graph,
+    g: &impl Terms,
     op: Op,
     flag: impl Fn(Flag) -> Term,
     operands: &[&Scalar<Term>],

@@ -53,7 +53,7 @@ impl Widths {
         })
     }
 
-    pub(crate) fn fits(&self, rule: &Rule) -> bool {
+    pub fn fits(&self, rule: &Rule) -> bool {
         let is_well_typed = |(id, node): (NodeId, &Node)| {
             let Some(instruction) = node.instruction() else { return true };
             let last = &instruction.operands[instruction.op.typical_operand()];
@@ -62,7 +62,8 @@ impl Widths {
             instruction.op.accepts(operand, result)
                 || (id > rule.root && is_idle_cast(instruction.op, operand, result))
         };
-        rule.pattern().chain(rule.made()).all(is_well_typed)
+        self.0.len() == rule.width_variables.len()
+            && rule.pattern().chain(rule.made()).all(is_well_typed)
     }
 
     /// `width 8`, `type float`, or `widths N = 8, W = 32`.

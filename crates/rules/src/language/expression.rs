@@ -5,6 +5,7 @@ use pebble_interp::float::text;
 use pebble_ir::{Family, Format, Op, Shape};
 
 use super::hints;
+use super::operators::infix_op;
 use super::resolve::{Resolver, is_value_name};
 use super::syntax::{Form, Syntax};
 use crate::builtin::{Function, Signature, find_fact};
@@ -287,25 +288,5 @@ impl<'r, 's> Resolver<'r, 's> {
         }
         self.unify_all(widths.into_iter())?;
         Ok(Condition::Fact(fact, arguments))
-    }
-}
-
-/// Comparisons and `>>` are unsigned.
-fn infix_op(operator: &str) -> Op {
-    match operator {
-        "+" => Op::Add,
-        "-" => Op::Sub,
-        "*" => Op::Mul,
-        "<<" => Op::Shl,
-        ">>" => Op::LShr,
-        "&" | "&&" => Op::And,
-        "|" | "||" => Op::Or,
-        "^" => Op::Xor,
-        "==" => Op::Eq,
-        "!=" => Op::Ne,
-        "<" => Op::Ult,
-        "<=" => Op::Ule,
-        ">" => Op::Ugt,
-        _ => Op::Uge,
     }
 }

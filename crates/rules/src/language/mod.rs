@@ -7,6 +7,7 @@ mod float;
 mod hints;
 mod instruction;
 mod lexer;
+pub mod operators;
 mod parser;
 mod resolve;
 mod structure;

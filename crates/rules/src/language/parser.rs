@@ -4,6 +4,7 @@ use pebble_ir::Op;
 
 use super::hints;
 use super::lexer::{Kind, Token, name_length};
+use super::operators::LEVELS;
 use super::syntax::{Entry, FlagClause, Form, List, Loop, Row, Syntax, WrittenRule};
 use crate::diagnostic::Fault;
 use crate::source::Span;
@@ -11,17 +12,6 @@ use crate::source::Span;
 /// These two bound the depth of every later recursion over a rule.
 const MAX_TOKENS: usize = 1000;
 const MAX_NESTING: usize = 64;
-
-/// From the loosest to the tightest, as in C.
-const PRECEDENCE: [&[&str]; 7] = [
-    &["|", "||"],
-    &["^"],
-    &["&", "&&"],
-    &["==", "!=", "<", "<=", ">", ">="],
-    &["<<", ">>"],
-    &["+", "-"],
-    &["*"],
-];
 
 pub fn entry<'s>(tokens: &[Token<'s>]) -> Result<Entry<'s>, Fault> {
     if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
@@ -193,7 +183,7 @@ impl<'s> Parser<'_, 's> {
         if context == Context::Operands && is_sign {
             return None;
         }
-        PRECEDENCE.iter().position(|level| level.contains(&token.text))
+        LEVELS.iter().position(|level| level.iter().any(|(sign, _)| *sign == token.text))
     }
 
     fn expression(&mut self, context: Context, loosest: usize) -> Result<Syntax<'s>, Fault> {

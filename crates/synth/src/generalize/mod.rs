@@ -1,27 +1,38 @@
-//! Makes the most general rule that proves out of one valid pair.
+//! Makes a general rule that is proved out of one valid pair.
+//!
+//! It shrinks the pair, makes its constants symbols, finds expressions for those of the result and a condition,
+//! unties the widths, and gives the result its flags.
 
-mod spellings;
+mod constants;
+mod shrink;
 mod text;
 
+use constants::Siblings;
 use itertools::Itertools;
 use pebble_bits::Bits;
-use pebble_ir::{Function, Kind};
-use pebble_prove::dag::{Dag, Id};
+use pebble_ir::Function;
+use pebble_prove::dag::{Dag, Expression, Id};
 use pebble_prove::proof::Widths;
-use pebble_refine::{Inputs, refines};
+use pebble_prove::proof::encoding::Encoding;
 use pebble_rules::rule::{MAX_PATTERN_INSTRUCTIONS, MAX_RESULT_NODES, Rule};
 use pebble_solver::Budget;
 use rustc_hash::FxHashMap;
 
 use crate::expression::expression;
-use crate::infer;
-use crate::infer::Example;
+use crate::formula::Formula;
+use crate::infer::{self, Lessons, Verdict, judge};
+use crate::pool::Pool;
+use crate::proposal::{Clauses, Proposal};
+use crate::scope::{Class, Name, Sample, Scope};
 
 const WIDTH_NAMES: [&str; 3] = ["N", "W", "V"];
-const MAX_RESULTS_TRIED: usize = 6;
-const MAX_SYMBOLIC_CONSTANTS: usize = 4;
-const WORK_PER_CONDITION: u64 = 1500 * Budget::WORK_PER_MILLISECOND;
-const WORK_PER_FLAG: u64 = 200 * Budget::WORK_PER_MILLISECOND;
+const MAX_RESULTS_TRIED: usize = 4;
+const MAX_SYMBOLS: usize = 5;
+/// Of an expression of widths that stands for a constant of the pattern.
+const MAX_WIDTH_COST: usize = 2;
+/// No other rule is looked for once one admits this share of the constants that some rule is right for.
+const AMPLE_SHARE: f64 = 0.5;
+const WORK_PER_STAGE: u64 = 1500 * Budget::WORK_PER_MILLISECOND;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -29,100 +40,6 @@ pub enum Error {
     Inexpressible(String, String),
     #[error("no rule that is proved could be made of the pair; as it stands it is `{0}`")]
     Unproved(String),
-}
-
-/// A rule without its name, for a `target` that refines `source`.
-pub fn generalize(source: &Function, target: &Function) -> Result<String, Error> {
-    // The result's flags are inferred again at the end.
-    let target = &without_flags(target);
-    let source = &with_fewest_flags(source, target);
-    let mut dag = Dag::default();
-    let mut side = |function: &Function| {
-        expression(&mut dag, function)
-            .map_err(|what| Error::Inexpressible(function.name.clone(), what))
-    };
-    let sides = Sides { pattern: side(source)?, result: side(target)?, dag };
-    let size = |root| {
-        sides.dag.cone(root).into_iter().filter(|id| !sides.dag.operands(*id).is_empty()).count()
-    };
-    let limits = [
-        (source, sides.pattern, MAX_PATTERN_INSTRUCTIONS),
-        (target, sides.result, MAX_PATTERN_INSTRUCTIONS + MAX_RESULT_NODES),
-    ];
-    if let Some((function, _, limit)) =
-        limits.into_iter().find(|(_, root, limit)| size(*root) > *limit)
-    {
-        return Err(Error::Inexpressible(
-            function.name.clone(),
-            format!("more than {limit} instructions"),
-        ));
-    }
-    // From the most general: which constants become symbols, and whether widths are free.
-    let is_special =
-        |constant: &Bits| constant.is_zero() || constant.is_one() || constant.is_all_ones();
-    let symbolic: [&dyn Fn(&Bits) -> bool; 3] = [
-        &|constant| !constant.is_zero() && !constant.is_all_ones(),
-        &|constant| !is_special(constant),
-        &|_| false,
-    ];
-    let choices = symbolic.map(|is_symbolic| {
-        sides
-            .constants(sides.pattern)
-            .into_iter()
-            .filter(|constant| is_symbolic(constant))
-            .take(MAX_SYMBOLIC_CONSTANTS)
-            .collect_vec()
-    });
-    let general = choices.iter().dedup().find_map(|symbols| {
-        [Sizing::Inferred, Sizing::Named]
-            .into_iter()
-            .find_map(|sizing| sides.attempt(symbols, sizing))
-    });
-    let literal = sides.text(&FxHashMap::default(), &FxHashMap::default(), Sizing::Fixed);
-    let rule = general
-        .or_else(|| infer::is_right(&named(&literal)).then(|| literal.clone()))
-        .ok_or(Error::Unproved(literal))?;
-    Ok([rule.clone()].into_iter().chain(infer::flags(&named(&rule))).join("  "))
-}
-
-fn named(body: &str) -> String {
-    format!("rule : {body}")
-}
-
-/// A symbol that can have only one value is no gain over the value.
-fn pins_a_constant(atom: &str) -> bool {
-    atom.matches('C').count() == 1
-        && (atom.starts_with("ones(1,")
-            || atom
-                .split(" == ")
-                .any(|side| side.starts_with('C') && !side.contains(' ') && side != atom))
-}
-
-fn with_fewest_flags(source: &Function, target: &Function) -> Function {
-    let mut bare = source.clone();
-    for (index, instruction) in source.instructions.iter().enumerate() {
-        let Some((op, mut kept)) = instruction.op() else { continue };
-        for flag in kept {
-            bare.instructions[index].kind = Kind::Op(op, kept - flag);
-            if refines(&bare, target, Inputs::NeverUndef, &Budget::of_work(WORK_PER_FLAG))
-                == Ok(true)
-            {
-                kept.remove(flag);
-            }
-            bare.instructions[index].kind = Kind::Op(op, kept);
-        }
-    }
-    bare
-}
-
-fn without_flags(function: &Function) -> Function {
-    let mut bare = function.clone();
-    for instruction in &mut bare.instructions {
-        if let Kind::Op(_, flags) = &mut instruction.kind {
-            flags.clear();
-        }
-    }
-    bare
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,17 +57,104 @@ struct Sides {
     result: Id,
 }
 
-/// The text that stands for a constant. One that is absent stands for itself.
-type Spellings = FxHashMap<Bits, String>;
+/// What stands for a constant. One that is absent stands for itself.
+type Spellings = FxHashMap<Bits, Formula>;
+
+#[derive(Clone)]
+struct Sketch {
+    in_pattern: Spellings,
+    in_result: Spellings,
+    sizing: Sizing,
+    clauses: Clauses,
+}
+
+fn budget() -> Budget {
+    Budget::of_work(WORK_PER_STAGE)
+}
+
+fn is_right(proposal: &Proposal) -> bool {
+    proposal.compiled().is_some_and(|instances| {
+        matches!(judge(proposal, &Scope::of(&instances), &budget()), Verdict::Right)
+    })
+}
+
+/// A rule without its name, for a `target` that refines `source`.
+pub fn generalize(source: &Function, target: &Function) -> Result<String, Error> {
+    // The result's flags are inferred again at the end.
+    let target = &shrink::without_flags(target);
+    let sides = Sides::of(&shrink::with_fewest_flags(source, target), target)?.shrunk();
+    let general = sides.general().map(|sketch| {
+        let untied = sides.proposal(&Sketch { sizing: Sizing::Inferred, ..sketch.clone() });
+        if sides.widths().len() <= 1 && is_right(&untied) {
+            untied
+        } else {
+            sides.proposal(&sketch)
+        }
+    });
+    let literal = sides.proposal(&Sketch::literal(Sizing::Fixed));
+    let rule = general
+        .or_else(|| is_right(&literal).then(|| literal.clone()))
+        .ok_or_else(|| Error::Unproved(text::body(&literal)))?;
+    Ok(text::body(&rule.with(&infer::flags(&rule, &budget()))))
+}
+
+impl Sketch {
+    fn literal(sizing: Sizing) -> Self {
+        Self {
+            in_pattern: Spellings::default(),
+            in_result: Spellings::default(),
+            sizing,
+            clauses: Clauses::default(),
+        }
+    }
+}
 
 impl Sides {
+    fn of(source: &Function, target: &Function) -> Result<Self, Error> {
+        let mut dag = Dag::default();
+        let mut side = |function: &Function| {
+            expression(&mut dag, function)
+                .map_err(|what| Error::Inexpressible(function.name.clone(), what))
+        };
+        let sides = Self { pattern: side(source)?, result: side(target)?, dag };
+        let limits = [
+            (source, sides.pattern, MAX_PATTERN_INSTRUCTIONS),
+            (target, sides.result, MAX_PATTERN_INSTRUCTIONS + MAX_RESULT_NODES),
+        ];
+        match limits.into_iter().find(|(_, root, limit)| sides.instructions(*root).len() > *limit) {
+            Some((function, _, limit)) => Err(Error::Inexpressible(
+                function.name.clone(),
+                format!("more than {limit} instructions"),
+            )),
+            None => Ok(sides),
+        }
+    }
+
+    fn instructions(&self, root: Id) -> Vec<Id> {
+        self.dag.cone(root).into_iter().filter(|id| !self.dag.operands(*id).is_empty()).collect()
+    }
+
+    /// Those of more than one bit.
     fn constants(&self, root: Id) -> Vec<Bits> {
-        let constant = |id: Id| self.dag.integer(id).cloned();
         self.dag
             .cone(root)
             .into_iter()
-            .filter_map(constant)
+            .filter_map(|id| self.dag.integer(id).cloned())
             .filter(|bits| bits.width() > 1)
+            .collect()
+    }
+
+    /// As they are written.
+    fn inputs(&self, root: Id) -> Vec<Id> {
+        let (mut pending, mut seen) = (vec![root], Vec::new());
+        while let Some(id) = pending.pop() {
+            if !seen.contains(&id) {
+                seen.push(id);
+                pending.extend(self.dag.operands(id).iter().rev());
+            }
+        }
+        seen.into_iter()
+            .filter(|id| matches!(self.dag.get(*id), Expression::Input { .. }))
             .collect()
     }
 
@@ -164,73 +168,6 @@ impl Sides {
             .sorted()
             .dedup()
             .collect()
-    }
-
-    /// A proved rule in which `symbols` are any constants that meet some condition.
-    fn attempt(&self, symbols: &[Bits], sizing: Sizing) -> Option<String> {
-        let widths = self.widths();
-        (widths.len() <= WIDTH_NAMES.len() && (sizing == Sizing::Named || widths.len() <= 1))
-            .then_some(())?;
-        let name = |index: usize| {
-            if symbols.len() == 1 { "C".to_owned() } else { format!("C{}", index + 1) }
-        };
-        let constants = symbols
-            .iter()
-            .enumerate()
-            .map(|(index, value)| (name(index), value.clone()))
-            .collect_vec();
-        let names = constants.iter().map(|(name, _)| name.clone()).collect_vec();
-        let width_names =
-            WIDTH_NAMES[..widths.len()].iter().map(|name| (*name).to_owned()).collect_vec();
-        let mut in_pattern: Spellings =
-            constants.iter().map(|(name, value)| (value.clone(), name.clone())).collect();
-        let by_width = infer::constant_expressions(&[], &width_names);
-        for constant in self.constants(self.pattern) {
-            in_pattern
-                .entry(constant)
-                .or_insert_with_key(|constant| self.spellings(constant, &[], &by_width).remove(0));
-        }
-        let (made, expressions) =
-            (self.constants(self.result), infer::constant_expressions(&names, &width_names));
-        let options = made.iter().map(|constant| {
-            self.spellings(constant, &constants, &expressions).into_iter().enumerate().collect_vec()
-        });
-        let results = options
-            .multi_cartesian_product()
-            .sorted_by_key(|choice| choice.iter().map(|(rank, _)| rank).sum::<usize>());
-        let proved = results.take(MAX_RESULTS_TRIED).filter_map(|choice| {
-            let body = self.text(
-                &in_pattern,
-                &made.iter().cloned().zip(choice.into_iter().map(|(_, text)| text)).collect(),
-                sizing,
-            );
-            let rule = &infer::parsed(&named(&body))?[0];
-            if infer::is_right(&named(&body)) {
-                return Some((0, body));
-            }
-            let example = Example { widths: self.widths_of(rule), constants: constants.clone() };
-            let condition = infer::conditions(
-                &named(&body),
-                Some(&example),
-                1,
-                &Budget::of_work(WORK_PER_CONDITION),
-            )
-            .pop()?;
-            if condition.split(" & ").any(pins_a_constant) {
-                return None;
-            }
-            let joint = if body.contains("  if ") { " &" } else { "  if" };
-            Some((
-                condition.matches(" & ").count() + condition.matches("==").count() + 1,
-                format!("{body}{joint} {condition}"),
-            ))
-        });
-
-        proved
-            .filter(|(strictness, _)| *strictness <= symbols.len() + 1)
-            .take(2)
-            .min_by_key(|(strictness, _)| *strictness)
-            .map(|(_, rule)| rule)
     }
 
     /// The pair's widths for a rule that was written from it.
@@ -247,8 +184,131 @@ impl Sides {
                     .zip(self.dag.operands(id).iter().copied()),
             );
         }
-        Widths(
-            rule.width_variables.iter().copied().map(|node| widths[node.index()].into()).collect(),
-        )
+        Widths(rule.width_variables.iter().map(|node| widths[node.index()].into()).collect())
+    }
+
+    /// The pattern's constants that follow from its widths, and the numbers 0, 1 and -1.
+    fn spelled_by_widths(&self, constants: &[Bits]) -> Option<Spellings> {
+        let instances = self.proposal(&Sketch::literal(Sizing::Named)).compiled()?;
+        let (rule, scope) = (&instances[0], Scope::of(&instances));
+        let own = self.widths_of(rule);
+        let samples = [&own, &constants::small(&own)]
+            .map(|widths| scope.sample(&Encoding::new(rule, widths), &Default::default()));
+        let classes = scope.widths.iter().map(|(_, class)| *class).collect_vec();
+        let entries = Pool::new(&scope, &classes, samples.into(), MAX_WIDTH_COST).entries;
+        let spelled = |value: &Bits| {
+            let mut fitting = entries.iter().filter(|own| own.values[0].as_ref() == Some(value));
+            Some((value.clone(), fitting.find(|own| own.formula.is_idiom())?.formula.clone()))
+        };
+        Some(constants.iter().filter_map(spelled).collect())
+    }
+
+    /// The most general sketch that is proved. Its widths are named.
+    fn general(&self) -> Option<Sketch> {
+        (self.widths().len() <= WIDTH_NAMES.len()).then_some(())?;
+        let constants = self.constants(self.pattern);
+        let known = self.spelled_by_widths(&constants)?;
+        // Which constants stay as they are, from the most general rule on.
+        let stays: [&dyn Fn(&Bits) -> bool; 4] = [
+            &|own| own.is_zero() || own.is_all_ones(),
+            &|own| own.is_zero() || own.is_all_ones() || own.is_one(),
+            &|own| known.contains_key(own),
+            &|_| true,
+        ];
+        let choices = stays.map(|stays| {
+            constants.iter().filter(|own| !stays(own)).take(MAX_SYMBOLS).cloned().collect_vec()
+        });
+        let mut found: Option<(f64, Sketch)> = None;
+        for symbols in choices.iter().dedup() {
+            let is_settled =
+                |(worth, _): &(f64, _)| *worth >= AMPLE_SHARE || symbols.len() < choices[2].len();
+            if found.as_ref().is_some_and(is_settled) {
+                break;
+            }
+            found = self
+                .attempt(symbols, &known)
+                .into_iter()
+                .chain(found)
+                .max_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        Some(found?.1)
+    }
+
+    /// A proved sketch in which `symbols` are any constants that meet some condition, and what it is worth.
+    fn attempt(&self, symbols: &[Bits], known: &Spellings) -> Option<(f64, Sketch)> {
+        let name = |index: usize| {
+            Name::from(if symbols.len() == 1 { "C".to_owned() } else { format!("C{}", index + 1) })
+        };
+        let named = symbols
+            .iter()
+            .enumerate()
+            .map(|(index, value)| (value.clone(), Formula::Constant(name(index), Class::BIT)));
+        let made = self.constants(self.result);
+        let open = Sketch {
+            in_pattern: known.clone().into_iter().chain(named).collect(),
+            in_result: constants::placeholders(&made),
+            ..Sketch::literal(Sizing::Named)
+        };
+        let instances = self.proposal(&open).compiled()?;
+        let (rule, scope) = (&instances[0], Scope::of(&instances));
+        let widths = self.widths_of(rule);
+        let (example, small) = (Encoding::new(rule, &widths), constants::small(&widths));
+        let value = |id| {
+            (0..)
+                .zip(symbols)
+                .find(|(index, _)| *name(*index) == *rule.text_of(id))
+                .map(|(_, own)| (example.values[id.index()].bits, own.clone()))
+        };
+        let own = scope.sample(&example, &rule.constants().filter_map(value).collect());
+        let siblings = Siblings::new(
+            &example,
+            &made,
+            own,
+            &scope,
+            if small.fits(rule) { &small } else { &widths },
+        );
+        // A symbol that can have only one value is no gain over the value.
+        let are_free = |samples: &[Sample]| {
+            scope.constants.iter().all(|(name, _)| {
+                !samples.iter().map(|own| own.named(name).map(|(_, own)| own.bits)).all_equal()
+            })
+        };
+        are_free(&siblings.samples[1..]).then_some(())?;
+        let mut found: Option<(f64, Sketch)> = None;
+        let spellings = siblings
+            .spellings(&scope)
+            .into_iter()
+            .take(MAX_RESULTS_TRIED)
+            .map(|own| (siblings.right_with(&own, &budget()), own));
+        for (mut right, in_result) in spellings {
+            let share = |samples: &[Sample]| samples.len() as f64 / siblings.samples.len() as f64;
+            if !are_free(&right[1..])
+                || found.as_ref().is_some_and(|(worth, _)| *worth >= AMPLE_SHARE.min(share(&right)))
+            {
+                continue;
+            }
+            let mut sketch = Sketch { in_result, ..open.clone() };
+            let proposal = self.proposal(&sketch);
+            sketch.clauses = match judge(&proposal, &scope, &budget()) {
+                Verdict::Right => Clauses::default(),
+                Verdict::Undecided => continue,
+                Verdict::Wrong(wrong) => {
+                    let lessons = Lessons { right: right.clone(), wrong, is_for_example: true };
+                    let Some(clauses) =
+                        infer::learn(&proposal, &scope, lessons, 1, &budget()).pop()
+                    else {
+                        continue;
+                    };
+                    clauses
+                }
+            };
+            let atoms = &sketch.clauses.condition.0;
+            right.retain(|sample| atoms.iter().all(|atom| atom.holds(sample)));
+            let worth = share(&right) * 0.9f64.powi(atoms.len() as i32);
+            if are_free(&right[1..]) && found.as_ref().is_none_or(|(before, _)| worth > *before) {
+                found = Some((worth, sketch));
+            }
+        }
+        found
     }
 }

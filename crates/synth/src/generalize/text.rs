@@ -1,21 +1,27 @@
-//! Writes a pair as the text of a rule, with the conditions that make it pay and keep it right with `undef`.
+//! Writes a sketch as a rule, with the conditions that make it pay and keep it right with `undef`.
 
 use std::fmt::Write;
 
 use itertools::Itertools;
+use pebble_analysis::Fact;
 use pebble_ir::{Op, Shape};
 use pebble_prove::dag::{Expression, Id, head_text};
 use rustc_hash::FxHashMap;
 
-use super::{Sides, Sizing, Spellings, WIDTH_NAMES};
+use super::{Sides, Sizing, Sketch, Spellings, WIDTH_NAMES};
+use crate::expression::INPUT_NAMES;
+use crate::formula::{Formula, Operator};
+use crate::proposal::{Clauses, Conjunction, Proposal};
+
+const HEADING: &str = "rule : ";
+
+/// Without its name.
+pub fn body(proposal: &Proposal) -> String {
+    proposal.to_string().split_off(HEADING.len())
+}
 
 impl Sides {
-    pub(super) fn text(
-        &self,
-        in_pattern: &Spellings,
-        in_result: &Spellings,
-        sizing: Sizing,
-    ) -> String {
+    pub(super) fn proposal(&self, sketch: &Sketch) -> Proposal {
         let (old, new) = (self.dag.cone(self.pattern), self.dag.cone(self.result));
         let is_instruction = |id: &Id| !self.dag.operands(*id).is_empty();
         let made =
@@ -35,7 +41,7 @@ impl Sides {
                 && (dying.contains(id)
                     || old_uses.get(id).unwrap_or(&0) + new_uses.get(id).unwrap_or(&0) > 1)
         };
-        let names: FxHashMap<Id, String> = old
+        let mut names: FxHashMap<Id, String> = old
             .iter()
             .rev()
             .chain(&made)
@@ -43,32 +49,35 @@ impl Sides {
             .copied()
             .zip(instruction_names())
             .collect();
+        let input_names = INPUT_NAMES
+            .map(str::to_owned)
+            .into_iter()
+            .chain((1..).map(|number| format!("x{number}")));
+        names.extend(self.inputs(self.pattern).into_iter().zip(input_names));
 
         let mut writer = Writer {
             sides: self,
             names: &names,
-            sizing,
+            sizing: sketch.sizing,
             seen: Vec::new(),
-            text: String::new(),
+            text: HEADING.to_owned(),
             is_result: false,
         };
-        writer.write(self.pattern, in_pattern);
+        writer.write(self.pattern, &sketch.in_pattern);
         writer.text += " => ";
         writer.is_result = true;
-        writer.write(self.result, in_result);
-        let reused = new.iter().filter_map(|id| match self.dag.get(*id) {
-            Expression::Input { name, .. } if self.paths(self.result, *id) > 1 => {
-                Some(format!("notundef({name})"))
-            }
-            _ => None,
+        writer.write(self.result, &sketch.in_result);
+        let reused =
+            self.inputs(self.pattern).into_iter().filter(|id| self.paths(self.result, *id) > 1);
+        let facts = dying
+            .into_iter()
+            .map(|id| (Fact::OneUse, id))
+            .chain(reused.map(|id| (Fact::NotUndef, id)));
+        let facts = facts.map(|(fact, id)| {
+            Operator::fact(fact).test([Formula::Value(names[&id].as_str().into())])
         });
-        let conditions =
-            dying.iter().map(|id| format!("oneuse({})", names[id])).chain(reused).join(" & ");
-        if conditions.is_empty() {
-            writer.text
-        } else {
-            format!("{}  if {conditions}", writer.text)
-        }
+        let clauses = Clauses { condition: Conjunction(facts.collect()), ..Clauses::default() };
+        Proposal { written: writer.text, clauses }.with(&sketch.clauses)
     }
 
     fn paths(&self, from: Id, to: Id) -> usize {
@@ -85,7 +94,7 @@ impl Sides {
                     counts.get(operand).unwrap_or(&0).saturating_add(own)
             });
         }
-        counts[&to]
+        counts.get(&to).copied().unwrap_or(0)
     }
 }
 
@@ -124,9 +133,11 @@ impl Writer<'_> {
         match (self.sides.dag.get(id), self.names.get(&id)) {
             (Expression::Constant(_, None), _) => self.text += "poison",
             (Expression::Constant(_, Some(value)), _) => {
-                self.text += &spellings.get(value).cloned().unwrap_or_else(|| value.to_string())
+                self.text +=
+                    &spellings.get(value).map_or_else(|| value.to_string(), Formula::to_string)
             }
-            (Expression::Input { name, sort }, _) => {
+            (Expression::Input { name, sort }, own) => {
+                let name = own.unwrap_or(name);
                 self.text += &format!(
                     "{name}{}",
                     if is_first { self.width(sort.width()) } else { String::new() }

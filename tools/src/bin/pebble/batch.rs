@@ -24,12 +24,12 @@ pub fn run<T: Sync>(
     options: &Output,
     noun: &str,
     items: &[T],
-    examine: impl Fn(&T) -> Vec<Finding> + Sync,
+    examine: impl Fn(&T, &dyn Progress) -> Vec<Finding> + Sync,
 ) -> anyhow::Result<u8> {
     let (bar, ledger) = (Bar::default(), Mutex::new(Ledger::default()));
     bar.start("checking", items.len() as u64);
     let record = |(index, item): (usize, &T)| {
-        let findings = examine(item);
+        let findings = examine(item, &bar);
         let ledger = &mut *ledger.lock().expect("printing does not panic");
         ledger.waiting.insert(index, findings);
         while let Some(findings) = ledger.waiting.remove(&ledger.next) {

@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     if arguments.emit_smt2 {
         return emit_smt2(arguments, files);
     }
-    batch::run(&arguments.options.output, "pair", &files, |(file, fault)| {
+    batch::run(&arguments.options.output, "pair", &files, |(file, fault), _| {
         let name = file.display().to_string();
         let pairs = fault.as_ref().map_or_else(|| read_pairs(file), |fault| bail!("{fault}"));
         let each = pairs.unwrap_or_else(|error| vec![Err(error)]);

@@ -24,6 +24,7 @@ pub fn checked(
     let rule = table.rule(instances.start);
     let undecided = proofs.undecided.iter().map(|open| &open.widths).sorted().dedup().collect_vec();
     let mut json = identity(rule);
+    json["all_widths"] = proofs.is_for_all_widths.into();
     json["proved_widths"] = proofs.proved.iter().map(widths_json).collect();
     json["undecided_widths"] = undecided.iter().map(|widths| widths_json(widths)).collect();
     json["assumed"] = rule.origin.is_assumed.into();
@@ -46,7 +47,10 @@ pub fn checked(
     if let Some(fault) = check::fault_in_table(table, instances.clone(), proofs) {
         return failed(Status::Error, json, &fault);
     }
-    let proved = format!("proved at {}", widths_text(rule, &proofs.proved.iter().collect_vec()));
+    let proved = match proofs.is_for_all_widths && proof::is_open_to_all_widths(rule) {
+        true => "proved for all widths".to_owned(),
+        false => format!("proved at {}", widths_text(rule, &proofs.proved.iter().collect_vec())),
+    };
     let text = format!("{}: `{}`: {proved}", rule.origin.place(), rule.name());
     match proofs.undecided.iter().min_by_key(|open| open.is_tested) {
         None => Finding { status: Status::Valid, text, json },

@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
+use pebble_meter::Progress;
 use pebble_prove::cache::Cache;
 use pebble_prove::check::prove_everywhere;
-use pebble_prove::proof;
+use pebble_prove::proof::{self, Widths};
 use pebble_rules::{Diagnostic, Rule, Table};
 use pebble_solver::Budget;
 use pebble_tables::Loaded;
@@ -24,7 +25,7 @@ use crate::{batch, options};
 /// Check, improve and generalize rules
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Prove each rule at widths 1 to 8, 16, 32 and 64, and look for rules that cannot fire or that loop
+    /// Prove each rule for all widths, or else at 1 to 8, 16, 32 and 64, and look for rules that cannot fire or that loop
     ///
     /// Exits with 0 if all is well, 1 for a wrong rule, 2 for another error, 3 for an undecided rule.
     Check {
@@ -38,7 +39,13 @@ pub enum Command {
         emit_pairs: Option<PathBuf>,
     },
     /// Suggest the flags that a result could keep, and for a wrong rule a condition that makes it right
-    Infer(Tables),
+    Infer {
+        #[command(flatten)]
+        tables: Tables,
+        /// Give each rule this long, instead of a fixed amount of work
+        #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+        timeout: Option<Duration>,
+    },
     Generalize(generalize::Arguments),
 }
 
@@ -54,15 +61,23 @@ pub struct Tables {
 pub fn run(command: &Command) -> anyhow::Result<u8> {
     match command {
         Command::Check { tables, timeout, emit_pairs } => {
-            tables.for_each_rule(|table, instances| {
-                let budget = || timeout.map_or_else(proof::default_budget, Budget::of_time);
+            tables.for_each_rule(|table, instances, progress| {
+                let rule = table.rule(instances.start);
+                let budget = |widths: Option<&Widths>| {
+                    let at = widths
+                        .filter(|own| own.fits(rule))
+                        .map_or("all widths".to_owned(), |own| own.describe(rule));
+                    progress.note(&format!("`{}`: {at}", rule.name()));
+                    timeout.map_or_else(proof::default_budget, Budget::of_time)
+                };
                 let proofs = prove_everywhere(table.instances(instances.clone()), budget, false);
                 check::checked(table, instances, &proofs, emit_pairs.as_deref())
             })
         }
-        Command::Infer(tables) => {
-            tables.for_each_rule(|table, instances| infer::suggestions(table.instances(instances)))
-        }
+        Command::Infer { tables, timeout } => tables.for_each_rule(|table, instances, progress| {
+            progress.note(&format!("`{}`", table.rule(instances.start).name()));
+            infer::suggestions(table.instances(instances), *timeout)
+        }),
         Command::Generalize(arguments) => generalize::run(arguments),
     }
 }
@@ -70,16 +85,16 @@ pub fn run(command: &Command) -> anyhow::Result<u8> {
 impl Tables {
     fn for_each_rule(
         &self,
-        examine: impl Fn(&Table, Range<usize>) -> Finding + Sync,
+        examine: impl Fn(&Table, Range<usize>, &dyn Progress) -> Finding + Sync,
     ) -> anyhow::Result<u8> {
         let Loaded { table, faults, .. } = pebble_tables::load(&self.names, &Cache::default());
         let items =
             faults.iter().map(Err).chain(table.written_rules().into_iter().map(Ok)).collect_vec();
         anyhow::ensure!(!items.is_empty(), "there are no rules in {}", self.names.join(", "));
-        batch::run(&self.output, "rule", &items, |item| {
+        batch::run(&self.output, "rule", &items, |item, progress| {
             let start = Instant::now();
             let mut finding = match item {
-                Ok(instances) => examine(&table, instances.clone()),
+                Ok(instances) => examine(&table, instances.clone(), progress),
                 Err(fault) => {
                     let place = fault.labels.first();
                     let json = json!({

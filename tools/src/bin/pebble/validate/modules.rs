@@ -45,7 +45,7 @@ pub fn after_passes(inputs: &[PathBuf], passes: &str, arguments: &Arguments) -> 
     };
     let files = inputs.iter().flat_map(|input| ir_files(input)).collect_vec();
     let is_met = AtomicBool::new(false);
-    let status = batch::run(&arguments.options.output, "function", &files, |(file, fault)| {
+    let status = batch::run(&arguments.options.output, "function", &files, |(file, fault), _| {
         let findings: Vec<_> = examine(file, fault).unwrap_or_else(|error| {
             let json = json!({ "file": file.to_string_lossy(), "function": null });
             vec![Finding::of_error(error_text(&error.context(file.display().to_string())), json)]
@@ -70,7 +70,7 @@ fn report(file: &Path, modules: [Lifted; 2], arguments: &Arguments) -> anyhow::R
     let items = items(file, &modules, arguments)?;
     let has_globals = items.iter().any(|item| matches!(item, Item::Global { .. }));
     let noun = if has_globals { "definition" } else { "function" };
-    batch::run(&arguments.options.output, noun, &items, |item| {
+    batch::run(&arguments.options.output, noun, &items, |item, _| {
         vec![item.examine(&modules[0], arguments)]
     })
 }

@@ -8,6 +8,7 @@ mod found;
 mod inventor;
 mod query;
 mod random;
+mod reduce;
 mod report;
 mod walk;
 

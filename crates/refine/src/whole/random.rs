@@ -6,9 +6,10 @@ use pebble_interp::machine::Unrolling;
 use pebble_interp::world::{Answers, Oracle};
 use pebble_solver::Budget;
 
-use super::found::{self, Found};
+use super::found::Found;
 use super::inventor::Inventor;
 use super::query::Plan;
+use super::reduce::run_and_reduce;
 use crate::pair::Pair;
 
 const RUNS: u64 = 30;
@@ -40,16 +41,14 @@ pub fn search(pair: &Pair<'_>, budget: &Budget) -> Option<Found> {
             } else {
                 work / 4 + WORK_PER_INSTRUCTION * pair.size() as u64
             };
-            budget
-                .share(share, |part| {
-                    found::run(
-                        pair,
-                        plan,
-                        Oracle { answers: Some(answers), ..oracle.clone() },
-                        part,
-                    )
-                })
-                .map(Found::by_testing)
+            budget.share(share, |part| {
+                run_and_reduce(
+                    pair,
+                    plan,
+                    Oracle { answers: Some(answers), ..oracle.clone() },
+                    part,
+                )
+            })
         })
     })
 }

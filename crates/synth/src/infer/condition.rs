@@ -71,7 +71,7 @@ pub fn learn(
         };
     let mut candidates =
         atoms(scope, &pool, is_for_example).into_iter().filter_map(candidate).collect_vec();
-    let (mut found, mut undecided) = (Vec::new(), Vec::new());
+    let (mut found, mut undecided, mut covered) = (Vec::new(), Vec::new(), FixedBitSet::new());
     for _ in 0..MAX_ROUNDS {
         if found.len() == count || undecided.len() == MAX_UNDECIDED || budget.is_exhausted() {
             break;
@@ -87,12 +87,15 @@ pub fn learn(
         let mut best = separating(&candidates)
             .into_iter()
             .map(|chosen| (conjunction(&chosen.atoms), chosen.right));
-        let Some((condition, admitted)) =
-            best.find(|(condition, _)| !undecided.contains(condition))
-        else {
+        let Some((condition, admitted)) = best.find(|(condition, admitted)| {
+            !undecided.contains(condition) && !admitted.is_subset(&covered)
+        }) else {
             break;
         };
-        if found.first().is_some_and(|best: &Clauses| best.condition.0.len() < condition.0.len()) {
+        if found
+            .first()
+            .is_some_and(|best: &Clauses| best.condition.0.len() + 1 < condition.0.len())
+        {
             break;
         }
         let clauses = Clauses { condition, ..Clauses::default() };
@@ -106,6 +109,7 @@ pub fn learn(
                         && !own.on_right.is_subset(&admitted)
                         && !clauses.condition.0.contains(&own.atom.formula(&pool))
                 });
+                covered.union_with(&admitted);
                 found.push(clauses);
             }
             Verdict::Undecided => {

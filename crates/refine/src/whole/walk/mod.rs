@@ -21,9 +21,10 @@ use route::Map;
 use supply::Supply;
 use walker::Walker;
 
-use super::found::{self, Found};
+use super::found::Found;
 use super::inventor::Inventor;
 use super::query::{Plan, limits_callees};
+use super::reduce::run_and_reduce;
 use crate::changes::changed_sites;
 use crate::claims::World;
 use crate::pair::Pair;
@@ -63,13 +64,11 @@ impl<'p> Walks<'p> {
             (0..count).take_while(|_| !budget.is_exhausted()).find_map(|_| {
                 self.inventor.seed += 1;
                 let work = FIRST_WORK + MORE_WORK * self.inventor.seed;
-                let has_idle_callees =
-                    self.inventor.seed % 4 != 0 || limits_callees(self.pair.functions()[0]);
+                let has_idle_callees = !self.inventor.seed.is_multiple_of(4)
+                    || limits_callees(self.pair.functions()[0]);
                 let plan = Plan { has_idle_callees, ..Plan::exact(UNROLLING) };
                 let (plan, oracle) = budget.share(work, |part| self.walk(plan, part))?;
-                budget
-                    .share(work, |part| found::run(self.pair, plan, oracle, part))
-                    .map(Found::by_testing)
+                budget.share(work, |part| run_and_reduce(self.pair, plan, oracle, part))
             })
         })
     }

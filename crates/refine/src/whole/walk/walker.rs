@@ -27,6 +27,7 @@ const MORE_ITERATIONS: usize = 6;
 const STUCK: Halt = Halt::OutOfBudget;
 
 type Run<'r, 'm, 'd> = &'r mut Machine<'m, 'd, Simplifier>;
+type Operands = Vec<Value<Term>>;
 
 pub struct Walker<'w> {
     pub route: Route<'w>,
@@ -42,7 +43,7 @@ pub struct Walker<'w> {
     seen: [usize; 3],
     avoided: FxHashSet<Term>,
     /// By site, the operands that the source has had there, and how often the target has come there.
-    operands: FxHashMap<usize, (Vec<Vec<Value<Term>>>, usize)>,
+    operands: FxHashMap<usize, (Vec<Operands>, usize)>,
     /// Zero once the target differs.
     refusals_left: usize,
 }
@@ -58,7 +59,7 @@ impl<'w> Walker<'w> {
     ) -> Self {
         let (seen, avoided, operands) = Default::default();
         let (is_hasty, refusals_left) = (seed % 4 == 3, MAX_REFUSALS);
-        let infections_left = if seed % 5 == 0 { 0 } else { MAX_REFUSALS };
+        let infections_left = if seed.is_multiple_of(5) { 0 } else { MAX_REFUSALS };
         Self {
             route,
             change,

@@ -110,7 +110,8 @@ impl Attempt {
         if let Some(model) = self.exact.solve(graph, helped, Precision::Exact, share, budget) {
             return Ok(Answer::new(model, Method::Sat));
         }
-        if self.tries_integers {
+        // Most goals that outlast one share yield to the next.
+        if self.tries_integers && share > FIRST_SHARE {
             let refutes = |part: &Budget| {
                 (integers::refutes_over_integers(graph, goal, part), part.is_exhausted())
             };

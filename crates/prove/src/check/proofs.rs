@@ -1,5 +1,6 @@
 //! Proves all instances of a written rule.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -9,10 +10,12 @@ use pebble_solver::Budget;
 
 use super::suspects::{suspects, with_width};
 use crate::proof;
-use crate::proof::{Proof, Refutation, STANDARD_WIDTHS, Widths};
+use crate::proof::{Proof, Question, Refutation, STANDARD_WIDTHS, Widths};
 
 /// A rule that applies at no standard width is tried at the others up to this one.
 const MAX_UNUSUAL_WIDTH: u32 = 128;
+/// A proof that takes more is remembered for the later instances.
+const DEAR_WORK: u64 = 3 * Budget::WORK_PER_MILLISECOND;
 const QUICK_WORK: u64 = 20 * Budget::WORK_PER_MILLISECOND;
 
 /// What the proofs of all instances of a written rule found.
@@ -72,15 +75,26 @@ pub fn prove_everywhere(
 ) -> Proofs {
     let mut proofs = Proofs { applicable: vec![Vec::new(); instances.len()], ..Proofs::default() };
     let (mut is_general, mut has_failed) = (vec![false; instances.len()], false);
-    let attempt = |proofs: &mut Proofs, index: usize, is_general: bool, widths: Widths| {
-        let proof = match is_general {
-            false => proof::prove(&instances[index], &widths, &budget(Some(&widths))),
-            true if proofs.proved.contains(&widths)
-                || !proof::is_vacuous(&instances[index], &widths) =>
+    let mut dear: Vec<(Widths, Question)> = Vec::new();
+    let mut attempt = |proofs: &mut Proofs, index: usize, is_general: bool, widths: Widths| {
+        let rule = &instances[index];
+        let question = LazyCell::new(|| Question::new(rule, &widths));
+        let proof = if !is_general
+            && !dear.iter().any(|(at, known)| *at == widths && *known == *question)
+        {
+            let budget = budget(Some(&widths));
+            let (granted, proof) = (budget.work_left(), proof::prove(rule, &widths, &budget));
+            if matches!(proof, Proof::Proved)
+                && granted - budget.work_left() > DEAR_WORK
+                && index + 1 < instances.len()
             {
-                Proof::Proved
+                dear.push((widths.clone(), Question::new(rule, &widths)));
             }
-            true => Proof::Vacuous,
+            proof
+        } else if proofs.proved.contains(&widths) || !proof::is_vacuous(rule, &widths) {
+            Proof::Proved
+        } else {
+            Proof::Vacuous
         };
         proofs.record(index, widths, proof) && (!is_impatient || proofs.undecided.is_empty())
     };

@@ -28,9 +28,13 @@ const MAX_TERMS: usize = 400;
 /// Whether `goal` has what is hard for a circuit.
 pub fn may_help(graph: &Graph, goal: Term) -> bool {
     let cone = graph.cone(&[goal]);
-    let is_variable_shift = |term: &Term| matches!(graph.node(*term), Node::Binary(op, _, amount) if op.is_shift() && graph.known(&amount).is_none());
-    cone.len() <= MAX_TERMS
-        && (cone.iter().any(is_variable_shift) || crate::lemmas::has_hard_terms(graph, goal))
+    let is_open = |term: Term| graph.known(&term).is_none();
+    let is_hard = |term: &Term| match graph.node(*term) {
+        Node::Binary(Binary::Mul, a, b) => is_open(a) && is_open(b),
+        Node::Binary(op, _, amount) if op.is_shift() => is_open(amount),
+        _ => crate::lemmas::is_arithmetic(graph, *term),
+    };
+    cone.len() <= MAX_TERMS && cone.iter().any(is_hard)
 }
 
 /// Whether `goal` is shown never to hold.

@@ -207,3 +207,19 @@ fn verdicts_agree_with_a_run_on_every_input() {
         "{counts:?}"
     );
 }
+
+#[test]
+fn an_invented_answer_is_the_same_however_it_is_asked_for() {
+    use pebble_bits::{Bits, Domain, Graph};
+    use pebble_interp::world::{Answers, Oracle, Subject};
+
+    let invent = std::rc::Rc::new(|_: &_, _: Option<&_>| Bits::new(8, 7));
+    let answers = Answers { invent: Some(invent), ..Answers::default() };
+    let (g, mut oracle) =
+        (Graph::default(), Oracle { answers: Some(answers), ..Oracle::default() });
+    let (open, five) = (g.variable(64), g.number(64, 5));
+    let [first, second] =
+        [open, five].map(|at| oracle.function(&g, Subject::Result.bits(8), [&at, &five]));
+    let inputs = [(open, Bits::new(64, 5))].into_iter().collect();
+    assert_eq!(g.value(first, &inputs), g.value(second, &inputs));
+}

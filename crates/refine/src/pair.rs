@@ -267,8 +267,15 @@ fn other_declarations(pair: [&Function; 2]) -> Option<Open> {
         _ => None,
     };
     let has_any = pair[0].instructions.iter().any(|own| own.scopes.declared.is_some());
-    (have_moved(pair, |_, own| own.scopes.declared) || (has_any && have_moved(pair, reader)))
-        .then(|| Open::NoModel("a change of where the scopes of `!noalias` begin".to_owned()))
+    // A path that is copied gets scopes of its own.
+    let [old, new] = pair.map(|own| {
+        own.blocks.iter().map(|block| {
+            block.exit.successors().into_iter().collect::<std::collections::BTreeSet<_>>()
+        })
+    });
+    (have_moved(pair, |_, own| own.scopes.declared)
+        || (has_any && (!old.eq(new) || have_moved(pair, reader))))
+    .then(|| Open::NoModel("a change of where the scopes of `!noalias` begin".to_owned()))
 }
 
 /// The model cannot tell that these are calls of the same function.

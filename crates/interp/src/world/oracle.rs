@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use pebble_bits::{Bits, Domain};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::memory::NodeId;
 
@@ -109,6 +109,8 @@ pub struct Answers {
     pub tables: FxHashMap<Name, FxHashMap<[Bits; 2], Bits>>,
     /// Invents the missing ones, which then stand.
     pub invent: Option<Inventor>,
+    /// The tables that have been read at open arguments. That took all missing rows for zero, so none is invented.
+    pub closed: FxHashSet<Name>,
 }
 
 pub type Inventor = std::rc::Rc<dyn Fn(&Name, Option<&[Bits; 2]>) -> Bits>;
@@ -192,7 +194,7 @@ impl<W: Clone> Oracle<W> {
         if let Some(supply) = &self.supplier {
             return supply(&name, Some([a, b]));
         }
-        let Some(Answers { tables, invent, .. }) = &mut self.answers else {
+        let Some(Answers { tables, invent, closed, .. }) = &mut self.answers else {
             let next = self.functions.len() as u32;
             return d
                 .apply(*self.functions.entry(name).or_insert(next), &a, &b, width)
@@ -201,10 +203,14 @@ impl<W: Clone> Oracle<W> {
         let rows = tables.entry(name.clone()).or_default();
         if let (Some(a), Some(b)) = (d.known(&a), d.known(&b)) {
             let missing = |at: &[Bits; 2]| {
-                invent.as_ref().map_or(Bits::zero(width), |invent| invent(&name, Some(at)))
+                invent
+                    .as_ref()
+                    .filter(|_| !closed.contains(&name))
+                    .map_or(Bits::zero(width), |invent| invent(&name, Some(at)))
             };
             return d.constant(rows.entry([a, b]).or_insert_with_key(missing).clone());
         }
+        closed.insert(name);
         rows.iter().fold(d.number(width, 0), |other, ([x, y], value)| {
             let is_row =
                 d.and(&d.eq(&a, &d.constant(x.clone())), &d.eq(&b, &d.constant(y.clone())));

@@ -52,6 +52,8 @@ pub fn excuse(
     for Located { site, fault } in faults {
         let is_access =
             target.instructions.get(site.index).is_some_and(|own| own.kind.access().is_some());
+        let is_declaration =
+            target.instructions.get(site.index).is_some_and(|own| own.scopes.declared.is_some());
         let excuse = match &fault.kind {
             Kind::Content(..) if behavior.blind.contains(site) => {
                 Some("the memory that a callee may overwrite".to_owned())
@@ -62,6 +64,9 @@ pub fn excuse(
             }
             Kind::Input(..) if others.contains(site) => {
                 Some("which exception or scope it is".to_owned())
+            }
+            Kind::Undefined if is_declaration => {
+                Some("the effects of a scope's declaration".to_owned())
             }
             Kind::NewStore(_) | Kind::Undefined if is_access => {
                 of_access.map(|own| format!("an access under {}", own.text))

@@ -63,6 +63,16 @@ impl Draft {
         self.instructions.len() - 1
     }
 
+    /// Adds what was the end of `block`, from which its successors are now reached.
+    pub fn push_rest(&mut self, block: BlockId, rest: DraftBlock) {
+        let (id, successors) = (self.blocks.len(), rest.exit.successors());
+        self.blocks.push(rest);
+        successors
+            .into_iter()
+            .unique()
+            .for_each(|next| self.replace_predecessor(next, block, &[id]));
+    }
+
     /// Gives each phi of `block` its inputs from `old` on the edges from `new` instead.
     pub fn replace_predecessor(&mut self, block: BlockId, old: BlockId, new: &[BlockId]) {
         for index in &self.blocks[block].instructions {

@@ -258,19 +258,30 @@ impl<'b> Blaster<'b> {
     }
 
     fn count(&mut self, what: Count, word: &[Wire]) -> Word {
-        let number = |value: usize| {
-            (0..usize::BITS - word.len().leading_zeros())
-                .map(|bit| Wire::FALSE.negated_if(value >> bit & 1 == 1))
-                .collect::<Word>()
-        };
         let count = match what {
             Count::Ones => self.ones(word),
             Count::LeadingZeros => self.count(Count::TrailingZeros, &reversed(word)),
-            Count::TrailingZeros => (0..word.len()).rev().fold(number(word.len()), |above, bit| {
-                self.choose(word[bit], &number(bit), &above)
-            }),
+            Count::TrailingZeros => {
+                // The count ends at the padding.
+                let mut padded = word.to_vec();
+                padded.resize((word.len() + 1).next_power_of_two(), Wire::TRUE);
+                self.trailing_zeros(&padded).0
+            }
         };
         extended(&count, word.len(), false)
+    }
+
+    /// Of a word whose length is a power of two, unless it is zero; and whether it is.
+    fn trailing_zeros(&mut self, word: &[Wire]) -> (Word, Wire) {
+        if let [only] = word {
+            return (Word::new(), !*only);
+        }
+        let (low, high) = word.split_at(word.len() / 2);
+        let ((low, is_low_zero), (high, is_high_zero)) =
+            (self.trailing_zeros(low), self.trailing_zeros(high));
+        let mut count = self.choose(is_low_zero, &high, &low);
+        count.push(is_low_zero);
+        (count, self.circuit.and(is_low_zero, is_high_zero))
     }
 
     fn ones(&mut self, word: &[Wire]) -> Word {

@@ -65,6 +65,12 @@ impl Simplifier {
                 _ => {}
             }
         }
+        if op == Xor && self.known(&b).is_none() {
+            let mut sides = [(a, b), (b, a)].into_iter();
+            if let Some((x, y)) = sides.find_map(|(x, y)| Some((self.complemented(x)?, y))) {
+                return Some(self.not(&self.xor(&x, &y)));
+            }
+        }
         if op == Eq && self.width(&a) == 1 {
             return Some(self.not(&self.xor(&a, &b)));
         }

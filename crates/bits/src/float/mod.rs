@@ -159,13 +159,17 @@ impl<D: Domain> Floats<'_, D> {
     /// The bits of `relations`, from the lowest: equal, greater, less, unordered.
     pub fn compare(&self, relations: u8, x: &Float<D::Word>, y: &Float<D::Word>) -> D::Word {
         let (d, has) = (self.d, |bit: usize| self.d.bool(relations >> bit & 1 == 1));
+        // So a predicate and its inverse share their terms.
+        if relations >> 3 & 1 == 1 {
+            return d.not(&self.compare(!relations & 7, x, y));
+        }
         let is_equal = d.and(
             &d.eq(&x.magnitude, &y.magnitude),
             &d.implies(&d.xor(&x.sign, &y.sign), &self.is_zero(x)),
         );
         let ordered =
             d.choose(&is_equal, &has(0), &d.choose(&self.precedes(x, y), &has(2), &has(1)));
-        d.choose(&d.or(&self.is_nan(x), &self.is_nan(y)), &has(3), &ordered)
+        d.and_not(&ordered, &d.or(&self.is_nan(x), &self.is_nan(y)))
     }
 
     pub fn add(&self, x: &Float<D::Word>, y: &Float<D::Word>) -> Float<D::Word> {

@@ -1,6 +1,5 @@
 //! Proves all instances of a written rule.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -10,7 +9,7 @@ use pebble_solver::Budget;
 
 use super::suspects::{suspects, with_width};
 use crate::proof;
-use crate::proof::{Proof, Question, Refutation, STANDARD_WIDTHS, Widths};
+use crate::proof::{Proof, Refutation, STANDARD_WIDTHS, Twins, Widths};
 
 /// A rule that applies at no standard width is tried at the others up to this one.
 const MAX_UNUSUAL_WIDTH: u32 = 128;
@@ -51,10 +50,9 @@ impl Proofs {
             && !self.proved.is_empty()
     }
 
-    /// Gives whether to go on.
-    fn record(&mut self, instance: usize, widths: Widths, proof: Proof) -> bool {
+    fn record(&mut self, instance: usize, widths: Widths, proof: Proof) {
         match proof {
-            Proof::Vacuous => return true,
+            Proof::Vacuous => return,
             Proof::Proved => _ = self.proved.insert(widths.clone()),
             Proof::Undecided { is_tested } => {
                 self.undecided.push(Undecided { widths: widths.clone(), instance, is_tested })
@@ -62,7 +60,6 @@ impl Proofs {
             Proof::Refuted(refutation) => self.refutation = Some((widths.clone(), refutation)),
         }
         self.applicable[instance].push(widths);
-        self.refutation.is_none()
     }
 }
 
@@ -73,92 +70,126 @@ pub fn prove_everywhere(
     budget: impl Fn(Option<&Widths>) -> Budget,
     is_impatient: bool,
 ) -> Proofs {
-    let mut proofs = Proofs { applicable: vec![Vec::new(); instances.len()], ..Proofs::default() };
-    let (mut is_general, mut has_failed) = (vec![false; instances.len()], false);
-    let mut dear: Vec<(Widths, Question)> = Vec::new();
-    let mut attempt = |proofs: &mut Proofs, index: usize, is_general: bool, widths: Widths| {
-        let rule = &instances[index];
-        let question = LazyCell::new(|| Question::new(rule, &widths));
-        let proof = if !is_general
-            && !dear.iter().any(|(at, known)| *at == widths && *known == *question)
-        {
-            let budget = budget(Some(&widths));
+    let mut run = Run {
+        proofs: Proofs { applicable: vec![Vec::new(); instances.len()], ..Proofs::default() },
+        is_general: vec![false; instances.len()],
+        twins: Twins::default(),
+        instances,
+        budget,
+        is_impatient,
+    };
+    run.at_standard_widths();
+    if run.goes_on() && run.proofs.applicable.iter().all(Vec::is_empty) {
+        run.at_unusual_widths();
+    }
+    if run.goes_on() {
+        run.test_suspects();
+    }
+    run.finish()
+}
+
+struct Run<'r, B> {
+    instances: &'r [Rule],
+    budget: B,
+    is_impatient: bool,
+    proofs: Proofs,
+    /// For each instance, whether it is proved for all widths.
+    is_general: Vec<bool>,
+    twins: Twins,
+}
+
+impl<B: Fn(Option<&Widths>) -> Budget> Run<'_, B> {
+    fn goes_on(&self) -> bool {
+        self.proofs.refutation.is_none() && (!self.is_impatient || self.proofs.undecided.is_empty())
+    }
+
+    /// Gives whether to go on.
+    fn attempt(&mut self, index: usize, widths: Widths) -> bool {
+        let rule = &self.instances[index];
+        let proof = if !self.is_general[index] && !self.twins.has_proved(rule, &widths) {
+            let budget = (self.budget)(Some(&widths));
             let (granted, proof) = (budget.work_left(), proof::prove(rule, &widths, &budget));
-            if matches!(proof, Proof::Proved)
-                && granted - budget.work_left() > DEAR_WORK
-                && index + 1 < instances.len()
-            {
-                dear.push((widths.clone(), Question::new(rule, &widths)));
+            if matches!(proof, Proof::Proved) && granted - budget.work_left() > DEAR_WORK {
+                self.twins.add(rule, &widths);
             }
             proof
-        } else if proofs.proved.contains(&widths) || !proof::is_vacuous(rule, &widths) {
+        } else if self.proofs.proved.contains(&widths) || !proof::is_vacuous(rule, &widths) {
             Proof::Proved
         } else {
             Proof::Vacuous
         };
-        proofs.record(index, widths, proof) && (!is_impatient || proofs.undecided.is_empty())
-    };
-    // Small widths refute a wrong rule at once, so every instance has its first widths before any its second.
-    let standard = instances.iter().enumerate().flat_map(|(index, rule)| {
-        Widths::standard(rule)
-            .into_iter()
-            .enumerate()
-            .map(move |(turn, widths)| (turn, index, widths))
-    });
-    let is_large = |widths: &Widths| widths.0.iter().any(|sort| sort.width() > 8);
-    let mut in_order =
-        standard.sorted_by_key(|(turn, _, widths)| (*turn > 0 && is_large(widths), *turn));
-    let goes_on = in_order.all(|(turn, index, widths)| {
-        // Most proofs are quick. A long try waits until the first widths have shown no fault.
-        if let Some(work) = [QUICK_WORK, proof::WORK_FOR_ALL_WIDTHS]
-            .get(turn)
-            .filter(|_| !is_general[index] && !has_failed)
-        {
-            is_general[index] = budget(None)
-                .share(*work, |part| proof::holds_for_all_widths(&instances[index], part));
-            has_failed = turn > 0 && !is_general[index];
-        }
-        attempt(&mut proofs, index, is_general[index], widths)
-    });
-    if goes_on && proofs.applicable.iter().all(Vec::is_empty) {
-        let unusual = (1..=MAX_UNUSUAL_WIDTH).filter(|width| !STANDARD_WIDTHS.contains(width));
-        let choices = unusual.cartesian_product(instances.iter().enumerate()).map(
-            |(width, (index, rule))| {
-                (index, with_width(rule, width, &[1, 8, 16, 32, 64]).collect_vec())
-            },
-        );
-        let suspects = instances.iter().enumerate().flat_map(|(index, rule)| {
-            suspects(rule).into_iter().map(move |widths| (index, vec![widths]))
+        self.proofs.record(index, widths, proof);
+        self.goes_on()
+    }
+
+    /// Small widths refute a wrong rule at once, so every instance has its first widths before any its second.
+    fn at_standard_widths(&mut self) {
+        let standard = self.instances.iter().enumerate().flat_map(|(index, rule)| {
+            let each = Widths::standard(rule).into_iter().enumerate();
+            each.map(move |(turn, widths)| (turn, index, widths))
         });
-        for (index, choices) in choices.chain(suspects) {
-            if !choices
-                .into_iter()
-                .all(|widths| attempt(&mut proofs, index, is_general[index], widths))
-                || !proofs.applicable[index].is_empty()
-            {
-                break;
+        let is_large = |widths: &Widths| widths.0.iter().any(|sort| sort.width() > 8);
+        let mut has_failed = false;
+        for (turn, index, widths) in
+            standard.sorted_by_key(|(turn, _, widths)| (*turn > 0 && is_large(widths), *turn))
+        {
+            // Most proofs are quick. A long try waits until the first widths have shown no fault.
+            let work = [QUICK_WORK, proof::WORK_FOR_ALL_WIDTHS].get(turn).copied();
+            if let Some(work) = work.filter(|_| !self.is_general[index] && !has_failed) {
+                self.is_general[index] = (self.budget)(None)
+                    .share(work, |part| proof::holds_for_all_widths(&self.instances[index], part));
+                has_failed = turn > 0 && !self.is_general[index];
+            }
+            if !self.attempt(index, widths) {
+                return;
             }
         }
     }
-    if proofs.refutation.is_none() && (!is_impatient || proofs.undecided.is_empty()) {
-        let others = instances.iter().zip(&is_general).filter(|(_, is_general)| !**is_general);
+
+    /// Until it finds some at which the rule applies.
+    fn at_unusual_widths(&mut self) {
+        let instances = self.instances.iter().enumerate();
+        let unusual = (1..=MAX_UNUSUAL_WIDTH).filter(|width| !STANDARD_WIDTHS.contains(width));
+        let choices = unusual.cartesian_product(instances.clone()).map(|(width, (index, rule))| {
+            (index, with_width(rule, width, &[1, 8, 16, 32, 64]).collect_vec())
+        });
+        let suspects = instances.flat_map(|(index, rule)| {
+            suspects(rule).into_iter().map(move |widths| (index, vec![widths]))
+        });
+        for (index, choices) in choices.chain(suspects) {
+            if !choices.into_iter().all(|widths| self.attempt(index, widths))
+                || !self.proofs.applicable[index].is_empty()
+            {
+                return;
+            }
+        }
+    }
+
+    fn test_suspects(&mut self) {
+        let others =
+            self.instances.iter().zip(&self.is_general).filter(|(_, is_general)| !**is_general);
         let mut cases = others
             .flat_map(|(rule, _)| suspects(rule).into_iter().map(move |widths| (rule, widths)));
-        proofs.refutation = cases
+        self.proofs.refutation = cases
             .find_map(|(rule, widths)| proof::test(rule, &widths).map(|found| (widths, found)));
     }
-    proofs.proved.extend(
-        proofs.undecided.extract_if(.., |open| is_general[open.instance]).map(|open| open.widths),
-    );
-    proofs.undecided.iter().for_each(|open| _ = proofs.proved.remove(&open.widths));
-    let has_no_others =
-        |rule: &Rule| rule.width_variables.iter().all(|own| rule.family(*own) == Family::Float);
-    proofs.is_for_all_widths = proofs.are_complete()
-        && instances
-            .iter()
-            .zip(is_general)
-            .all(|(rule, is_general)| is_general || has_no_others(rule));
-    proofs
+
+    fn finish(self) -> Proofs {
+        let Self { mut proofs, is_general, instances, .. } = self;
+        proofs.proved.extend(
+            proofs
+                .undecided
+                .extract_if(.., |open| is_general[open.instance])
+                .map(|open| open.widths),
+        );
+        proofs.undecided.iter().for_each(|open| _ = proofs.proved.remove(&open.widths));
+        let has_no_others =
+            |rule: &Rule| rule.width_variables.iter().all(|own| rule.family(*own) == Family::Float);
+        let mut each = instances.iter().zip(is_general);
+        proofs.is_for_all_widths = proofs.are_complete()
+            && each.all(|(rule, is_general)| is_general || has_no_others(rule));
+        proofs
+    }
 }
 
 /// Just what [`super::fault_in_table`] needs, for a rule without loops that is proved already.

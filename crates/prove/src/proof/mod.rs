@@ -6,20 +6,22 @@ mod containers;
 pub mod encoding;
 mod pointers;
 mod refutation;
+mod twins;
 mod widths;
 
 pub use all_widths::{holds_for_all_widths, is_open_to_all_widths};
 pub use refutation::Refutation;
 pub(crate) use refutation::instantiate;
+pub(crate) use twins::Twins;
 pub use widths::{STANDARD_WIDTHS, Widths, is_standard};
 
 use encoding::Encoding;
-use pebble_bits::{Assignment, Domain, Graph, Node, Term, Terms};
+use pebble_bits::{Assignment, Domain, Term};
 use pebble_ir::{Flag, Function, Type};
 use pebble_rules::Diagnostic;
 use pebble_rules::rule::Rule;
 use pebble_solver as solver;
-use pebble_solver::{Budget, Exhausted, Simplifier};
+use pebble_solver::{Budget, Exhausted};
 
 /// About four seconds. It counts work, so that a build is the same on every machine.
 const WORK: u64 = 4000 * Budget::WORK_PER_MILLISECOND;
@@ -65,25 +67,6 @@ pub fn prove(rule: &Rule, widths: &Widths, budget: &Budget) -> Proof {
         Ok(None) if solver::refutes(g, encoding.applies, &Budget::of_work(work)) => Proof::Vacuous,
         Ok(None) => Proof::Proved,
         Err(Exhausted) => test_on_samples(&encoding, work),
-    }
-}
-
-/// The faults of a rule, and its choices, in their simplest terms. Instances for `eq` and `ne` often have the same.
-#[derive(PartialEq)]
-pub struct Question(Vec<(Node, u32)>, Vec<Term>);
-
-impl Question {
-    pub fn new(rule: &Rule, widths: &Widths) -> Self {
-        fn copied(from: &Graph, roots: &[Term], to: &impl Terms) -> Vec<Term> {
-            let copies =
-                from.translate(to, roots, Default::default(), |own| to.variable(from.width(&own)));
-            roots.iter().map(|root| copies[root]).collect()
-        }
-        let (encoding, simple, plain) =
-            (Encoding::new(rule, widths), Simplifier::default(), Graph::default());
-        let roots = [&encoding.faults()[..], &encoding.choices.ours(&encoding.graph)].concat();
-        let roots = copied(&simple.graph, &copied(&encoding.graph, &roots, &simple), &plain);
-        Self(plain.nodes(), roots)
     }
 }
 

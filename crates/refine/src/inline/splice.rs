@@ -3,7 +3,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use pebble_ir::draft::Draft;
 use pebble_ir::{
     Access, BlockId, Call, Constraints, Exit, Function, Instruction, Kind, Operand, Scopes, Type,
@@ -181,12 +180,7 @@ pub fn splice(draft: &mut Draft, site: &Site, callee: &Function) -> bool {
     (rest.name, rest.exit) =
         (String::new(), ways.map_or(rest.exit, |[normal, _]| Exit::Jump(normal)));
     rest.position.push(1);
-    let successors = rest.exit.successors();
-    draft.blocks.push(rest);
-    successors
-        .into_iter()
-        .unique()
-        .for_each(|next| draft.replace_predecessor(next, home, &[rest_id]));
+    draft.push_rest(home, rest);
 
     let body = first_block..rest_id;
     match ways {

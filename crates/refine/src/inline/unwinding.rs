@@ -101,12 +101,7 @@ fn enter_after_pad(
     from.iter().for_each(|block| draft.blocks[*block].exit = Exit::Jump(next));
     rest.name += ".body";
     rest.position.push(1);
-    let successors = rest.exit.successors();
-    draft.blocks.push(rest);
-    successors
-        .into_iter()
-        .unique()
-        .for_each(|after| draft.replace_predecessor(after, handler, &[next]));
+    draft.push_rest(handler, rest);
 }
 
 fn uncaught(block: &DraftBlock) -> &[usize] {
@@ -132,12 +127,7 @@ fn catch_in(draft: &mut Draft, mut block: BlockId, handler: BlockId) -> Vec<Bloc
             exit: std::mem::replace(&mut own.exit, Exit::Invoke([next, handler])),
             must_progress: std::mem::take(&mut own.must_progress),
         };
-        let successors = rest.exit.successors();
-        draft.blocks.push(rest);
-        successors
-            .into_iter()
-            .unique()
-            .for_each(|after| draft.replace_predecessor(after, block, &[next]));
+        draft.push_rest(block, rest);
         throwers.push(block);
         block = next;
     }

@@ -90,6 +90,11 @@ impl Classes {
         })
     }
 
+    /// As LLVM's mask, which has no bit for the sign of a NaN: it leaves out what it cannot say.
+    pub fn mask(self) -> u16 {
+        (0..10).map(|bit| 1 << bit).filter(|own| Self::apart_from(!own).is_within(self)).sum()
+    }
+
     /// Those that LLVM's `nofpclass` leaves.
     fn apart_from(mask: u16) -> Self {
         let is_left = |(sign, magnitude): &Member| match (*sign, magnitude.trailing_zeros()) {

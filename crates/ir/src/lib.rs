@@ -31,6 +31,7 @@ pub use instruction::{
 pub use module::{Global, Module};
 pub use op::{Form, Op, Shape};
 pub use operand::{Constant, Content, Operand};
+pub use print::Typed;
 pub use scope::{Scope, Scopes};
 pub use sort::{Family, Sort};
 pub use ty::{Aggregate, Fields, Format, Space, Type};

@@ -42,7 +42,7 @@ impl Function {
         let body = match &instruction.kind {
             _ if !instruction.text.0.is_empty() => instruction.text.0.clone(),
             Kind::Op(op, flags) => self.operation_text(instruction, *op, *flags),
-            Kind::WithOverflow([op, _]) => self.call_text(instruction, *op, Flags::new()),
+            Kind::WithOverflow([op, _]) => self.operation_text(instruction, *op, Flags::new()),
             Kind::Extract(field) => format!("extractvalue {}, {field}", all()),
             _ => format!("… {}", all()),
         };
@@ -51,51 +51,10 @@ impl Function {
 
     /// Without the name.
     pub fn operation_text(&self, instruction: &Instruction, op: Op, flags: Flags) -> String {
-        if op.is_call() {
-            return self.call_text(instruction, op, flags);
-        }
-        let (operands, ty, name) = (&instruction.operands, &instruction.ty, op.spelling());
-        let all = || operands.iter().map(|operand| self.typed(operand)).join(", ");
-        let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
-        let pair = || format!("{}, {}", self.typed(&operands[0]), self.operand_text(&operands[1]));
-        match op.shape() {
-            Shape::Test if op.relations().is_some() => format!("fcmp{flags} {name} {}", pair()),
-            Shape::Test => format!("icmp{flags} {name} {}", pair()),
-            Shape::Uniform(2) => format!("{name}{flags} {}", pair()),
-            Shape::Uniform(_) | Shape::Select => format!("{name}{flags} {}", all()),
-            _ => format!("{name}{flags} {} to {ty}", all()),
-        }
-    }
-
-    fn call_text(&self, instruction: &Instruction, op: Op, flags: Flags) -> String {
-        let mangled = |ty: &Type| {
-            let lanes = ty.lanes().map(|lanes| format!("v{lanes}")).unwrap_or_default();
-            let letters = match ty.lane() {
-                Type::Float(Format::BFloat) => "bf",
-                Type::Float(_) => "f",
-                _ => "i",
-            };
-            format!("{lanes}{letters}{}", ty.lane_bits())
-        };
-        let mut name = op.intrinsic_name().unwrap_or_default();
-        if matches!(op.shape(), Shape::ThreeWay | Shape::Convert) {
-            name += &format!(".{}", mangled(&instruction.ty));
-        }
-        let is_argument = op.is_on_integers() && !op.flags().is_empty();
-        let argument = is_argument.then(|| format!("i1 {}", !flags.is_empty()));
-        let arguments = instruction
-            .operands
-            .iter()
-            .map(|operand| self.typed(operand))
-            .chain(argument)
-            .join(", ");
-        let fast: String =
-            (flags & Flag::FAST_MATH).iter().map(|flag| format!("{flag} ")).collect();
-        let suffix = mangled(self.type_of(&instruction.operands[0]));
-        format!(
-            "call {fast}{}{} @{name}.{suffix}({arguments})",
-            instruction.constraints, instruction.ty
-        )
+        let typed =
+            |own: &Operand| Typed { ty: self.type_of(own).clone(), text: self.operand_text(own) };
+        let operands = instruction.operands.iter().map(typed).collect_vec();
+        op.text(flags, &instruction.constraints.to_string(), &instruction.ty, &operands)
     }
 
     pub fn exit_text(&self, exit: &Exit) -> String {
@@ -125,6 +84,66 @@ impl Function {
             Exit::Unwind(_) => "; it unwinds".to_owned(),
             Exit::Unreachable => "unreachable".to_owned(),
         }
+    }
+}
+
+/// An operand as it is written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Typed {
+    pub ty: Type,
+    pub text: String,
+}
+
+impl fmt::Display for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.ty, self.text)
+    }
+}
+
+impl Type {
+    /// As in the name of an intrinsic.
+    pub fn mangled(&self) -> String {
+        let lanes = self.lanes().map(|lanes| format!("v{lanes}")).unwrap_or_default();
+        let letters = match self.lane() {
+            Type::Pointer(space) => return format!("{lanes}p{}", space.number),
+            Type::Float(Format::BFloat) => "bf",
+            Type::Float(_) => "f",
+            _ => "i",
+        };
+        format!("{lanes}{letters}{}", self.lane_bits())
+    }
+}
+
+impl Op {
+    /// An instruction without its name. `attributes` are those of a call's result, each with a space after it.
+    pub fn text(self, flags: Flags, attributes: &str, ty: &Type, operands: &[Typed]) -> String {
+        if self.is_call() {
+            return self.call_text(flags, attributes, ty, operands);
+        }
+        let (name, all) = (self.spelling(), operands.iter().join(", "));
+        let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
+        let pair = || format!("{}, {}", operands[0], operands[1].text);
+        match self.shape() {
+            Shape::Test if self.relations().is_some() => format!("fcmp{flags} {name} {}", pair()),
+            Shape::Test => format!("icmp{flags} {name} {}", pair()),
+            Shape::Uniform(2) => format!("{name}{flags} {}", pair()),
+            Shape::Uniform(_) | Shape::Select => format!("{name}{flags} {all}"),
+            Shape::Offset => format!("getelementptr{flags} i8, {all}"),
+            _ => format!("{name}{flags} {all} to {ty}"),
+        }
+    }
+
+    fn call_text(self, flags: Flags, attributes: &str, ty: &Type, operands: &[Typed]) -> String {
+        let mut name = self.intrinsic_name().unwrap_or_default();
+        if matches!(self.shape(), Shape::ThreeWay | Shape::Convert) {
+            name += &format!(".{}", ty.mangled());
+        }
+        let is_argument = self.is_on_integers() && !self.flags().is_empty();
+        let argument = is_argument.then(|| format!("i1 {}", !flags.is_empty()));
+        let arguments = operands.iter().map(Typed::to_string).chain(argument).join(", ");
+        let fast: String =
+            (flags & Flag::FAST_MATH).iter().map(|flag| format!("{flag} ")).collect();
+        format!("call {fast}{attributes}{ty} @{name}.{}({arguments})", operands[0].ty.mangled())
     }
 }
 

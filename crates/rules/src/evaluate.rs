@@ -1,7 +1,7 @@
 //! Evaluates constant expressions and conditions: on numbers for the matcher, on terms for the prover.
 
 use pebble_analysis::Fact;
-use pebble_bits::{Bits, Domain};
+use pebble_bits::Domain;
 use pebble_interp::{Scalar, float, semantics};
 use pebble_ir::{Flag, Op, Sort};
 
@@ -101,18 +101,10 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
                 .map_or(sort, |argument| self.bindings.sort(argument.width))
         };
         let (value, undefined) = match (&expr.formula, arguments) {
-            (Formula::Real(each), _) => {
-                match sort.format().and_then(|format| each[format as usize].as_ref()) {
-                    Some(halves) => (
-                        d.constant(Bits::from_words(
-                            width,
-                            &halves.map(|half| half.to_native())[..width.div_ceil(64) as usize],
-                        )),
-                        None,
-                    ),
-                    None => (d.number(width, 0), Some(d.bool(true))),
-                }
-            }
+            (Formula::Real(_), _) => match sort.format().and_then(|own| expr.formula.real(own)) {
+                Some(bits) => (d.constant(bits), None),
+                None => (d.number(width, 0), Some(d.bool(true))),
+            },
             (Formula::Digits(id), _) => {
                 let digits =
                     self.bindings.sort(*id).layout().map_or(0, |layout| layout.fraction + 1);

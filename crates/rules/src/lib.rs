@@ -8,6 +8,7 @@ pub mod evaluate;
 mod image;
 mod language;
 pub mod matching;
+mod print;
 pub mod rule;
 mod source;
 mod steps;

@@ -17,7 +17,8 @@ pub use crate::draft::{
     ArchivedInstruction as Instruction, ArchivedKind as Kind, ArchivedNode as Node,
     ArchivedOrigin as Origin, ArchivedRule as Rule,
 };
-use crate::source::Place;
+use crate::language::lexer;
+use crate::source::{Place, Span};
 
 pub const MAX_PATTERN_INSTRUCTIONS: usize = 16;
 pub const MAX_RESULT_NODES: usize = 16;
@@ -126,6 +127,13 @@ impl Origin {
         spans.map(|span| Place { span: span.get(), ..self.place() }.text()).join("\n")
     }
 
+    /// The lists that it needs, and what follows its name: each on one line, without comments.
+    pub fn plain_text(&self) -> (Vec<String>, String) {
+        let plain = |span: Span| lexer::on_one_line(Place { span, ..self.place() }.text());
+        let rest = Span { start: self.name_span.get().end, ..self.span.get() };
+        (self.lists.iter().map(|span| plain(span.get())).collect(), plain(rest))
+    }
+
     /// Tells written rules apart for as long as their image lives.
     #[inline]
     pub fn id(&self) -> usize {
@@ -140,6 +148,10 @@ impl Node {
             Kind::Instruction(instruction) => Some(instruction),
             _ => None,
         }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        !matches!(self.kind, Kind::Variable | Kind::Instruction(_))
     }
 
     pub fn is_freeze(&self) -> bool {
@@ -179,6 +191,12 @@ impl Expr {
     /// Itself, and all beneath it.
     pub fn parts(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.formula.arguments().iter().flat_map(Self::parts)).collect()
+    }
+}
+
+impl Argument {
+    pub fn node(&self) -> Option<NodeId> {
+        if let Self::Value(node) = self { Some(*node) } else { None }
     }
 }
 
@@ -250,13 +268,30 @@ impl Rule {
         range.clone().map(NodeId::new).zip(&self.nodes[range])
     }
 
+    /// Whether the node at `id` is `above` or beneath it.
+    pub fn depends_on(&self, above: NodeId, id: NodeId) -> bool {
+        let mut is_used = vec![false; self.nodes.len()];
+        is_used[above.index()] = true;
+        for (own, node) in self.pattern().chain(self.made()).rev() {
+            if is_used[own.index()] {
+                node.operands().iter().for_each(|operand| is_used[operand.index()] = true);
+            }
+        }
+        is_used[id.index()]
+    }
+
+    /// The flags of the result that have a condition, each with its instruction.
+    pub fn computed_flags(&self) -> impl Iterator<Item = (NodeId, &ComputedFlag)> {
+        let made = self.made().filter_map(|(id, node)| Some((id, node.instruction()?)));
+        made.flat_map(|(id, own)| own.computed_flags.iter().map(move |computed| (id, computed)))
+    }
+
     /// Those of its condition, and of its computed flags.
     pub fn atoms(&self) -> impl Iterator<Item = &Condition> {
-        let of_flags = self
-            .made()
-            .filter_map(|(_, node)| node.instruction())
-            .flat_map(|own| own.computed_flags.iter());
-        of_flags.map(|computed| &computed.when).chain([&self.condition]).flat_map(Condition::atoms)
+        self.computed_flags()
+            .map(|(_, own)| &own.when)
+            .chain([&self.condition])
+            .flat_map(Condition::atoms)
     }
 
     /// All its constant expressions, and their parts.

@@ -59,8 +59,8 @@ impl Choices {
         let path = rule
             .pattern()
             .map(|(id, _)| id)
-            .filter(|id| *id != rule.root && depends_on(rule, *id, node));
-        let is_ours = match node > rule.root || depends_on(rule, rule.result, node) {
+            .filter(|id| *id != rule.root && rule.depends_on(*id, node));
+        let is_ours = match node > rule.root || rule.depends_on(rule.result, node) {
             true => g.bool(false),
             false => g.all(path.map(|id| self.is_private(g, id))),
         };
@@ -101,15 +101,4 @@ impl Choices {
         });
         [copying].into_iter().chain(inverting).collect()
     }
-}
-
-fn depends_on(rule: &Rule, user: NodeId, node: NodeId) -> bool {
-    let mut is_used = vec![false; rule.nodes.len()];
-    is_used[user.index()] = true;
-    for (id, own) in rule.pattern().chain(rule.made()).rev() {
-        if is_used[id.index()] {
-            own.operands().iter().for_each(|operand| is_used[operand.index()] = true);
-        }
-    }
-    is_used[node.index()]
 }

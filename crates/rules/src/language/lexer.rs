@@ -48,6 +48,13 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     Kind::lexer(text).spanned().map(token).collect()
 }
 
+/// The same tokens, with at most one space between two.
+pub fn on_one_line(text: &str) -> String {
+    let spaced =
+        tokens(text).into_iter().flat_map(|own| [if own.is_glued { "" } else { " " }, own.text]);
+    spaced.collect::<String>().trim_start().to_owned()
+}
+
 /// The number of tokens in the rule name that `tokens` starts with: `add-add-const` has five.
 pub fn name_length(tokens: &[Token<'_>]) -> usize {
     let is_part =

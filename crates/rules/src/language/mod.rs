@@ -6,7 +6,7 @@ mod flags;
 mod float;
 mod hints;
 mod instruction;
-mod lexer;
+pub(crate) mod lexer;
 pub mod operators;
 mod parser;
 mod resolve;

@@ -1,6 +1,7 @@
 //! `pebble rules`.
 
 mod check;
+mod export;
 mod generalize;
 mod infer;
 
@@ -47,6 +48,7 @@ pub enum Command {
         timeout: Option<Duration>,
     },
     Generalize(generalize::Arguments),
+    Export(export::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -78,6 +80,7 @@ pub fn run(command: &Command) -> anyhow::Result<u8> {
             progress.note(&format!("`{}`", table.rule(instances.start).name()));
             infer::suggestions(table.instances(instances), *timeout)
         }),
+        Command::Export(arguments) => export::run(arguments),
         Command::Generalize(arguments) => generalize::run(arguments),
     }
 }

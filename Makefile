@@ -1,11 +1,11 @@
 # `make demo` and `make test` install what is missing, build, and run.
 
 export PATH := $(CURDIR)/.tools/uv/bin:$(PATH):$(CURDIR)/.tools/cmake/bin
-LLVM_BIN = $$(scripts/llvm22/bin/llvm-config --bindir)
+LLVM_BIN = $$(scripts/llvm-config --bindir)
 
 # bindgen needs libclang and clang, which a conda-forge LLVM keeps off the system's paths.
 WITH_LLVM = CLANG_PATH=$${CLANG_PATH:-$(LLVM_BIN)/clang} \
-    LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm22/bin/llvm-config --libdir)}
+    LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm-config --libdir)}
 
 PREFIX ?= /usr/local
 

@@ -117,7 +117,7 @@ def programs() -> str:
     def run(*command: str | Path, text: str = "") -> str:
         return subprocess.check_output(command, input=text, text=True, cwd=here)
 
-    tools = Path(run(here.parent / "scripts/llvm22/bin/llvm-config", "--bindir").strip())
+    tools = Path(run(here.parent / "scripts/llvm-config", "--bindir").strip())
     unoptimized = ["-O0", "-Xclang", "-disable-O0-optnone", "-fno-discard-value-names"]
     module = run(tools / "clang", *unoptimized, "-S", "-emit-llvm", "programs.c", "-o", "-")
     module = run(tools / "opt", "-S", "-passes=sroa,adce", text=module)

@@ -21,7 +21,7 @@ PEERS = {"extended": EXTENDED, "instsimplify": "instsimplify", "instcombine": IN
 
 @cache
 def llvm(tool: str) -> Path:
-    return Path(run([ROOT / "scripts/llvm22/bin/llvm-config", "--bindir"]).stdout.strip()) / tool
+    return Path(run([ROOT / "scripts/llvm-config", "--bindir"]).stdout.strip()) / tool
 
 
 def table_pass(*tables: str | Path) -> str:

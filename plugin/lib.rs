@@ -24,12 +24,12 @@ use parameters::{HANDWRITTEN, Parameters, TABLE_DRIVEN};
 use pebble_llvm::pass::{self, Instrumentation};
 use peephole::Peephole;
 
-/// What `pebble-peephole-dsl` runs without `rules=` and `-pebble-rules`.
+/// What `pebble-peephole-dsl` runs without `rules=` and without [`named_rules`].
 const PASS_DEFAULT: &str = "base";
-/// What runs inside an `-O` pipeline without `-pebble-rules`.
+/// What runs inside an `-O` pipeline without [`named_rules`].
 const PIPELINE_DEFAULT: &str = "missed";
 
-/// What runs in the place of InstCombine, after those of `-pebble-rules`.
+/// What runs in the place of InstCombine, after the [`named_rules`].
 const REPLACEMENT: &str = "extended";
 
 fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
@@ -43,7 +43,10 @@ fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
     }
     let shared = Rc::new(Compile::default());
     let compile = shared.clone();
-    instrumentation.before_module_passes(move |reporter| compile.report_faults(reporter));
+    instrumentation.before_module_passes(move |reporter, is_all_optnone| {
+        compile.report_faults(reporter);
+        compile.warn_if_idle(reporter, &named_rules(), is_all_optnone);
+    });
 
     // The builder keeps this callback, and so the report, until the compilation is over.
     let (compile, timing) = (shared.clone(), timing::Report);
@@ -76,8 +79,7 @@ fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
     });
     let compile = shared.clone();
     adapter::replace_instcombine(instrumentation, move |manager| {
-        let rules =
-            pass::rules_option().into_iter().chain([REPLACEMENT.to_owned()]).unique().collect();
+        let rules = named_rules().into_iter().chain([REPLACEMENT.to_owned()]).unique().collect();
         add_peephole(
             manager,
             &compile,
@@ -92,7 +94,17 @@ fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
     });
 }
 
-/// A pass that names no tables gets those of `-pebble-rules`, or else `default`.
+/// Those of `-pebble-rules`, or else of the environment, for a host that takes no options of a plugin.
+fn named_rules() -> Vec<String> {
+    let mut names = pass::rules_option();
+    if let Some(list) = std::env::var_os("PEBBLE_RULES").filter(|_| names.is_empty()) {
+        names.extend(std::env::split_paths(&list).map(|path| path.display().to_string()));
+        names.retain(|name| !name.is_empty());
+    }
+    names
+}
+
+/// A pass that names no tables gets the [`named_rules`], or else `default`.
 fn add_peephole(
     manager: &mut FunctionPassManager,
     compile: &Rc<Compile>,
@@ -100,8 +112,11 @@ fn add_peephole(
     default: &str,
 ) {
     timing::start_if_asked();
+    if parameters.pass == TABLE_DRIVEN {
+        compile.note_pass();
+    }
     if parameters.pass == TABLE_DRIVEN && parameters.rules.is_empty() {
-        parameters.rules = pass::rules_option();
+        parameters.rules = named_rules();
         parameters.rules.extend(parameters.rules.is_empty().then(|| default.to_owned()));
     }
     let identity = parameters.identity();

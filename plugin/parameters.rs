@@ -16,13 +16,15 @@ const ENCODED: &AsciiSet = &CONTROLS.add(b',').add(b';').add(b'(').add(b')').add
 pub struct Parameters {
     pub pass: &'static CStr,
     pub stats: bool,
+    /// For `pebble rules explain`: how many of each rule in each function.
+    pub explained_misses: Option<usize>,
     /// Files and built-in tables, in priority order.
     pub rules: Vec<String>,
 }
 
 impl Parameters {
     pub fn of(pass: &'static CStr) -> Self {
-        Self { pass, stats: false, rules: Vec::new() }
+        Self { pass, stats: false, explained_misses: None, rules: Vec::new() }
     }
 
     /// `None` if `element` of a pipeline names another pass.
@@ -43,6 +45,9 @@ impl Parameters {
             Some(("rules", table)) => self.rules.push(table.to_owned()),
             Some(("encoded-rules", path)) => {
                 self.rules.push(percent_decode_str(path).decode_utf8_lossy().into())
+            }
+            Some(("explain", limit)) if limit.parse::<usize>().is_ok() => {
+                self.explained_misses = limit.parse().ok()
             }
             _ if parameter == "stats" => self.stats = true,
             _ => {
@@ -68,7 +73,8 @@ impl Parameters {
                 false => format!("rules={name}"),
             }
         });
-        let list = rules.chain(self.stats.then(|| "stats".to_owned())).join(";");
+        let explain = self.explained_misses.map(|limit| format!("explain={limit}"));
+        let list = rules.chain(explain).chain(self.stats.then(|| "stats".to_owned())).join(";");
         let name = self.pass.to_string_lossy();
         let text = if list.is_empty() { name.into() } else { format!("{name}<{list}>") };
         Identity { name: self.pass, text, is_required: false }

@@ -16,7 +16,7 @@ use crate::driver::{self, Summary};
 use crate::handwritten::Handwritten;
 use crate::parameters::Parameters;
 use crate::rule_set::RuleSet;
-use crate::table_engine::TableEngine;
+use crate::table_engine::{TableEngine, misses};
 use crate::{adapter, output};
 
 pub struct Peephole {
@@ -38,7 +38,22 @@ impl Peephole {
         let summary = match &self.rules {
             None => driver::run(editor, &mut Handwritten::new(function), stats),
             Some(rules) if rules.faults.is_none() => {
-                driver::run(editor, &mut TableEngine::new(rules, &self.compile, function), stats)
+                let mut engine = TableEngine::new(rules, &self.compile, function);
+                if let Some(limit) = self.parameters.explained_misses {
+                    let places = misses::numbered(function);
+                    let summary = driver::run(editor, &mut engine, true);
+                    output::print(
+                        function,
+                        &format!("function\n{}", engine.explanation(&places, limit)),
+                    );
+                    return summary.rewrites > 0;
+                }
+                let (summary, reporter) =
+                    (driver::run(editor, &mut engine, stats), Reporter::of(function));
+                if reporter.wants_misses() {
+                    engine.remark_on_misses(reporter);
+                }
+                summary
             }
             Some(_) => {
                 // A host without instrumentation has not been told yet.

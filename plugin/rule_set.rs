@@ -1,6 +1,6 @@
 //! The rule tables of this process, each loaded once.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use once_cell::sync::Lazy;
@@ -11,6 +11,8 @@ use pebble_prove::cache::Cache;
 use pebble_rules::DriverSteps;
 use pebble_tables::Permits;
 use rustc_hash::FxHashMap;
+
+use crate::table_engine::misses::Candidates;
 
 static LOADED: Lazy<Mutex<FxHashMap<Vec<String>, Arc<RuleSet>>>> = Lazy::new(Mutex::default);
 
@@ -23,6 +25,7 @@ pub struct RuleSet {
     /// Whether a constant matches a vector whose lanes differ.
     pub reads_lanes: bool,
     pub steps: DriverSteps,
+    pub candidates: OnceLock<Candidates>,
     /// What is malformed or missing. No rule runs unless all can.
     pub faults: Option<String>,
 }
@@ -46,6 +49,7 @@ impl RuleSet {
             depth: table.depth().max(1),
             is_on_integers: table.is_on_integers(),
             reads_lanes: !permits.is_only_base(),
+            candidates: OnceLock::new(),
             steps,
             faults,
             permits,

@@ -13,7 +13,7 @@ root = Path(__file__).resolve().parent.parent
 build = Path(lit_config.params.get("build", root / "target/release"))
 llvm = Path(
     subprocess.check_output(
-        [root / "scripts/llvm22/bin/llvm-config", "--prefix"], text=True
+        [root / "scripts/llvm-config", "--prefix"], text=True
     ).strip()
 )
 

@@ -15,7 +15,7 @@ fn main() {
         .expect("Cargo has made the folder");
     let files = [
         "context", "describe", "detail", "edit", "excerpt", "flow", "glance", "operands",
-        "options", "pass", "read", "record", "reshape",
+        "options", "pass", "read", "record", "reshape", "versions",
     ];
     cc::Build::new()
         .cpp(true)

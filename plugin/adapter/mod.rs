@@ -1,4 +1,4 @@
-//! Between llvm-plugin and LLVM 22: the symbol that loads the plugin, and the crate's handles as ours.
+//! Between llvm-plugin and a newer LLVM: the symbol that loads the plugin, and the crate's handles as ours.
 #![allow(unsafe_code)]
 
 use std::ffi::{c_char, c_void};
@@ -12,12 +12,17 @@ use llvm_plugin::{
 use pebble_llvm::pass::{Identity, Instrumentation};
 use pebble_llvm::{Editor, Function};
 
+/// No host accepts it.
+const NO_API_VERSION: u32 = 0;
+
+/// The host has room for just the fields that it knows, and the last came with LLVM 22.
 #[repr(C)]
 pub struct PassPluginLibraryInfo {
     api_version: u32,
     name: *const c_char,
     version: *const c_char,
     register: unsafe extern "C" fn(*mut c_void),
+    #[cfg(has_pre_code_gen)]
     pre_code_gen: *const c_void,
 }
 
@@ -27,11 +32,19 @@ unsafe extern "C" fn register(builder: *mut c_void) {
 
 #[unsafe(no_mangle)]
 extern "C" fn llvmGetPassPluginInfo() -> PassPluginLibraryInfo {
+    let refusal = pebble_llvm::pass::require_own_host().err().map(|[own, host]| {
+        _ = crate::output::write(&format!(
+            "error: this libpebble.so is for LLVM {own}, and cannot be loaded into LLVM {host}; \
+             build Pebble with LLVM_CONFIG set to the llvm-config of that\n"
+        ));
+        NO_API_VERSION
+    });
     PassPluginLibraryInfo {
-        api_version: llvm_plugin::get_llvm_plugin_api_version__(),
+        api_version: refusal.unwrap_or_else(llvm_plugin::get_llvm_plugin_api_version__),
         name: c"pebble".as_ptr(),
         version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
         register,
+        #[cfg(has_pre_code_gen)]
         pre_code_gen: std::ptr::null(),
     }
 }
@@ -73,7 +86,7 @@ pub fn add_module_pass(
     unsafe { identity.give_to_last_module_pass(transmute_copy::<ModulePassManager, _>(manager)) }
 }
 
-/// Takes only the pointer from llvm-plugin's inkwell, which is too old to read LLVM 22's IR.
+/// Takes only the pointer from llvm-plugin's inkwell, which is too old to read our LLVM's IR.
 pub fn function<'f>(function: &'f FunctionValue<'_>) -> Function<'f> {
     unsafe { Function::from_raw(function.as_value_ref().cast()) }
 }

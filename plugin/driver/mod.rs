@@ -77,6 +77,9 @@ pub trait Engine<'m, 'r> {
     /// Once no rule applies anywhere.
     fn conclude(&mut self, _edits: &mut Vec<(Self::Rule, Edit<'m>)>) {}
 
+    /// Only where rules are counted.
+    fn note_application(&mut self, _at: Instruction<'m>, _: Self::Rule) {}
+
     /// Before a step moves the uses of `old`.
     fn note_replacement(&mut self, _old: Value<'m>, _new: Value<'m>) {}
 
@@ -243,6 +246,7 @@ impl<'m, 'r, E: Engine<'m, 'r>> Driver<'_, 'm, 'r, E> {
         self.summary.rewrites += 1;
         if let Some(counts) = &mut self.summary.counts {
             *counts.entry(self.engine.name(rule)).or_default() += 1;
+            self.engine.note_application(old, rule);
         }
         if let Some(reporter) = self.remarks {
             reporter.remark(old, self.engine.name(rule));

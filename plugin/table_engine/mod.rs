@@ -1,6 +1,7 @@
 //! The rule-table engine: finds a rule with the decision tree, and builds its result.
 
 mod build;
+pub mod misses;
 mod site;
 mod spread;
 
@@ -31,13 +32,16 @@ pub struct TableEngine<'m, 'r> {
     site: Site<'m, 'r>,
     matcher: Matcher<'r, Value<'m>>,
     steps: Steps<'m>,
+    /// Only where rules are counted.
+    applications: Vec<(Instruction<'m>, Applied)>,
 }
 
 impl<'m, 'r> TableEngine<'m, 'r> {
     #[inline]
     pub fn new(rules: &'r RuleSet, compile: &'r Compile, function: Function<'m>) -> Self {
         let matcher = Matcher::new(&rules.permits.table, function.value().seen());
-        Self { site: Site::new(rules, compile, function), matcher, steps: Steps::new(rules.steps) }
+        let (site, steps) = (Site::new(rules, compile, function), Steps::new(rules.steps));
+        Self { site, matcher, steps, applications: Vec::new() }
     }
 
     /// Tries the rules in order, for one that applies to all lanes, edges or cases and can be built.
@@ -179,6 +183,10 @@ impl<'m, 'r> Engine<'m, 'r> for TableEngine<'m, 'r> {
     fn conclude(&mut self, edits: &mut Vec<(Applied, Edit<'m>)>) {
         self.steps
             .conclude(&self.site.ir, &mut |step, edit| edits.push((Applied::Step(step), edit)));
+    }
+
+    fn note_application(&mut self, at: Instruction<'m>, applied: Applied) {
+        self.applications.push((at, applied));
     }
 
     fn note_replacement(&mut self, old: Value<'m>, new: Value<'m>) {

@@ -42,7 +42,7 @@ pub fn run(command: &mut Command, input: &str) -> String {
 
 pub fn llvm(tool: &str) -> Command {
     let folder = run(
-        Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/llvm22/bin/llvm-config"))
+        Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/llvm-config"))
             .arg("--bindir"),
         "",
     );

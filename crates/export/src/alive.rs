@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pebble_ir::Flag;
-use pebble_rules::rule::{ComputedFlag, Condition, NodeId, Rule};
+use pebble_rules::rule::{ComputedFlag, Condition, Instruction, Kind, NodeId, Rule};
 
 use crate::cases::Case;
 use crate::ir::Writer;
@@ -16,6 +16,16 @@ const MAX_FLAGS_READ: usize = 10;
 pub fn proof(written: &Written<'_>, is_alone: bool) -> Result<String, Refusal> {
     let (mut pairs, mut names) = (Vec::new(), Names::default());
     for (name, rule) in written.named_instances() {
+        let is_open = |own: &Instruction| {
+            own.op
+                .immediate()
+                .is_some_and(|place| matches!(rule.node(own.operands[place]).kind, Kind::Constant))
+        };
+        if let Some(own) =
+            rule.pattern().filter_map(|(_, node)| node.instruction()).find(|own| is_open(own))
+        {
+            return Err(Refusal(format!("the constant of `{}` cannot be an argument", own.op)));
+        }
         let Ok(plain) = written.plain_case(rule) else { continue };
         // No proof can justify the others.
         let provable = rule.computed_flags().filter(|(_, own)| !Flag::REWRITING.contains(own.flag));

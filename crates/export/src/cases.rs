@@ -13,6 +13,7 @@ use pebble_solver::{Budget, solve};
 use crate::{Refusal, Written};
 
 const WORK: u64 = 30 * Budget::WORK_PER_MILLISECOND;
+const MAX_WIDTHS_TRIED: usize = 40;
 const MAX_WAYS: usize = 16;
 /// Constants that read well, and that no other fold is likely to be about.
 const NICE_INTEGERS: [i64; 12] = [5, 3, 12, 6, 4, 7, 2, 15, 16, 42, -8, -5];
@@ -104,7 +105,7 @@ impl Written<'_> {
         let at = move |widths: Widths| {
             ways.iter().find_map(|atoms| Case::at(rule, widths.clone(), atoms, None))
         };
-        self.widths(rule).filter_map(at)
+        self.widths(rule).take(MAX_WIDTHS_TRIED).filter_map(at)
     }
 
     pub(crate) fn plain_case<'r>(&self, rule: &'r Rule) -> Result<Case<'r>, Refusal> {

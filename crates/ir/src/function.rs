@@ -36,7 +36,7 @@ pub struct Function {
 }
 
 /// In the text that a function was compiled from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
     pub file: Arc<str>,
     pub number: u32,

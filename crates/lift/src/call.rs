@@ -59,10 +59,17 @@ impl<'m> Body<'_, 'm> {
 
         let is_pointer =
             |own: &Value<'m>| matches!(self.lifter.ty(own.ty()), pebble_ir::Type::Pointer(_));
-        let has_pointers = arguments.iter().all(is_pointer);
-        if let Some(kind) = marker(source).filter(|_| has_pointers) {
+        if let Some(kind) = marker(source).filter(|_| arguments.last().is_some_and(is_pointer)) {
+            // Before LLVM 22 a size comes first, and the pointer need not be an `alloca`.
+            let sizes = arguments.len() - 1;
+            arguments.drain(..sizes);
+            lifted.operand_constraints.drain(..sizes);
+            let is_alloca = arguments[0]
+                .as_instruction()
+                .is_some_and(|own| own.opcode() == pebble_llvm::Opcode::LLVMAlloca);
             // As an opaque call it would leave its object dead, and all that follows undefined.
-            let is_plain = own.is_empty()
+            let is_plain = (sizes == 0 || is_alloca)
+                && own.is_empty()
                 && attached.is_empty()
                 && source.bundles().is_empty()
                 && !promises_more(source);
@@ -282,7 +289,7 @@ impl<'m> Body<'_, 'm> {
 }
 
 pub fn marker(call: views::Call<'_>) -> Option<Kind> {
-    let name = call.function().filter(|_| call.argument_count() == 1)?.value().name();
+    let name = call.function().filter(|_| matches!(call.argument_count(), 1 | 2))?.value().name();
     let markers = [
         ("llvm.lifetime.start.p", Kind::LifetimeStart),
         ("llvm.lifetime.end.p", Kind::LifetimeEnd),

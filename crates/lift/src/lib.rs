@@ -11,6 +11,11 @@ mod metadata;
 mod module;
 mod names;
 mod nesting;
+mod quote;
+mod target;
+
+pub use quote::{Quoted, quote};
+pub use target::Target;
 
 use std::io::Read;
 use std::path::Path;
@@ -49,6 +54,7 @@ pub struct Lifted {
     pub functions: Vec<Function>,
     pub data_layout: String,
     pub module: Arc<Module>,
+    pub target: Target,
     /// What stands in `module asm`.
     pub assembly: Vec<u8>,
     /// How many of the functions LLVM's passes skip.
@@ -111,11 +117,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Like [`read`], from memory. `name` is the file in diagnostics.
 pub fn parse(name: &str, bytes: &[u8], wants: impl Fn(&str) -> bool) -> Result<Lifted, Error> {
-    let is_bitcode = BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic));
-    if let Some(line) = (!is_bitcode).then(|| nesting::excess(bytes)).flatten() {
-        return Err(Error::TooDeep(name.to_owned(), line));
-    }
-    let lifted = pebble_llvm::Module::with_parsed(name, bytes, |source| {
+    with_parsed(name, bytes, |source| {
         let mut lifter = module::Lifter::new(source);
         let module = Arc::new(lifter.module());
         let defined = source.functions().filter(|function| function.is_defined());
@@ -135,12 +137,25 @@ pub fn parse(name: &str, bytes: &[u8], wants: impl Fn(&str) -> bool) -> Result<L
                 .map(|function| function::lift(&mut lifter, function, &module))
                 .collect(),
             data_layout: source.data_layout(),
+            target: Target::of(source),
             assembly: source.assembly(),
             module,
             file: name.to_owned(),
         }
-    });
-    lifted.map_err(|diagnostic| {
+    })
+}
+
+/// Lends the module to `read`, as LLVM has it.
+pub fn with_parsed<T>(
+    name: &str,
+    bytes: &[u8],
+    read: impl for<'m> FnOnce(&'m pebble_llvm::Module<'m>) -> T,
+) -> Result<T, Error> {
+    let is_bitcode = BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic));
+    if let Some(line) = (!is_bitcode).then(|| nesting::excess(bytes)).flatten() {
+        return Err(Error::TooDeep(name.to_owned(), line));
+    }
+    pebble_llvm::Module::with_parsed(name, bytes, read).map_err(|diagnostic| {
         // LLVM quotes the line, in which such a space cannot be seen.
         match diagnostic.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii()) {
             Some(space) => Error::Malformed(format!(

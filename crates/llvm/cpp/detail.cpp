@@ -1,5 +1,7 @@
 // What the tools read of types, constants, attributes, metadata and globals, beyond LLVM's C API.
 
+#include "versions.h"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
@@ -32,7 +34,8 @@ static Effects effectsOf(MemoryEffects All) {
 static_assert(int(ModRefInfo::Ref) == 1 && int(ModRefInfo::Mod) == 2);
 
 static uint8_t targetState(MemoryEffects All) {
-  return uint8_t(All.getModRef(IRMemLocation::TargetMem0) | All.getModRef(IRMemLocation::TargetMem1));
+  auto [First, Second] = pebble::targetMemory(All);
+  return uint8_t(First | Second);
 }
 
 struct Conduct {
@@ -59,7 +62,7 @@ void pebble_function_effects(const Function *F, Effects *Result) {
 bool pebble_is_library_function(const Function *F) {
   LibFunc Which;
   return !F->hasLocalLinkage() &&
-         TargetLibraryInfoImpl(F->getParent()->getTargetTriple()).getLibFunc(*F, Which);
+         TargetLibraryInfoImpl(Triple(F->getParent()->getTargetTriple())).getLibFunc(*F, Which);
 }
 
 bool pebble_is_no_builtin(const CallBase *Call) { return Call->isNoBuiltin(); }
@@ -117,7 +120,7 @@ const Value *pebble_float_bits(const ConstantFP *C) {
 }
 
 Text pebble_attribute_name(Attribute A) {
-  StringRef Name = A.isStringAttribute() ? "" : Attribute::getNameFromAttrKind(A.getKindAsEnum());
+  StringRef Name = A.isStringAttribute() ? "" : pebble::nameOf(A.getKindAsEnum());
   return {Name.data(), Name.size()};
 }
 
@@ -138,7 +141,7 @@ bool pebble_attribute_has_finer_effects(Attribute A) {
   auto IsFiner = [&](IRMemLocation Where) {
     // Only intrinsics touch a target's own state, and they are taken to touch what is inaccessible.
     ModRefInfo Own = All.getModRef(Where);
-    return Own != Other && (Where == IRMemLocation::ErrnoMem || Own != (Other & Hidden));
+    return Own != Other && (Where == pebble::ErrnoMemory || Own != (Other & Hidden));
   };
   return any_of(MemoryEffects::locations(), [&](IRMemLocation Where) {
     return Where != IRMemLocation::ArgMem && Where != IRMemLocation::InaccessibleMem &&
@@ -152,14 +155,16 @@ bool pebble_attribute_target_state(Attribute A, uint8_t *Touches) {
     return false;
   MemoryEffects All = A.getMemoryEffects();
   *Touches = targetState(All);
-  return All.getModRef(IRMemLocation::TargetMem0) == All.getModRef(IRMemLocation::TargetMem1) &&
-         All.getModRef(IRMemLocation::ErrnoMem) == All.getModRef(IRMemLocation::Other);
+  auto [First, Second] = pebble::targetMemory(All);
+  return First == Second && All.getModRef(pebble::ErrnoMemory) == All.getModRef(IRMemLocation::Other);
 }
 
 // Four bits as in pebble_ir::Capture for the result, and four for all else.
 unsigned pebble_attribute_captures(Attribute A) {
   static_assert(int(CaptureComponents::AddressIsNull) == 1 && int(CaptureComponents::Address) == 3 &&
                 int(CaptureComponents::ReadProvenance) == 4 && int(CaptureComponents::All) == 15);
+  if (pebble::isNoCapture(A))
+    return 0;
   CaptureInfo Info = A.hasAttribute(Attribute::Captures) ? A.getCaptureInfo() : CaptureInfo::all();
   return unsigned(Info.getRetComponents()) | unsigned(Info.getOtherComponents()) << 4;
 }

@@ -1,5 +1,7 @@
 #include "excerpt.h"
+#include "versions.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -94,7 +96,7 @@ void Excerpt::add(const Function &F, Names &Locals) {
   auto *New = cast<Function>(declare(F));
   if (const DISubprogram *Old = F.getSubprogram()) {
     if (!Lines) {
-      Lines.emplace(*Copy).createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_C), Old->getFile(),
+      Lines.emplace(*Copy).createCompileUnit(languageC(), Old->getFile(),
                                              "", true, "", 0, "", DICompileUnit::LineTablesOnly);
       Copy->addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
     }

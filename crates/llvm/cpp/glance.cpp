@@ -1,6 +1,7 @@
 // What the driver's steps ask of an instruction.
 
 #include "address.h"
+#include "versions.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -93,8 +94,8 @@ Role roleOf(const Instruction *I, Glance &Result) {
   case Instruction::Call:
     if (isa<AssumeInst>(I))
       return Role::Nothing;
-    if (I->isLifetimeStartOrEnd()) {
-      locate(I->getOperand(0), Result);
+    if (I->isLifetimeStartOrEnd() && isa<AllocaInst, PoisonValue>(pebble::markedPointer(I))) {
+      locate(pebble::markedPointer(I), Result);
       return Role::Marks;
     }
     return I->mayWriteToMemory()                                  ? Role::Writes

@@ -1,5 +1,7 @@
 // What makes a full LLVM pass of one that llvm-plugin has added, and how a pass speaks.
 
+#include "versions.h"
+
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LastRunTrackingAnalysis.h>
@@ -112,12 +114,15 @@ void pebble_declare_pass(PassBuilder *Builder, const char *Name) {
 }
 
 void pebble_before_module_passes(PassBuilder *Builder, void *State,
-                                 void (*Call)(void *, LLVMContext *), void (*Free)(void *)) {
+                                 void (*Call)(void *, LLVMContext *, bool), void (*Free)(void *)) {
   std::shared_ptr<void> Owner(State, Free);
   if (auto *Callbacks = Builder->getPassInstrumentationCallbacks())
     Callbacks->registerBeforeNonSkippedPassCallback([Owner, Call](StringRef, const Any &IR) {
-      if (const auto *M = any_cast<const Module *>(&IR))
-        Call(Owner.get(), &(*M)->getContext());
+      if (const auto *M = any_cast<const Module *>(&IR)) {
+        auto Defined = make_filter_range(**M, [](const Function &F) { return !F.isDeclaration(); });
+        Call(Owner.get(), &(*M)->getContext(),
+             !Defined.empty() && all_of(Defined, [](const Function &F) { return F.hasOptNone(); }));
+      }
     });
 }
 
@@ -131,7 +136,7 @@ void pebble_replace_instcombine(PassBuilder *Builder, void *State,
       Opened<Function>::replaceInstCombine(Manager, [&] { Add(Owner.get(), &Manager); });
   };
   Builder->registerPeepholeEPCallback(Replace);
-  Builder->registerVectorizerEndEPCallback(Replace);
+  pebble::atEndOfVectorizer(*Builder, Replace);
 }
 
 void pebble_diagnose(LLVMContext *Context, bool IsError, const char *Text, size_t Length) {
@@ -141,6 +146,25 @@ void pebble_diagnose(LLVMContext *Context, bool IsError, const char *Text, size_
 bool pebble_wants_remarks(LLVMContext *Context) {
   return Context->getLLVMRemarkStreamer() ||
          Context->getDiagHandlerPtr()->isPassedOptRemarkEnabled(RemarkPass);
+}
+
+bool pebble_wants_misses(LLVMContext *Context) {
+  return Context->getLLVMRemarkStreamer() ||
+         Context->getDiagHandlerPtr()->isMissedOptRemarkEnabled(RemarkPass);
+}
+
+struct Text {
+  const char *Data;
+  size_t Length;
+};
+
+void pebble_missed(const Instruction *At, Text Rule, Text Reasons) {
+  using Argument = DiagnosticInfoOptimizationBase::Argument;
+  StringRef Name(Rule.Data, Rule.Length);
+  OptimizationRemarkMissed Remark(RemarkPass, Name, At);
+  Remark << "rule " << Argument("Rule", Name) << " does not apply: "
+         << Argument("Reason", StringRef(Reasons.Data, Reasons.Length));
+  At->getContext().diagnose(Remark);
 }
 
 void pebble_remark(const Instruction *At, const char *Rule, size_t Length) {

@@ -234,7 +234,7 @@ public:
   Recorder(PassInstrumentationCallbacks &Callbacks, const std::string &Stem)
       : Callbacks(Callbacks), Excerpts(Stem + ".bc", Fault), Steps(Stem + ".jsonl", Fault) {
     if (Fault)
-      reportFatalUsageError("pebble: cannot write " + Twine(Stem) + ": " + Fault.message());
+      report_fatal_error("pebble: cannot write " + Twine(Stem) + ": " + Fault.message(), false);
   }
 
   void before(StringRef Class, const Any &IR) {

@@ -159,6 +159,25 @@ impl<'m> Function<'m> {
         unsafe { pebble_has_ieee_denormals(self, ty) }
     }
 
+    /// The value of an attribute in quotes, or nothing.
+    pub fn setting(self, key: &str) -> String {
+        let (place, mut length) = (crate::sys::LLVMAttributeFunctionIndex, 0);
+        unsafe {
+            let attribute = LLVMGetStringAttributeAtIndex(
+                self.0.raw(),
+                place,
+                key.as_ptr().cast(),
+                key.len() as u32,
+            );
+            if attribute.is_null() {
+                return String::new();
+            }
+            crate::Text(LLVMGetStringAttributeValue(attribute, &mut length).cast(), length as usize)
+                .get()
+                .to_owned()
+        }
+    }
+
     /// Whether the function carries the attribute without a value that is called `name`.
     pub fn has_attribute(self, name: &str) -> bool {
         unsafe {

@@ -34,7 +34,7 @@ pub use inkwell::llvm_sys::{
 };
 pub use instruction::{Conduct, Instruction, Opcodes};
 pub use metadata::{Node, Part};
-pub use module::{Module, version};
+pub use module::{Module, major_version, version};
 pub use ty::Type;
 pub use value::{Constant, Float, Value};
 

@@ -8,13 +8,17 @@ use inkwell::memory_buffer::MemoryBuffer;
 use pebble_ir::{AddressStep, Wrap};
 
 use crate::sys::core::*;
-use crate::sys::ir_reader::LLVMParseIRInContext2;
-use crate::sys::prelude::LLVMModuleRef;
+use crate::sys::prelude::{LLVMContextRef, LLVMMemoryBufferRef, LLVMModuleRef};
 use crate::sys::target::{LLVMGetModuleDataLayout, LLVMOffsetOfElement};
 use crate::sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUSW, LLVMGEPFlagNUW};
 use crate::{Function, Opcode, Type, TypeKind, Value};
 
 unsafe extern "C" {
+    fn pebble_parse(
+        context: LLVMContextRef,
+        buffer: LLVMMemoryBufferRef,
+        message: &mut *mut std::ffi::c_char,
+    ) -> LLVMModuleRef;
     fn pebble_is_big_endian(module: LLVMModuleRef) -> bool;
     fn pebble_allocated_bytes(module: LLVMModuleRef, ty: Type<'_>) -> u64;
     fn pebble_space(module: LLVMModuleRef, number: u32, bits: &mut [u32; 2]) -> bool;
@@ -30,6 +34,10 @@ unsafe extern "C" {
 pub fn version() -> String {
     let (major, minor, patch) = inkwell::support::get_llvm_version();
     format!("{major}.{minor}.{patch}")
+}
+
+pub fn major_version() -> u32 {
+    inkwell::support::get_llvm_version().0
 }
 
 pub struct Module<'c>(LLVMModuleRef, std::marker::PhantomData<&'c ()>);
@@ -51,12 +59,10 @@ impl Module<'_> {
 
         let (context, buffer) =
             (Context::create(), MemoryBuffer::create_from_memory_range_copy(bytes, name));
-        // inkwell's own wrapper of this call leaks the buffer.
         let module = unsafe {
-            let (mut module, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
-            if LLVMParseIRInContext2(context.raw(), buffer.as_mut_ptr(), &mut module, &mut message)
-                != 0
-            {
+            let mut message = std::ptr::null_mut();
+            let module = pebble_parse(context.raw(), buffer.as_mut_ptr(), &mut message);
+            if module.is_null() {
                 return Err(crate::take_message(message).trim_end().to_owned());
             }
             inkwell::module::Module::new(module)
@@ -92,6 +98,10 @@ impl Module<'_> {
         unsafe { std::ffi::CStr::from_ptr(LLVMGetDataLayoutStr(self.0)) }
             .to_string_lossy()
             .into_owned()
+    }
+
+    pub fn triple(&self) -> String {
+        unsafe { std::ffi::CStr::from_ptr(LLVMGetTarget(self.0)) }.to_string_lossy().into_owned()
     }
 
     pub fn assembly(&self) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use crate::sys::core::LLVMGetValueContext;
 use crate::sys::prelude::LLVMContextRef;
-use crate::{Function, Instruction};
+use crate::{Function, Instruction, Text};
 
 #[repr(C)]
 struct RawIdentity {
@@ -33,16 +33,26 @@ unsafe extern "C" {
     fn pebble_before_module_passes(
         builder: *mut c_void,
         state: *mut c_void,
-        call: unsafe extern "C" fn(*mut c_void, Reporter<'_>),
+        call: unsafe extern "C" fn(*mut c_void, Reporter<'_>, bool),
         free: unsafe extern "C" fn(*mut c_void),
     );
     fn pebble_diagnose(context: Reporter<'_>, is_error: bool, text: *const u8, length: usize);
     fn pebble_wants_remarks(context: Reporter<'_>) -> bool;
+    fn pebble_wants_misses(context: Reporter<'_>) -> bool;
+    fn pebble_missed(at: Instruction<'_>, rule: Text, reasons: Text);
+    safe fn pebble_is_own_host(majors: &mut [u32; 2]) -> bool;
     fn pebble_remark(at: Instruction<'_>, rule: *const u8, length: usize);
 }
 
 /// It names the folder for [`Instrumentation::record`] to the plugin.
 pub const RECORDING_VARIABLE: &str = "PEBBLE_RECORDING";
+
+/// Fails with the major version that this was built for, and that of the process's LLVM. Nothing else of LLVM may be
+/// called then.
+pub fn require_own_host() -> Result<(), [u32; 2]> {
+    let mut majors = [0; 2];
+    pebble_is_own_host(&mut majors).then_some(()).ok_or(majors)
+}
 
 /// The values of `-pebble-rules`.
 pub fn rules_option() -> Vec<String> {
@@ -112,10 +122,15 @@ impl Instrumentation {
         unsafe { pebble_declare_pass(self.0, name.as_ptr()) }
     }
 
-    /// A module without functions has these too, but no function pass.
-    pub fn before_module_passes<F: Fn(Reporter<'_>) + 'static>(&self, callback: F) {
-        unsafe extern "C" fn call<F: Fn(Reporter<'_>)>(state: *mut c_void, reporter: Reporter<'_>) {
-            unsafe { (*state.cast::<F>())(reporter) }
+    /// A module without functions has these too, but no function pass. The callback is told whether it has functions,
+    /// and all are `optnone`.
+    pub fn before_module_passes<F: Fn(Reporter<'_>, bool) + 'static>(&self, callback: F) {
+        unsafe extern "C" fn call<F: Fn(Reporter<'_>, bool)>(
+            state: *mut c_void,
+            reporter: Reporter<'_>,
+            is_all_optnone: bool,
+        ) {
+            unsafe { (*state.cast::<F>())(reporter, is_all_optnone) }
         }
 
         let state = Box::into_raw(Box::new(callback)).cast();
@@ -163,6 +178,15 @@ impl<'m> Reporter<'m> {
 
     pub fn wants_remarks(self) -> bool {
         unsafe { pebble_wants_remarks(self) }
+    }
+
+    pub fn wants_misses(self) -> bool {
+        unsafe { pebble_wants_misses(self) }
+    }
+
+    pub fn missed(self, at: Instruction<'m>, rule: &str, reasons: &str) {
+        let [rule, reasons] = [rule, reasons].map(|own| Text(own.as_ptr(), own.len()));
+        unsafe { pebble_missed(at, rule, reasons) }
     }
 
     pub fn remark(self, at: Instruction<'m>, rule: &str) {

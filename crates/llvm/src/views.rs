@@ -13,6 +13,8 @@ use crate::sys::prelude::LLVMValueRef;
 use crate::{Block, Instruction, Ordering, Type, Value};
 
 unsafe extern "C" {
+    fn pebble_has_same_sign(comparison: LLVMValueRef) -> bool;
+    fn pebble_case_value(switch: LLVMValueRef, index: u32) -> LLVMValueRef;
     fn pebble_predicate(comparison: LLVMValueRef) -> Class;
     fn pebble_is_plain_alloca(alloca: LLVMValueRef) -> bool;
     fn pebble_has_system_scope(access: LLVMValueRef) -> bool;
@@ -78,10 +80,7 @@ impl Comparison<'_> {
     }
 
     pub fn flags(self) -> Flags {
-        (unsafe { LLVMGetICmpSameSign(self.raw()) } != 0)
-            .then_some(Flag::SameSign)
-            .into_iter()
-            .collect()
+        unsafe { pebble_has_same_sign(self.raw()) }.then_some(Flag::SameSign).into_iter().collect()
     }
 }
 
@@ -154,7 +153,7 @@ impl<'m> Switch<'m> {
     /// The constant that leads to each successor after the default.
     pub fn case_values(self) -> impl Iterator<Item = Value<'m>> + use<'m> {
         (1..unsafe { LLVMGetNumSuccessors(self.raw()) })
-            .map(move |index| unsafe { Value::from_raw(LLVMGetSwitchCaseValue(self.raw(), index)) })
+            .map(move |index| unsafe { Value::from_raw(pebble_case_value(self.raw(), index - 1)) })
     }
 }
 

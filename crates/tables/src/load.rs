@@ -27,6 +27,12 @@ pub struct Loaded {
     pub(crate) trust: Vec<Trust>,
 }
 
+impl Loaded {
+    pub fn is_built_in(&self, rule: usize) -> bool {
+        self.trust[self.table.part_of(rule)] != Trust::Nowhere
+    }
+}
+
 /// Loads built-in tables by name and files by path. An earlier one has priority.
 pub fn load(names: &[impl AsRef<str>], cache: &Cache) -> Loaded {
     let mut loaded = Loaded::default();

@@ -68,6 +68,7 @@ impl Fold<'_> {
 
     /// Whether a matched instruction has it.
     pub(super) fn flag(&mut self, id: NodeId, flag: Flag) -> String {
+        self.instructions.insert(id);
         let is_address = self.rule.node(id).instruction().is_some_and(|own| own.op == Op::PtrAdd);
         let (class, call) = match flag {
             Flag::Nuw if is_address => ("GEPOperator", "hasNoUnsignedWrap"),
@@ -143,6 +144,7 @@ impl Translation<'_, '_> {
                 "false".to_owned()
             }
             (Fact::Private, _) => {
+                self.fold.instructions.insert(subject);
                 let [uses, block, ty] = ["hasOneUse()", "getParent()", "getType()"]
                     .map(|call| self.fold.member(subject, call));
                 format!(

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use pebble_prove::proof::Widths;
 use pebble_rules::rule::{NodeId, Rule, Width};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names::capitalized;
 use crate::{Names, Refusal, Written};
@@ -49,6 +49,8 @@ struct Fold<'r> {
     /// The nodes that are bound as values, and as numbers.
     values: FxHashMap<NodeId, String>,
     numbers: FxHashMap<NodeId, String>,
+    /// Those among the `values` that have to be an `Instruction`.
+    instructions: FxHashSet<NodeId>,
     /// The variables for widths, each with its value.
     widths: Vec<(Width, String, String)>,
     /// Some choices of widths at which the pattern is well typed, to tell which tests of widths are needed.
@@ -93,9 +95,9 @@ impl Helper {
 
 impl<'r> Fold<'r> {
     fn new(rule: &'r Rule) -> Self {
-        let (values, numbers, widths, helpers) = Default::default();
+        let (values, numbers, instructions, widths, helpers) = Default::default();
         let (names, samples) = (Names::avoiding(RESERVED.split_whitespace()), types::samples(rule));
-        Self { rule, names, values, numbers, widths, samples, helpers }
+        Self { rule, names, values, numbers, instructions, widths, samples, helpers }
     }
 
     fn fresh(&mut self, wish: &str) -> String {

@@ -129,11 +129,7 @@ impl Fold<'_> {
     pub(super) fn declarations(&self, matchers: &Matchers) -> String {
         let rule = self.rule;
         let values = self.values.iter().map(|(id, name)| {
-            (
-                if rule.node(*id).instruction().is_some() { "Instruction" } else { "Value" },
-                *id,
-                name,
-            )
+            (if self.instructions.contains(id) { "Instruction" } else { "Value" }, *id, name)
         });
         let repeats = matchers
             .repeats
@@ -171,6 +167,10 @@ impl Walk<'_> {
         let earlier = *self.visits.entry(id).and_modify(|count| *count += 1).or_default();
         let (bound, number) = (fold.values.get(&id), fold.numbers.get(&id));
         let inner = match (&node.kind, bound) {
+            // `m_Deferred` would refer to a converted copy of the pointer.
+            (_, Some(name)) if earlier > 0 && fold.instructions.contains(&id) => {
+                return format!("deferredval_ty<Instruction>({name})");
+            }
             (Kind::Variable | Kind::Instruction(_), Some(name)) if earlier > 0 => {
                 return format!("m_Deferred({name})");
             }
@@ -188,7 +188,9 @@ impl Walk<'_> {
             if self.matchers.is_used_once(id) { format!("m_OneUse({inner})") } else { inner };
         match (&node.kind, bound) {
             (Kind::Variable, _) | (_, None) => inner,
-            (Kind::Instruction(_), Some(name)) => format!("m_Instruction({name}, {inner})"),
+            (_, Some(name)) if fold.instructions.contains(&id) => {
+                format!("m_Instruction({name}, {inner})")
+            }
             (_, Some(name)) => format!("m_Value({name}, {inner})"),
         }
     }

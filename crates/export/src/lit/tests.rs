@@ -152,8 +152,8 @@ impl<'r> Suite<'_, 'r> {
         let mut flagged = plain.clone();
         for (id, node) in rule.pattern() {
             let open = node.instruction().map(|own| own.open_flags()).unwrap_or_default();
-            // `inbounds` implies `nusw`.
-            flagged.flags[id.index()] |= open - Flag::Nusw;
+            // `inbounds` implies `nusw`, and with `samesign` LLVM takes a comparison for another.
+            flagged.flags[id.index()] |= open - Flag::Nusw - Flag::SameSign;
         }
         if flagged.flags != plain.flags {
             self.offer(

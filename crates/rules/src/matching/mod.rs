@@ -4,6 +4,7 @@ mod guard;
 mod key;
 mod matched;
 mod matcher;
+mod miss;
 mod order;
 mod plan;
 mod start;
@@ -11,6 +12,7 @@ mod subject;
 pub(crate) mod tree;
 
 pub use matcher::{Lack, Match, Matcher, Outcome};
+pub use miss::{Distance, Miss, may_miss};
 pub use order::{is_swapped, swap_sets};
 pub use plan::{MAX_STEPS, Step};
 pub use subject::Subject;

@@ -20,11 +20,19 @@ pub enum Test {
     SameAs(Register),
 }
 
-/// Each set of pattern nodes whose operands may be found exchanged, as bits; the empty set first.
+/// Each set of pattern nodes whose operands may be found exchanged, as bits. They are in the order of a search that
+/// goes through the pattern as it is written, and exchanges only when it must.
 pub fn swap_sets(rule: &Rule) -> Vec<u64> {
+    let (mut pending, mut preorder) = (vec![rule.root], Vec::new());
+    while let Some(id) = pending.pop() {
+        if !rule.origin.is_ordered && !preorder.contains(&id) {
+            preorder.push(id);
+            pending.extend(rule.node(id).operands().iter().rev());
+        }
+    }
     let mut sets = vec![0];
-    for (id, node) in rule.pattern().filter(|_| !rule.origin.is_ordered) {
-        let Some(instruction) = node.instruction() else { continue };
+    for id in preorder.into_iter().rev() {
+        let Some(instruction) = rule.node(id).instruction() else { continue };
         let Some(swapped) = instruction.op.swapped() else { continue };
         if swapped != instruction.op || instruction.operands[0] != instruction.operands[1] {
             sets.extend(sets.clone().into_iter().map(|set| set | 1 << id.index()));

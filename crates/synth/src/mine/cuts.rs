@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_ir::{Function, Instruction, Op, Operand, Parameter, Type};
+use pebble_ir::{Function, Instruction, Line, Op, Operand, Parameter, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const MAX_INSTRUCTIONS: usize = 5;
@@ -13,9 +13,11 @@ const MAX_CUTS_PER_ROOT: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Site {
-    pub module: Arc<str>,
+    /// Its number among those of the run.
+    pub module: usize,
     pub function: Arc<str>,
     instruction: usize,
+    pub line: Option<Line>,
 }
 
 /// An expression whose instructions all die when its root is replaced.
@@ -32,7 +34,7 @@ pub struct Harvest {
 }
 
 impl Harvest {
-    pub fn add(&mut self, module: &Arc<str>, function: &Function) {
+    pub fn add(&mut self, module: usize, function: &Function) {
         let mut uses = vec![0; function.instructions.len()];
         function.operands().filter_map(Operand::as_instruction).for_each(|index| uses[index] += 1);
         let name: Arc<str> = function.name.as_str().into();
@@ -44,9 +46,10 @@ impl Harvest {
                     Candidate { function: cut, key: key.clone(), sites: Vec::new() }
                 });
                 candidate.sites.push(Site {
-                    module: module.clone(),
+                    module,
                     function: name.clone(),
                     instruction: root,
+                    line: function.lines.0.get(root).cloned().flatten(),
                 });
             }
         }

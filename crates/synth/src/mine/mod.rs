@@ -3,10 +3,11 @@
 mod cuts;
 mod journal;
 mod output;
+mod worth;
 
 pub use cuts::{Harvest, Site};
 pub use journal::Journal;
-pub use output::{example, rule_file};
+pub use output::rule_file;
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,6 @@ use cuts::Candidate;
 use itertools::Itertools;
 use pebble_ir::{Function, Op};
 use pebble_meter::Progress;
-use pebble_prove::check;
 use pebble_prove::dag::{Dag, Id};
 use pebble_prove::sandbox::{Granted, Sandbox};
 use pebble_rules::{Source, Table};
@@ -29,13 +29,18 @@ use crate::superopt::Options;
 const MAX_ANSWER: usize = 3;
 /// Rules found in one batch spare the later ones their search.
 const BATCH: usize = 64;
-/// In the journal, before a rule that InstCombine would undo.
-const UNDONE: char = '!';
 
 /// What the miner needs from outside.
 pub trait Host: Sync {
-    /// The number of instructions that `function` has after LLVM has run `passes` on it.
-    fn length_after(&self, passes: &str, function: &Function) -> Result<usize, String>;
+    /// The number of instructions that `function` has after LLVM has optimized it.
+    fn optimized_length(&self, function: &Function) -> Result<usize, String>;
+    /// The same for two modules if they are for one machine.
+    fn target_of(&self, module: usize) -> usize;
+    /// For each function, the instructions that LLVM's code generator makes of it, apart from copies.
+    fn machine_lengths(&self, target: usize, functions: &[&Function])
+    -> Result<Vec<usize>, String>;
+    /// For each rule, whether InstCombine turns its result back.
+    fn turns_back(&self, table: &Table) -> Result<Vec<bool>, String>;
     fn should_stop(&self) -> bool;
 }
 
@@ -43,8 +48,18 @@ pub struct Find {
     /// The rule without its name.
     pub body: String,
     pub is_undone_by_instcombine: bool,
-    /// For each place where the rule applies, the instructions that it saves there.
-    pub sites: BTreeMap<Site, usize>,
+    /// For each place where the rule applies, the machine instructions that it saves there.
+    pub sites: BTreeMap<Site, isize>,
+}
+
+impl Find {
+    pub fn saving(&self) -> isize {
+        self.sites.values().sum()
+    }
+
+    pub fn is_useful(&self) -> bool {
+        !self.is_undone_by_instcombine && self.saving() > 0
+    }
 }
 
 pub struct Mined {
@@ -92,11 +107,10 @@ pub fn mine(
         let outcomes: Vec<String> =
             batch.par_iter().filter_map(outcome).collect::<Result<_, _>>()?;
         mined.examined += outcomes.len();
-        for outcome in outcomes.iter().filter(|outcome| !outcome.is_empty()) {
-            let body = outcome.trim_start_matches(UNDONE).to_owned();
+        for body in outcomes.iter().filter(|outcome| !outcome.is_empty()).cloned() {
             if mined.finds.iter().all(|find| find.body != body) {
                 mined.finds.push(Find {
-                    is_undone_by_instcombine: outcome.starts_with(UNDONE),
+                    is_undone_by_instcombine: false,
                     body,
                     sites: Default::default(),
                 });
@@ -106,15 +120,7 @@ pub fn mine(
             known = table(&mined.finds);
         }
     }
-    // A site counts for the first rule that matches there, so the ranking may change what is shadowed.
-    count_sites(&mut mined.finds, candidates);
-    mined.finds.sort_by_key(|find| {
-        std::cmp::Reverse((find.sites.values().sum::<usize>(), find.sites.len()))
-    });
-    while let Some(faulty) = first_faulty(&mined.finds) {
-        mined.finds.remove(faulty);
-    }
-    count_sites(&mut mined.finds, candidates);
+    worth::rank(&mut mined.finds, candidates, host)?;
     Ok(mined)
 }
 
@@ -137,14 +143,9 @@ fn examine(candidate: &Candidate, journal: &Journal, host: &dyn Host) -> Result<
     };
     let mut entry = String::new();
     if let Some(answer) = superopt::superoptimize(source, &options, &()).best
-        && host.length_after("default<O2>", source)? > answer.instructions.len()
-        && let Ok(rule) = generalize(source, &answer)
+        && host.optimized_length(source)? > answer.instructions.len()
     {
-        entry.extend(
-            (host.length_after("instcombine", &answer)? > answer.instructions.len())
-                .then_some(UNDONE),
-        );
-        entry += &rule;
+        entry = generalize(source, &answer).unwrap_or_default();
     }
     journal.put(&candidate.key, &entry)?;
     Ok(entry)
@@ -167,37 +168,4 @@ fn is_covered(table: &Table, candidate: &Candidate) -> bool {
     let (dag, root) = as_expression(candidate);
     let sandbox = Sandbox::new(&dag, Granted::default()).closed_at(root);
     dag.cone(root).into_iter().any(|at| sandbox.first_match(table, at).is_some())
-}
-
-/// The rule that fires at the candidate's root, and the instructions that it saves.
-fn saving(table: &Table, candidate: &Candidate) -> Option<(usize, usize)> {
-    let (mut dag, root) = as_expression(candidate);
-    let (rule, steps) =
-        Sandbox::new(&dag, Granted::default()).closed_at(root).first_match(table, root)?;
-    let rewritten = dag.rewritten(root, root, &steps);
-    let size = |root| dag.cone(root).into_iter().filter(|id| !dag.operands(*id).is_empty()).count();
-    Some((rule, size(root).saturating_sub(size(rewritten))))
-}
-
-fn count_sites(finds: &mut Vec<Find>, candidates: &[Candidate]) {
-    let known = table(finds);
-    finds.iter_mut().for_each(|find| find.sites.clear());
-    for candidate in candidates {
-        if let Some((rule, saved @ 1..)) = saving(&known, candidate) {
-            candidate
-                .sites
-                .iter()
-                .for_each(|site| _ = finds[rule].sites.entry(site.clone()).or_insert(saved));
-        }
-    }
-    finds.retain(|find| !find.sites.is_empty());
-}
-
-/// A find that `pebble rules check` would object to in its place.
-fn first_faulty(finds: &[Find]) -> Option<usize> {
-    let known = table(finds);
-    (0..finds.len()).into_par_iter().find_first(|index| {
-        check::fault_in_table(&known, *index..index + 1, &check::applicability(known.rule(*index)))
-            .is_some()
-    })
 }

@@ -3,17 +3,14 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use pebble_ir::Function;
-use pebble_prove::proof;
-use pebble_prove::proof::Widths;
 use pebble_rules::Rule;
 
-use super::{Find, table};
+use super::{Find, Site, table};
 
 const PLACES_NAMED: usize = 3;
 
-/// The finds as a rule file.
-pub fn rule_file(finds: &[Find]) -> String {
+/// The finds as a rule file, in which those of no use are comments. `place` gives one line.
+pub fn rule_file(finds: &[Find], place: impl Fn(&Site) -> String) -> String {
     let known = table(finds);
     let mut taken = BTreeSet::new();
     let entry = |(find, rule): (&Find, &Rule)| {
@@ -26,34 +23,26 @@ pub fn rule_file(finds: &[Find]) -> String {
         let name = (1..)
             .map(|number| if number == 1 { ops.clone() } else { format!("{ops}-{number}") })
             .find(|name| taken.insert(name.clone()));
-        let places = find
-            .sites
-            .keys()
-            .map(|site| format!("{} in {}", site.function, site.module.escape_debug()))
-            .dedup()
-            .collect_vec();
-        let more = if places.len() > PLACES_NAMED {
-            format!(", and {} more functions", places.len() - PLACES_NAMED)
-        } else {
-            String::new()
+        let places = find.sites.keys().map(&place).unique().collect_vec();
+        let more = match places.len().saturating_sub(PLACES_NAMED) {
+            0 => String::new(),
+            count => format!("# and {count} more\n"),
         };
-        let warning = if find.is_undone_by_instcombine {
-            "# InstCombine turns the result back.\n"
-        } else {
-            ""
+        let named: String =
+            places.iter().take(PLACES_NAMED).map(|own| format!("# {own}\n")).collect();
+        let objection = match find.is_useful() {
+            true => "",
+            false if find.is_undone_by_instcombine => {
+                "# Off, since InstCombine turns the result back:\n# "
+            }
+            false => "# Off, since it saves nothing:\n# ",
         };
-        let (sites, saved) = (find.sites.len(), find.sites.values().sum::<usize>());
+        let (sites, saved) = (find.sites.len(), find.saving());
+        let name = name.unwrap_or_default();
         format!(
-            "# Sites: {sites}, instructions saved: {saved}. {}{more}.\n{warning}{} : {}\n",
-            places.iter().take(PLACES_NAMED).format(", "),
-            name.unwrap_or_default(),
+            "# Sites: {sites}, machine instructions saved: {saved}.\n{named}{more}{objection}{name} : {}\n",
             find.body
         )
     };
     finds.iter().zip(known.rules()).map(entry).join("\n")
-}
-
-/// An instance of `rule` at the widths that programs use most.
-pub fn example(rule: &Rule) -> Option<[Function; 2]> {
-    Widths::standard(rule).iter().find_map(|widths| proof::example(rule, widths))
 }

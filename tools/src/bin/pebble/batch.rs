@@ -42,6 +42,11 @@ pub fn run<T: Sync>(
                     Status::Error => bar.print_error(finding.text),
                     _ => bar.print(finding.text),
                 }
+                finding
+                    .warning
+                    .into_iter()
+                    .filter(|_| !options.json)
+                    .for_each(|own| bar.print_error(own));
             }
         }
         bar.advance(1);

@@ -98,7 +98,7 @@ fn failure(file: &str, error: &anyhow::Error) -> Finding {
         "reason": format!("{error:#}"),
         "counterexample": null,
     });
-    Finding { status: Status::Error, text: error_text(error), json }
+    Finding { warning: None, status: Status::Error, text: error_text(error), json }
 }
 
 fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Result<Finding> {

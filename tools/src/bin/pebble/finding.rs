@@ -36,13 +36,15 @@ pub struct Finding {
     pub status: Status,
     pub text: String,
     pub json: Value,
+    /// For stderr, after the text.
+    pub warning: Option<String>,
 }
 
 impl Finding {
     pub fn of_error(text: String, mut json: Value) -> Self {
         json["verdict"] = Status::Error.name().into();
         json["reason"] = text.as_str().into();
-        Self { status: Status::Error, text, json }
+        Self { warning: None, status: Status::Error, text, json }
     }
 }
 
@@ -71,7 +73,7 @@ pub fn describe(heading: &str, mut json: Value, verdict: &Verdict) -> Finding {
         text += &format!("\n  hint: {hint}");
         json["hint"] = hint.into();
     }
-    Finding { status, text, json }
+    Finding { warning: None, status, text, json }
 }
 
 pub fn counterexample_json(counterexample: &Counterexample) -> Value {

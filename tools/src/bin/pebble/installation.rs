@@ -1,6 +1,6 @@
-//! Finds the plugin and LLVM's `opt`.
+//! Finds the plugin and LLVM's tools.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Context;
@@ -21,21 +21,34 @@ pub fn plugin() -> anyhow::Result<PathBuf> {
     )
 }
 
+/// That of the LLVM that Pebble was built with.
 pub fn opt() -> anyhow::Result<PathBuf> {
-    let is_llvm_22 = |program: &PathBuf| {
+    let major = pebble_llvm::major_version();
+    let is_ours = |program: &PathBuf| {
         let output = Command::new(program).arg("--version").output();
         output.is_ok_and(|output| {
-            String::from_utf8_lossy(&output.stdout).contains("LLVM version 22.")
+            String::from_utf8_lossy(&output.stdout).contains(&format!("LLVM version {major}."))
         })
     };
     let candidates = match std::env::var_os("PEBBLE_OPT") {
         Some(named) => vec![named.into()],
-        None => {
-            vec![PathBuf::from(env!("PEBBLE_LLVM_BIN")).join("opt"), "opt-22".into(), "opt".into()]
-        }
+        None => vec![
+            PathBuf::from(env!("PEBBLE_LLVM_BIN")).join("opt"),
+            format!("opt-{major}").into(),
+            "opt".into(),
+        ],
     };
-    candidates.into_iter().find(is_llvm_22).context(
-        "LLVM 22's opt was not found. Install it with `apt-get install llvm-22` or \
-         conda-forge's llvm-tools=22, or set PEBBLE_OPT to its path",
+    candidates.into_iter().find(is_ours).with_context(|| {
+        format!(
+            "LLVM {major}'s opt was not found. Install it with `apt-get install llvm-{major}` or \
+             conda-forge's llvm-tools={major}, or set PEBBLE_OPT to its path"
+        )
+    })
+}
+
+/// It is beside [`opt`], and named like it.
+pub fn llc(opt: &Path) -> PathBuf {
+    opt.with_file_name(
+        opt.file_name().unwrap_or_default().to_string_lossy().replacen("opt", "llc", 1),
     )
 }

@@ -12,6 +12,7 @@ mod pair_file;
 mod rules;
 mod run;
 mod superopt;
+mod symbols;
 mod validate;
 
 use std::ffi::OsString;
@@ -25,7 +26,7 @@ use pebble_meter::phases;
 use pebble_meter::phases::Phase;
 use pebble_tools::{print, print_error, require_written};
 
-/// Proves, finds and checks peephole rewrites for LLVM 22
+/// Proves, finds and checks peephole rewrites for LLVM
 #[derive(Parser)]
 #[command(name = "pebble", version = version())]
 struct Arguments {
@@ -45,7 +46,7 @@ enum Command {
     Run(run::Arguments),
     Superopt(superopt::Arguments),
     Mine(mine::Arguments),
-    /// Run LLVM 22's opt with the plugin loaded
+    /// Run LLVM's opt with the plugin loaded
     #[command(disable_help_flag = true)]
     Opt {
         /// Passed on to opt

@@ -1,4 +1,4 @@
-//! Runs LLVM 22's `opt`.
+//! Runs LLVM's `opt`, and its like.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;

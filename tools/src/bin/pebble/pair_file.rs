@@ -1,4 +1,4 @@
-//! Writes an instance of a rule as a file for `pebble check`, Alive2 or a bug report.
+//! Writes a rule or an instance of it as a file for `pebble check`, Alive2 or a bug report.
 
 use std::path::{Path, PathBuf};
 
@@ -12,16 +12,13 @@ pub fn write_pair(
     rule: &Rule,
     [source, target]: &[Function; 2],
 ) -> anyhow::Result<PathBuf> {
+    let lines = rule.origin.place().text().lines().filter(|line| !line.is_empty());
+    let comment = lines.map(|line| format!("; {line}\n")).join("");
+    write(folder, rule, &format!("{comment}{source}\n{target}"))
+}
+
+pub fn write(folder: &Path, rule: &Rule, text: &str) -> anyhow::Result<PathBuf> {
     let path = folder.join(format!("{}-{}.ll", rule.name(), rule.origin.place().line));
-    let comment = rule
-        .origin
-        .place()
-        .text()
-        .lines()
-        .filter(|line| !line.is_empty())
-        .map(|line| format!("; {line}\n"))
-        .join("");
-    let written = std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(&path, format!("{comment}{source}\n{target}")));
+    let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text));
     written.with_context(|| format!("cannot write {}", path.display())).map(|()| path)
 }

@@ -1,29 +1,25 @@
 //! `pebble mine`.
 
+mod host;
 mod output;
 
-use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::Command;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use host::{IS_INTERRUPTED, Tools};
 use output::{is_same_file, with_suffix};
-use pebble_ir::Function;
+use pebble_export::{Names, Refusal, Written, alive};
 use pebble_rules::{Source, Table};
 use pebble_synth::mine;
-use pebble_synth::mine::{Harvest, Host, Journal};
-use pebble_tools::{Bar, print};
+use pebble_synth::mine::{Harvest, Journal};
+use pebble_tools::{Bar, print, print_error};
 
 use crate::inputs::{ir_files, mention_optnone};
 use crate::options::Jobs;
-use crate::pair_file::write_pair;
-use crate::{installation, opt, options};
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use crate::{installation, options, pair_file, symbols};
 
 /// Find what LLVM misses in your program, and write it as proved rules
 ///
@@ -46,7 +42,7 @@ pub struct Arguments {
     /// Where to remember what has been examined [default: the output, with .cache appended]
     #[arg(long, value_name = "FILE")]
     cache: Option<PathBuf>,
-    /// Also write each rule into this folder, as a @src/@tgt file
+    /// Also write each rule's general proof into this folder, for Alive2 and `pebble check`
     #[arg(long, value_name = "DIR")]
     emit_pairs: Option<PathBuf>,
     #[command(flatten)]
@@ -61,29 +57,9 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
         .ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".to_owned())
 }
 
-struct Machine {
-    opt: PathBuf,
-    deadline: Option<Instant>,
-}
-
-impl Host for Machine {
-    fn length_after(&self, passes: &str, function: &Function) -> Result<usize, String> {
-        let mut command = Command::new(&self.opt);
-        // In a group of its own, it does not get the Ctrl-C that is meant for us.
-        command.process_group(0);
-        let module = opt::optimized(command, passes, function.to_string().as_bytes());
-        let module = module.map_err(|cause| format!("{}: {cause:#}", self.opt.display()))?;
-        Ok(module.functions.iter().map(|function| function.instructions.len()).sum())
-    }
-
-    fn should_stop(&self) -> bool {
-        IS_INTERRUPTED.load(Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
-    let machine = Machine {
+    let mut tools = Tools {
+        targets: Vec::new(),
         opt: installation::opt()?,
         deadline: Instant::now().checked_add(arguments.budget),
     };
@@ -93,7 +69,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         "{} cannot be both the cache and the output",
         cache.display()
     );
-    let mut harvest = Harvest::default();
+    let (mut harvest, mut names) = (Harvest::default(), Vec::new());
     for (file, fault) in arguments.modules.iter().flat_map(|module| ir_files(module)) {
         fault.map_or(Ok(()), |fault| Err(anyhow!(fault)))?;
         let is_written = [&arguments.output, &cache].iter().any(|path| is_same_file(path, &file));
@@ -102,10 +78,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
             "{} is an input, so it cannot be the output or the cache",
             file.display()
         );
-        let name: Arc<str> = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into();
         let module = pebble_lift::read(&file, |_| true)?;
         mention_optnone(&file, &module);
-        module.functions.iter().for_each(|function| harvest.add(&name, function));
+        module.functions.iter().for_each(|function| harvest.add(names.len(), function));
+        names.push(file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned());
+        tools.targets.push(module.target);
     }
     let candidates = harvest.into_shard(arguments.shard.0 - 1, arguments.shard.1);
     let journal =
@@ -114,24 +91,27 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
 
     let mined = arguments
         .jobs
-        .install(usize::MAX, || mine::mine(&candidates, &journal, &machine, &Bar::default()))?
+        .install(usize::MAX, || mine::mine(&candidates, &journal, &tools, &Bar::default()))?
         .map_err(|cause| anyhow!(cause))?;
-    let text = mine::rule_file(&mined.finds);
+    let text = mine::rule_file(&mined.finds, |site| {
+        let file =
+            site.line.as_ref().map_or_else(|| names[site.module].clone(), ToString::to_string);
+        format!("{file}: {}", symbols::demangled(&site.function)).replace(char::is_control, "?")
+    });
     output::replace(&arguments.output, &text, &journal)
         .with_context(|| format!("cannot write {}", arguments.output.display()))?;
     if let Some(folder) = &arguments.emit_pairs {
-        let Ok(table) = Table::parse(Source::new(&arguments.output.display().to_string(), &text))
-        else {
-            bail!("the rules that were written do not parse")
-        };
-        for (rule, pair) in table.rules().filter_map(|rule| Some((rule, mine::example(rule)?))) {
-            write_pair(folder, rule, &pair)?;
-        }
+        write_proofs(folder, Source::new(&arguments.output.display().to_string(), &text))?;
     }
-    let (rules, sites) =
-        (mined.finds.len(), mined.finds.iter().map(|find| find.sites.len()).sum::<usize>());
+    let (useful, others): (Vec<_>, Vec<_>) = mined.finds.iter().partition(|find| find.is_useful());
+    let (rules, sites) = (useful.len(), useful.iter().map(|find| find.sites.len()).sum::<usize>());
+    let off = if others.is_empty() {
+        String::new()
+    } else {
+        format!(", and {} more as comments", others.len())
+    };
     print(format!(
-        "examined {} of {} expressions; wrote {rules} rule(s) for {sites} site(s) to {}",
+        "examined {} of {} expressions; wrote {rules} rule(s) for {sites} site(s) to {}{off}",
         mined.examined,
         candidates.len(),
         arguments.output.display()
@@ -140,4 +120,20 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         print("stopped early: run the same command to go on");
     }
     Ok(0)
+}
+
+fn write_proofs(folder: &Path, rules: Arc<Source>) -> anyhow::Result<()> {
+    let Ok(table) = Table::parse(rules) else { bail!("the rules that were written do not parse") };
+    let mut names = Names::default();
+    for instances in table.written_rules().into_iter().map(|own| table.instances(own)) {
+        let written = Written::new(names.fresh(instances[0].name()), instances, [], false);
+        match written.and_then(|own| alive::proof(&own, true)) {
+            Ok(proof) => _ = pair_file::write(folder, &instances[0], &proof)?,
+            Err(Refusal(cause)) => print_error(format!(
+                "note: no proof is written for `{}`: {cause}",
+                instances[0].name()
+            )),
+        }
+    }
+    Ok(())
 }

@@ -53,8 +53,9 @@ pub fn checked(
     };
     let text = format!("{}: `{}`: {proved}", rule.origin.place(), rule.name());
     match proofs.undecided.iter().min_by_key(|open| open.is_tested) {
-        None => Finding { status: Status::Valid, text, json },
+        None => Finding { warning: None, status: Status::Valid, text, json },
         Some(open) if open.is_tested && rule.origin.is_assumed => Finding {
+            warning: None,
             status: Status::Valid,
             text: format!("{text}; assumed, and tested, at {}", widths_text(rule, &undecided)),
             json,

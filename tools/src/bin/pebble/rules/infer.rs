@@ -64,6 +64,7 @@ pub fn suggestions(instances: &[Rule], timeout: Option<Duration>) -> Finding {
         budget.is_exhausted().then(|| "(the time ran out; `--timeout` gives more)".to_owned()),
     );
     Finding {
+        warning: None,
         status,
         text: format!("{}: `{}`: {}", rule.origin.place(), rule.name(), lines.join("\n    ")),
         json,

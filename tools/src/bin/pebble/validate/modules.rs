@@ -170,7 +170,12 @@ impl Item<'_> {
         match sides {
             [Some(source), Some(target)] if source == target => {
                 json["verdict"] = Status::Unchanged.name().into();
-                Finding { status: Status::Unchanged, text: format!("{name}: unchanged"), json }
+                Finding {
+                    warning: None,
+                    status: Status::Unchanged,
+                    text: format!("{name}: unchanged"),
+                    json,
+                }
             }
             [Some(source), Some(target)] => {
                 let (options, are_all_checked) =

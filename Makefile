@@ -8,18 +8,22 @@ WITH_LLVM = CLANG_PATH=$${CLANG_PATH:-$(LLVM_BIN)/clang} \
     LIBCLANG_PATH=$${LIBCLANG_PATH:-$$(scripts/llvm-config --libdir)}
 
 PREFIX ?= /usr/local
+TARGET = $(or $(CARGO_TARGET_DIR),target)
 
-.PHONY: demo test lint build install uninstall dist setup
+.PHONY: demo test test-plugin lint build install uninstall dist setup
 
 demo: build
-	$(LLVM_BIN)/opt -load-pass-plugin=target/release/libpebble.so \
+	$(LLVM_BIN)/opt -load-pass-plugin=$(TARGET)/release/libpebble.so \
 	    -passes='pebble-peephole-dsl<stats>' -S corpus/demo.ll
 
 test: build
 	@scripts/setup --tests
 	uv sync --quiet
 	$(WITH_LLVM) Z3=$(CURDIR)/.venv/bin/z3 cargo test --release --locked --quiet
-	uv run lit --succinct --verbose tests
+	uv run lit --succinct --verbose --param build=$(abspath $(TARGET))/release tests
+
+test-plugin: build
+	uv run lit --succinct --verbose --param build=$(abspath $(TARGET))/release tests/plugin
 
 lint: setup
 	cargo fmt --all --check
@@ -29,14 +33,18 @@ lint: setup
 	uv run ruff format --check
 	uv run mypy
 
+# Cargo does not know that llvm-plugin depends on the version of LLVM.
 build: setup
+	@mkdir -p $(TARGET)
+	@scripts/llvm-config --version | cmp -s - $(TARGET)/llvm-version || \
+	    { cargo clean --release --quiet -p llvm-plugin; scripts/llvm-config --version >$(TARGET)/llvm-version; }
 	$(WITH_LLVM) cargo build --release --locked
 
 install uninstall: build
-	DESTDIR="$(DESTDIR)" scripts/$@ "$(PREFIX)" target/release
+	DESTDIR="$(DESTDIR)" scripts/$@ "$(PREFIX)" $(TARGET)/release
 
 dist: build
-	scripts/dist target/release
+	scripts/dist $(TARGET)/release
 
 setup:
 	@scripts/setup

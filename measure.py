@@ -12,8 +12,10 @@ from measurement import (
     avx512,
     behavior,
     bench,
+    cargo,
     coverage,
     engines,
+    exports,
     extended,
     history,
     lab,
@@ -120,6 +122,16 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
         "pebble mine on the real programs",
         lambda job: synthesis.measure_mining(job.setup, job.programs, job.report),
     ),
+    "exports": (
+        "pebble rules export on missed and a --sample of extended, with --alive-tv if it is given",
+        lambda job: exports.measure(
+            job.setup, job.options.sample, job.options.alive_tv, job.report
+        ),
+    ),
+    "cargo": (
+        "a real crate's own tests, built by Cargo with a rule",
+        lambda job: cargo.measure(job.setup, job.report),
+    ),
     "missed": (
         "clang -O2 with the plugin",
         lambda job: synthesis.measure_missed(job.setup, job.programs, job.report),
@@ -165,7 +177,7 @@ def parse_arguments() -> argparse.Namespace:
         "--sample",
         type=int,
         metavar="N",
-        help="this many mutants (default: all), or planted faults or Csmith programs (200)",
+        help="this many mutants (default: all), faults or Csmith programs (200), or exports (100)",
     )
     add(
         "--record",

@@ -28,7 +28,8 @@ def check_programs(setup: Setup, programs: list[Program], report: Report) -> Non
         module = builds.cleaned_module(setup, program)
         outputs = [rewrite_to_fixed_point(setup, module, *engine) for engine in OURS.items()]
         for option in ("-pebble-rules=extended", REPLACE_INSTCOMBINE):
-            in_clang = ["-O2", f"-fpass-plugin={setup.plugin}", "-mllvm", option]
+            loading = [f"-{kind}={setup.plugin}" for kind in ("fpass-plugin", "fplugin")]
+            in_clang = ["-O2", *loading, "-mllvm", option]
             outputs.append(builds.linked_module(setup, program, in_clang))
         builds.require_same_behavior(program, module, outputs)
         rows.append([program.name, *(setup.applications(module, p).total() for p in OURS.values())])

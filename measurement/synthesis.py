@@ -1,9 +1,10 @@
 """`pebble superopt` on classic bit tricks, and `pebble mine` and its table on real programs."""
 
 import re
+from functools import partial
 from pathlib import Path
 
-from . import builds
+from . import builds, languages
 from .manifest import Program
 from .processes import (
     MeasurementError,
@@ -30,14 +31,24 @@ def measure_tricks(setup: Setup, report: Report) -> None:
 def measure_mining(setup: Setup, programs: list[Program], report: Report) -> None:
     modules = [builds.linked_module(setup, program, ["-O2"]) for program in programs]
     found = setup.work / "found.rules"
-    Path(f"{found}.cache").unlink(missing_ok=True)
+    for earlier in (found, Path(f"{found}.cache")):
+        earlier.unlink(missing_ok=True)
     usage = run([setup.pebble, "mine", *modules, "-o", found])
     run([setup.pebble, "rules", "check", found])
     counts: list[Cell] = [int(number) for number in re.findall(r"\d+", usage.stdout)[:4]]
-    rules = re.findall(r"^[^#\n]* : (.*)", found.read_text("utf-8"), re.MULTILINE)
+    rules = re.findall(r"^(?:# )?[\w.-]+ : (.*)", found.read_text("utf-8"), re.MULTILINE)
     general = sum(not has_literal(rule) for rule in rules)
-    header = ["examined", "expressions", "rules", "sites", "without literals", "s", "peak MiB"]
-    row = [*counts, general, usage.milliseconds / 1000, usage.peak_mib]
+    header = [
+        "examined",
+        "expressions",
+        "rules",
+        "sites",
+        "finds",
+        "without literals",
+        "s",
+        "peak MiB",
+    ]
+    row = [*counts, len(rules), general, usage.milliseconds / 1000, usage.peak_mib]
     report.table("Mining the -O2 IR", header, [row])
 
 
@@ -54,15 +65,37 @@ def measure_missed(setup: Setup, programs: list[Program], report: Report) -> Non
         modules = [builds.linked_module(setup, program, flags) for flags in flavors]
         builds.require_same_behavior(program, modules[0], modules[1:])
         before, after = (setup.instructions(module) for module in modules)
-        old_size, new_size = in_parallel(text_bytes, modules)
+        objects = in_parallel(compiled, modules)
+        old_size, new_size = map(builds.code_bytes, objects)
+        old_count, new_count = in_parallel(partial(instructions_executed, program), objects)
+        pairs = [(before, after), (old_size, new_size), (old_count, new_count)]
         rows.append(
-            [program.name, before, f"{after - before:+}", old_size, f"{new_size - old_size:+}"]
+            [
+                program.name,
+                *(cell for old, new in pairs for cell in (f"{old:,}", f"{new - old:+,}")),
+            ]
         )
-    header = ["program", "IR instructions", "with `missed`", "bytes of code", "with `missed`"]
+    measures = ["IR instructions", "bytes of code", "instructions executed"]
+    header = ["program", *(cell for name in measures for cell in (name, "with `missed`"))]
     report.table("clang -O2 with the plugin", header, rows)
 
 
-def text_bytes(module: Path) -> int:
-    compiled = module.with_suffix(".o")
-    run([llvm("llc"), "-O2", "-filetype=obj", "-relocation-model=pic", module, "-o", compiled])
-    return builds.code_bytes(compiled)
+def compiled(module: Path) -> Path:
+    output = module.with_suffix(".o")
+    run([llvm("llc"), "-O2", "-filetype=obj", "-relocation-model=pic", module, "-o", output])
+    return output
+
+
+def instructions_executed(program: Program, code: Path) -> int:
+    binary, counts = code.with_suffix(".O2.exe"), code.with_suffix(".counts")
+    run(languages.link(program, [code], binary))
+    run(
+        [
+            "valgrind",
+            "--tool=cachegrind",
+            "--cache-sim=no",
+            f"--cachegrind-out-file={counts}",
+            binary,
+        ]
+    )
+    return int(counts.read_text("utf-8").rsplit("summary:", 1)[1])

@@ -45,7 +45,10 @@ fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
     let compile = shared.clone();
     instrumentation.before_module_passes(move |reporter, is_all_optnone| {
         compile.report_faults(reporter);
-        compile.warn_if_idle(reporter, &named_rules(), is_all_optnone);
+        // The first has taken the passes of a pipeline that is written out.
+        if !pass::is_second_copy() {
+ compile.warn_if_idle(reporter, &named_rules(), is_all_optnone);
+}
     });
 
     // The builder keeps this callback, and so the report, until the compilation is over.

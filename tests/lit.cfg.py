@@ -11,11 +11,7 @@ import lit.formats
 
 root = Path(__file__).resolve().parent.parent
 build = Path(lit_config.params.get("build", root / "target/release"))
-llvm = Path(
-    subprocess.check_output(
-        [root / "scripts/llvm-config", "--prefix"], text=True
-    ).strip()
-)
+llvm = Path(subprocess.check_output([root / "scripts/llvm-config", "--prefix"], text=True).strip())
 
 config.name = "pebble"
 config.test_format = lit.formats.ShTest()
@@ -31,6 +27,9 @@ for name in ["HOME", "CARGO_HOME", "RUSTUP_HOME", "LLVM_CONFIG", "SSL_CERT_FILE"
 config.environment["PYTHONPATH"] = str(root)
 config.environment["PEBBLE_CACHE"] = str(root / "build/lit/cache")
 
+major = int(subprocess.check_output([llvm / "bin/llvm-config", "--version"]).split(b".")[0])
+# `REQUIRES: llvm-21` means that version or a later one.
+config.available_features.update(f"llvm-{version}" for version in range(20, major + 1))
 if shutil.which("chromium"):
     config.available_features.add("chromium")
 
@@ -39,6 +38,10 @@ python = shlex.quote(sys.executable)
 config.substitutions += [
     ("%opt", f"opt -load-pass-plugin={plugin}"),
     ("%plugin", plugin),
+    # Before 22, clang reads its options before it loads a pass plugin.
+    ("%in-clang", f"-fpass-plugin={plugin}" + f" -fplugin={plugin}" * (major < 22)),
+    ("%major", str(major)),
+    ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(root))),
     ("%exits", f"{python} {shlex.quote(str(root / 'tests/support/status.py'))}"),
     ("%support", f"{python} {shlex.quote(str(root / 'tests/support'))}"),

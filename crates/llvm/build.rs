@@ -25,6 +25,8 @@ fn main() {
             &llvm_config("../..", &["--includedir"]),
             "-fno-exceptions",
             "-fno-rtti",
+            "-include",
+            "cpp/versions.h",
         ])
         .include(out)
         .define("NDEBUG", None)

@@ -1,4 +1,5 @@
 ; The option leaves no InstCombine in any standard pipeline, and puts `extended` in its place.
+; REQUIRES: llvm-21
 ; DEFINE: %{replace} = %opt -pebble-replace-instcombine %s
 ; DEFINE: %{check} = -print-pipeline-passes -disable-output | FileCheck %s --implicit-check-not='{{[(,]instcombine}}'
 ; RUN: %{replace} -O1 %{check}
@@ -10,7 +11,7 @@
 
 ; The user's rules come first.
 ; RUN: echo 'own : (bswap (bitreverse x)) => (bitreverse (bswap x))' > %t.rules
-; RUN: clang -O2 -fpass-plugin=%plugin -mllvm -pebble-replace-instcombine -mllvm -pebble-rules=%t.rules -Rpass=pebble -w -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=CLANG
+; RUN: clang -O2 %in-clang -mllvm -pebble-replace-instcombine -mllvm -pebble-rules=%t.rules -Rpass=pebble -w -S %s -o %t.s 2>&1 | FileCheck %s --check-prefix=CLANG
 ; CLANG-DAG: applied rule mul-pow2
 ; CLANG-DAG: applied rule own
 

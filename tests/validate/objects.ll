@@ -1,4 +1,5 @@
 ; Memory with object identity. «a¦b» is `a` before the run and `b` after it.
+; REQUIRES: llvm-22
 ; RUN: %support/two_sides.py %s %t
 ; RUN: %exits 1 pebble validate %t.before.ll %t.after.ll | FileCheck %s --implicit-check-not=' unchanged'
 

@@ -1,7 +1,5 @@
 // What the tools read of types, constants, attributes, metadata and globals, beyond LLVM's C API.
 
-#include "versions.h"
-
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>

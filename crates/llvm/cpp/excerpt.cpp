@@ -1,5 +1,4 @@
 #include "excerpt.h"
-#include "versions.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>

@@ -1,7 +1,6 @@
 // What the driver's steps ask of an instruction.
 
 #include "address.h"
-#include "versions.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -1,12 +1,12 @@
 // The plugin's options on the host's command line.
 
-#include "versions.h"
-
 #include <llvm/Support/CommandLine.h>
 
 using namespace llvm;
 
 namespace {
+
+bool IsSecondCopy = false;
 
 // LLVM aborts on a second option of one name, so a second copy of the plugin reads those of the
 // first. In a host of another version there are none, and nothing asks for them.
@@ -14,8 +14,10 @@ template <typename Option, typename... Modifiers>
 Option *shared(StringRef Name, Modifiers... Rest) {
   if (pebble::majorOfHost() != LLVM_VERSION_MAJOR)
     return nullptr;
-  if (cl::Option *Known = cl::getRegisteredOptions().lookup(Name))
+  if (cl::Option *Known = cl::getRegisteredOptions().lookup(Name)) {
+    IsSecondCopy = true;
     return static_cast<Option *>(Known);
+  }
   return new Option(Name, Rest...);
 }
 
@@ -37,6 +39,8 @@ extern "C" {
 const char *pebble_rules_option(size_t Index) {
   return Index < RuleTables->size() ? (*RuleTables)[Index].c_str() : nullptr;
 }
+
+bool pebble_is_second_copy() { return IsSecondCopy; }
 
 bool pebble_replace_option() { return *ReplacesInstCombine; }
 

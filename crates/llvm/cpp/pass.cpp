@@ -1,7 +1,5 @@
 // What makes a full LLVM pass of one that llvm-plugin has added, and how a pass speaks.
 
-#include "versions.h"
-
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/Analysis/LastRunTrackingAnalysis.h>

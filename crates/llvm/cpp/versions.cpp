@@ -1,7 +1,5 @@
 // What LLVM's C interface has only in later versions, and the test of the host's version.
 
-#include "versions.h"
-
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>

@@ -1,4 +1,4 @@
-// All that differs between LLVM 20, 21 and 22.
+// All that differs between LLVM 20, 21 and 22. The build puts it before each file.
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -26,6 +26,10 @@ inline Value *markedPointer(const Instruction *Marker) {
 }
 
 #if LLVM_VERSION_MAJOR >= 22
+// An older host lacks this data. It has to get far enough with the plugin to be told of its version.
+asm(".weak _ZN4llvm11APFloatBase13semIEEEsingleE, _ZN4llvm11APFloatBase13semIEEEdoubleE,"
+    "_ZN4llvm11APFloatBase18semPPCDoubleDoubleE");
+
 inline std::array<ModRefInfo, 2> targetMemory(MemoryEffects All) {
   return {All.getModRef(IRMemLocation::TargetMem0), All.getModRef(IRMemLocation::TargetMem1)};
 }

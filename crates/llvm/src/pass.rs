@@ -18,6 +18,7 @@ struct RawIdentity {
 unsafe extern "C" {
     safe fn pebble_rules_option(index: usize) -> *const c_char;
     safe fn pebble_time_phases_option() -> bool;
+    safe fn pebble_is_second_copy() -> bool;
     safe fn pebble_replace_option() -> bool;
     fn pebble_replace_instcombine(
         builder: *mut c_void,
@@ -58,6 +59,11 @@ pub fn require_own_host() -> Result<(), [u32; 2]> {
 pub fn rules_option() -> Vec<String> {
     let values = (0..).map(|index| pebble_rules_option(index)).take_while(|value| !value.is_null());
     values.map(|value| unsafe { CStr::from_ptr(value) }.to_string_lossy().into_owned()).collect()
+}
+
+/// Whether the process had loaded the plugin before, from another file.
+pub fn is_second_copy() -> bool {
+    pebble_is_second_copy()
 }
 
 pub fn time_phases_option() -> bool {

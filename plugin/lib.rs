@@ -47,8 +47,8 @@ fn register(builder: &mut PassBuilder, instrumentation: &Instrumentation) {
         compile.report_faults(reporter);
         // The first has taken the passes of a pipeline that is written out.
         if !pass::is_second_copy() {
- compile.warn_if_idle(reporter, &named_rules(), is_all_optnone);
-}
+            compile.warn_if_idle(reporter, &named_rules(), is_all_optnone);
+        }
     });
 
     // The builder keeps this callback, and so the report, until the compilation is over.

@@ -12,6 +12,7 @@ mod naive;
 mod outsiders;
 mod pairs;
 mod programs;
+mod riscv;
 mod rules;
 mod semantics;
 mod simplifier;

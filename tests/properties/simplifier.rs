@@ -23,7 +23,7 @@ fn by_plain_sat(graph: &Graph, goal: Term) -> Option<Assignment> {
 }
 
 /// Grows terms over three variables, from a small pool so that rules on repeated operands apply.
-fn random_terms(rng: &mut Rng, g: &Graph, width: u32, count: usize) -> Vec<Term> {
+pub fn random_terms(rng: &mut Rng, g: &Graph, width: u32, count: usize) -> Vec<Term> {
     let mut terms = (0..3).map(|_| g.variable(width)).collect_vec();
     let favorite = Binary::ALL[rng.usize(..Binary::ALL.len())];
     for _ in 0..count {

@@ -19,7 +19,7 @@ pub fn scalars<W: Clone>(lanes: &[Lane<W>]) -> Vec<Scalar<W>> {
 impl<D: Domain> World<'_, D> {
     /// `first` is the type of the first operand.
     #[inline]
-    pub(crate) fn compute(
+    pub fn compute(
         &mut self,
         kind: &Kind,
         ty: &Type,

@@ -15,6 +15,7 @@ mod vector;
 pub mod world;
 mod x86;
 
+pub use compute::{constrained, misses};
 pub use semantics::{PoisonDividend, Scalar};
 pub use value::{Lane, Lanes, Provenance, Value};
 pub use world::World;

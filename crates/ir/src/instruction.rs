@@ -200,6 +200,17 @@ pub struct Call {
     /// From `!tbaa`, as a function of the C library has for `errno`. It is in the signature too.
     pub tag: Option<Arc<TypeTag>>,
     pub aftermath: Option<Aftermath>,
+    /// The signature says as much of it as matters between two functions of IR.
+    pub passing: Aside<Passing>,
+}
+
+/// How a call hands over its arguments.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Passing {
+    /// LLVM's number for it.
+    pub convention: u32,
+    /// If the callee takes variable arguments, how many come before those.
+    pub fixed_arguments: Option<usize>,
 }
 
 /// How an intrinsic makes later accesses undefined behavior.
@@ -257,6 +268,7 @@ impl Call {
             is_tail: false,
             tag: None,
             aftermath: None,
+            passing: Default::default(),
         }
     }
 }

@@ -26,7 +26,7 @@ pub use float::{Denormals, Float, FloatOp, OnNan};
 pub use function::{Block, BlockId, Exit, Function, Line, Parameter};
 pub use instruction::{
     Access, AddressStep, Aftermath, Allocation, Aside, Call, Callee, Guess, Instruction, Kind,
-    Library, Wrap,
+    Library, Passing, Wrap,
 };
 pub use module::{Global, Module};
 pub use op::{Form, Op, Shape};

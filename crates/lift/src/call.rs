@@ -175,6 +175,7 @@ impl<'m> Body<'_, 'm> {
         }
         let mut call: Call = self.opaque(*source, name, signature, promises);
         (call.is_direct, call.is_tail, call.tag) = (is_direct, source.is_tail(), tag);
+        call.passing.0 = source.passing();
         let aftermaths = [
             ("llvm.stackrestore", Aftermath::Popped),
             ("llvm.invariant.start", Aftermath::Invariant),

@@ -272,6 +272,7 @@ fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> E
         is_tail: false,
         tag: None,
         aftermath: None,
+        passing: Default::default(),
     };
     let mut choice =
         Instruction::new("%successor", Type::Int(32), Kind::Call(call.into()), Vec::new());

@@ -124,6 +124,7 @@ impl<'m> Body<'_, 'm> {
             is_tail: false,
             tag: None,
             aftermath: None,
+            passing: Default::default(),
         }
     }
 

@@ -170,6 +170,18 @@ impl<'m> Call<'m> {
         self.opcode() == LLVMCall && unsafe { LLVMIsTailCall(self.raw()) != 0 }
     }
 
+    pub fn passing(self) -> pebble_ir::Passing {
+        unsafe {
+            let ty = LLVMGetCalledFunctionType(self.raw());
+            let fixed_arguments =
+                (LLVMIsFunctionVarArg(ty) != 0).then(|| LLVMCountParamTypes(ty) as usize);
+            pebble_ir::Passing {
+                convention: LLVMGetInstructionCallConv(self.raw()),
+                fixed_arguments,
+            }
+        }
+    }
+
     pub fn is_no_builtin(self) -> bool {
         unsafe { pebble_is_no_builtin(self.raw()) }
     }

@@ -28,6 +28,9 @@ enum Choice {
 /// For each lane.
 pub const CHOICES: u32 = Choice::Strict as u32 + 1;
 
+/// That of them with which `fmuladd` fuses.
+pub const FUSING_CHOICE: usize = Choice::Strict as usize;
+
 /// Those of them that invert the sign of a result.
 pub const SIGN_CHOICES: [usize; 2] = [Choice::OtherSign as usize, Choice::OtherZero as usize];
 

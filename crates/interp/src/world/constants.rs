@@ -82,7 +82,7 @@ impl<D: Domain> World<'_, D> {
 
 /// Shows `visit` the parts of `constant`, which starts at `offset`, that overlap `range`. None of them is an
 /// aggregate, unless all of it is zero, `undef` or poison.
-pub(crate) fn parts_in<'c>(
+pub fn parts_in<'c>(
     constant: &'c Constant,
     offset: u64,
     range: &Range<u64>,

@@ -10,7 +10,7 @@ mod unknown;
 
 use std::sync::Arc;
 
-pub(crate) use constants::parts_in;
+pub use constants::parts_in;
 pub use guards::Guard;
 pub use objects::{Candidates, Class, Object};
 pub use oracle::{Answers, Inventor, Name, Numbered, Oracle, Part, Side, Site, Subject, Supplier};

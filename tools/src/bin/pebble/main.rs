@@ -59,6 +59,11 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
+    /// Print the instructions of an RV64 file as they are decoded, to compare with another disassembler
+    #[command(hide = true)]
+    Disassemble {
+        file: PathBuf,
+    },
     /// Write the man pages into a folder
     #[command(hide = true)]
     ManPages {
@@ -107,6 +112,7 @@ fn dispatch(command: Command) -> anyhow::Result<u8> {
         Command::Opt { arguments } => {
             return Err(opt::with_plugin()?.args(arguments).exec()).context("cannot run opt");
         }
+        Command::Disassemble { file } => return validate::machine::disassemble(&file),
         Command::PluginPath => print(installation::plugin()?.display()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

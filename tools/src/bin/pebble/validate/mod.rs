@@ -1,6 +1,7 @@
 //! `pebble validate`.
 
 mod culprit;
+pub mod machine;
 mod modules;
 mod recording;
 mod steps;
@@ -14,16 +15,16 @@ use crate::options::Options;
 
 /// Check what an optimization run did, function by function
 ///
-/// Give two modules; or --passes and any number of modules and folders; or after `--` a command of
+/// Give two modules, or a module and its RV64 object or executable; or --passes and any number of modules and folders; or after `--` a command of
 /// opt, clang or clang++, to check each pass's change to each function.
 ///
 /// Exits with 0 if all are unchanged or valid, 1 for invalid, 2 for an error or unsupported, 3 for unknown.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The modules before and after the run, as .ll or .bc; with --passes, those before it
+    /// The modules before and after the run, as .ll or .bc, or the second as ELF; with --passes, those before it
     #[arg(value_name = "FILE", required_unless_present = "command", conflicts_with = "command")]
     files: Vec<PathBuf>,
-    /// Run this pipeline with LLVM 22's opt and Pebble's plugin, and check that
+    /// Run this pipeline with LLVM's opt and Pebble's plugin, and check that
     #[arg(long, value_name = "PIPELINE", conflicts_with = "command")]
     passes: Option<String>,
     /// Check only this function; may repeat

@@ -11,19 +11,26 @@ use pebble_ir::Function;
 use pebble_lift::Lifted;
 use pebble_meter::phases::Phase;
 use pebble_refine::{Neighbors, Verdict, check_in_module};
+use pebble_riscv::Image;
 use pebble_solver::Budget;
 use pebble_tools::error_text;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::Arguments;
+use super::{Arguments, machine};
 use crate::finding::{Finding, Status, describe};
 use crate::inputs::{ir_files, mention_optnone};
 use crate::{batch, opt};
 
 pub fn compare(before: &Path, after: &Path, arguments: &Arguments) -> anyhow::Result<u8> {
-    let read = |path| Phase::Parsing.measure(|| pebble_lift::read(path, |_| true));
-    report(before, [read(before)?, read(after)?], arguments)
+    let old = Phase::Parsing.measure(|| pebble_lift::read(before, |_| true))?;
+    let bytes = pebble_lift::read_bytes(after)?;
+    if Image::is_elf(&bytes) {
+        return machine::compare(before, &old, (after, &bytes), arguments);
+    }
+    let new = Phase::Parsing
+        .measure(|| pebble_lift::parse(&after.display().to_string(), &bytes, |_| true))?;
+    report(before, [old, new], arguments)
 }
 
 pub fn after_passes(inputs: &[PathBuf], passes: &str, arguments: &Arguments) -> anyhow::Result<u8> {

@@ -1,0 +1,162 @@
+//! Which accesses of the source cannot overlap, unless it has undefined behavior.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use pebble_ir::{Content, Function, Kind, Operand, TypeTag};
+
+use super::Stop;
+use super::placement::{Object, Placement};
+use crate::Subject;
+use crate::abi::STACK_ALIGNMENT;
+
+/// What a pointer is based on.
+#[derive(Clone, PartialEq, Default)]
+pub enum Origin {
+    /// By its instruction. Those that share memory count as the first of them.
+    Alloca(usize),
+    Global {
+        name: Arc<str>,
+        is_constant: bool,
+    },
+    Parameter {
+        index: usize,
+        is_exclusive: bool,
+    },
+    #[default]
+    Unknown,
+}
+
+/// What an access says of its place.
+#[derive(Clone, Default)]
+pub struct Claims {
+    pub origin: Origin,
+    pub tag: Option<Arc<TypeTag>>,
+    /// For the two sides of a `memcpy`, its number on the path, and which side it is.
+    pub copy: Option<(usize, bool)>,
+}
+
+impl Claims {
+    /// Of two accesses, one of which writes.
+    pub fn exclude(&self, other: &Self) -> bool {
+        use Origin::*;
+        let by_origin = match (&self.origin, &other.origin) {
+            (Global { is_constant: true, .. }, _) | (_, Global { is_constant: true, .. }) => true,
+            (Unknown, _) | (_, Unknown) => false,
+            (a, b) if a == b => false,
+            (Alloca(_) | Parameter { is_exclusive: true, .. }, _)
+            | (_, Alloca(_) | Parameter { is_exclusive: true, .. }) => true,
+            (a, b) => matches!((a, b), (Global { .. }, Global { .. })),
+        };
+        by_origin
+            || self.tag.as_ref().zip(other.tag.as_ref()).is_some_and(|(a, b)| a.excludes(b))
+            || self.copy.is_some_and(|(number, side)| other.copy == Some((number, !side)))
+    }
+}
+
+pub struct Aliasing {
+    /// The `alloca`s that share memory with another.
+    pub shared: BTreeSet<usize>,
+}
+
+impl Aliasing {
+    /// Fails unless the `alloca`s could lie where they are placed.
+    pub fn new(
+        Subject { function, .. }: &Subject<'_>,
+        placement: &Placement,
+    ) -> Result<Self, Stop> {
+        if placement
+            .objects
+            .iter()
+            .any(|own| own.align > STACK_ALIGNMENT && matches!(own.object, Object::Alloca(_)))
+        {
+            return Err(super::no_model("an `alloca` that is more aligned than the stack"));
+        }
+        let (allocas, mut shared) = (placement.allocas().collect_vec(), BTreeSet::new());
+        for ((first, one), (second, other)) in allocas.iter().tuple_combinations() {
+            if one.start < other.end && other.start < one.end {
+                if starts_during(function, *first, *second)
+                    || starts_during(function, *second, *first)
+                {
+                    let [first, second] =
+                        [first, second].map(|own| &function.instructions[*own].name);
+                    return Err(format!(
+                        "{first} and {second} seem to share memory while both are alive"
+                    )
+                    .into());
+                }
+                shared.extend([*first, *second]);
+            }
+        }
+        Ok(Self { shared })
+    }
+
+    pub fn origin<'f>(&self, function: &'f Function, mut pointer: &'f Operand) -> Origin {
+        loop {
+            let instruction = match (pointer, pointer.content()) {
+                (Operand::Instruction(index), _) => &function.instructions[*index],
+                (_, Some(Content::Expression(inner))) => inner,
+                (Operand::Parameter(index), _) => {
+                    return Origin::Parameter {
+                        index: *index,
+                        is_exclusive: function.parameters[*index].constraints.noalias,
+                    };
+                }
+                (_, Some(Content::Global(name))) => {
+                    let own = function
+                        .module
+                        .0
+                        .globals
+                        .get(name)
+                        .filter(|own| own.has_own_address || own.is_constant);
+                    return own.map_or(Origin::Unknown, |own| Origin::Global {
+                        name: name.clone(),
+                        is_constant: own.is_constant,
+                    });
+                }
+                _ => return Origin::Unknown,
+            };
+            match (&instruction.kind, pointer.as_instruction()) {
+                (Kind::Address(..), _) => pointer = &instruction.operands[0],
+                (Kind::Allocate(own), Some(index)) if !own.is_on_heap => {
+                    return Origin::Alloca(
+                        self.shared
+                            .first()
+                            .copied()
+                            .filter(|_| self.shared.contains(&index))
+                            .unwrap_or(index),
+                    );
+                }
+                _ => return Origin::Unknown,
+            }
+        }
+    }
+}
+
+/// Whether the life of the `alloca` at `later` may begin while that at `earlier` is alive.
+fn starts_during(function: &Function, later: usize, earlier: usize) -> bool {
+    let marks = |index: usize, kind: Kind, object: usize| {
+        let own = &function.instructions[index];
+        own.kind == kind && own.operands[0].as_instruction() == Some(object)
+    };
+    let is_marked = |object: usize| matches!(function.instructions[object].kind, Kind::Allocate(own) if own.starts_dead);
+    let starts = (0..function.instructions.len())
+        .filter(|index| marks(*index, Kind::LifetimeStart, earlier));
+    let (mut pending, mut entered) =
+        (starts.map(|index| (function.block_of(index), index)).collect_vec(), BTreeSet::new());
+    while let Some((block, from)) = pending.pop() {
+        let block = &function.blocks[block];
+        match (from..block.instructions.end).find(|index| {
+            marks(*index, Kind::LifetimeEnd, earlier) || marks(*index, Kind::LifetimeStart, later)
+        }) {
+            Some(index) if marks(index, Kind::LifetimeStart, later) => return true,
+            Some(_) => {}
+            None => {
+                let new = block.exit.successors().into_iter().filter(|next| entered.insert(*next));
+                pending.extend(new.map(|next| (next, function.blocks[next].instructions.start)));
+            }
+        }
+    }
+    !is_marked(later) || !is_marked(earlier)
+}

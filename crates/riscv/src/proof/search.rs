@@ -1,0 +1,194 @@
+//! Follows the paths from cut to cut, until the invariant of each is shown of all ways to it.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use pebble_bits::{Domain, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::frame::Location;
+use super::guesses::{self, Restating};
+use super::invariant::{Arrival, Content, Invariant};
+use super::path::{Cut, Path, Step};
+use super::{Context, Failure, Stop};
+
+#[derive(Default)]
+struct Node {
+    /// The entry has none.
+    cut: Option<Cut>,
+    arrivals: Vec<Arrival>,
+    /// What the last run has started from.
+    invariant: Option<Invariant>,
+    /// Those of its facts that are worth a proof.
+    guesses: FxHashSet<Term>,
+    tried: FxHashSet<(Location, Content)>,
+    successors: BTreeSet<usize>,
+    failure: Option<Failure>,
+}
+
+impl Node {
+    fn places(c: &Context<'_>, path: &Path) -> Vec<(Location, Term)> {
+        let is_live = |(location, _): &(Location, _)| !matches!(location, Location::Register(own) if !c.code.is_live(path.address, *own));
+        path.frame.contents().filter(is_live).collect()
+    }
+
+    /// Adds the contents that have not been tried. Gives whether there are any.
+    fn propose(
+        &mut self,
+        c: &Context<'_>,
+        invariant: &mut Invariant,
+        contents: Vec<(Location, Content)>,
+    ) -> bool {
+        let new = contents.into_iter().filter(|own| self.tried.insert(*own)).collect_vec();
+        for (location, content) in &new {
+            let all = invariant.contents.entry(*location).or_default();
+            all.push(*content);
+            all.sort_by_key(|own| (!own.is_exact(c, *location), !c.d.is(&own.unless, false)));
+        }
+        !new.is_empty()
+    }
+
+    /// Weakens until one choice for each `undef` serves all that is left.
+    fn weaken(&self, c: &Context<'_>, invariant: &mut Invariant) {
+        loop {
+            let before = invariant.clone();
+            self.arrivals.iter().for_each(|own| own.weaken(c, invariant, &self.guesses));
+            if *invariant == before || self.arrivals.iter().all(|own| own.path.anything.is_empty())
+            {
+                return;
+            }
+        }
+    }
+
+    /// The strongest that is found to hold of all arrivals.
+    fn inferred(&mut self, c: &Context<'_>) -> Invariant {
+        let mut invariant = self.invariant.clone().unwrap_or_else(|| {
+            let first = &self.arrivals[0];
+            let guessed = guesses::facts(c, &first.path);
+            self.guesses.extend(&guessed);
+            let facts = first.known.iter().copied().chain(guessed).unique().collect();
+            Invariant {
+                facts,
+                loads: first.loads.clone(),
+                anything: first.path.anything.clone(),
+                ..Invariant::default()
+            }
+        });
+        self.weaken(c, &mut invariant);
+        // Each round is dearer, and is only for the places that are still not known exactly.
+        for round in 0..3 {
+            let is_open = |location: &Location| {
+                invariant.contents.get(location).is_none_or(|all| !all[0].is_exact(c, *location))
+            };
+            let mut contents = Vec::new();
+            for (index, arrival) in self.arrivals.iter().enumerate() {
+                let places = Self::places(c, &arrival.path)
+                    .into_iter()
+                    .filter(|(location, _)| is_open(location))
+                    .collect_vec();
+                let mut restating = places.first().map(|_| Restating::new(c, &arrival.path, true));
+                for (location, found) in places {
+                    let Some(restating) = restating.as_mut() else { continue };
+                    // Nothing is known of it on some way here.
+                    let is_blank = |other: &Arrival| {
+                        other
+                            .path
+                            .frame
+                            .get(c.d, location)
+                            .is_none_or(|own| other.path.is_blank(c, own))
+                    };
+                    let found = match round {
+                        _ if self
+                            .arrivals
+                            .iter()
+                            .any(|own| is_blank(own) && own.path.anything.is_empty()) =>
+                        {
+                            Vec::new()
+                        }
+                        0 => restating.plain(found),
+                        1 => restating.alike(found),
+                        _ => {
+                            let others = self
+                                .arrivals
+                                .iter()
+                                .enumerate()
+                                .filter(|(other, _)| *other != index)
+                                .take(3);
+                            others
+                                .flat_map(|(_, other)| {
+                                    guesses::counters(c, location, arrival, other)
+                                })
+                                .collect()
+                        }
+                    };
+                    contents.extend(found.into_iter().map(|own| (location, own)));
+                }
+            }
+            if self.propose(c, &mut invariant, contents) {
+                self.weaken(c, &mut invariant);
+            }
+        }
+        invariant
+    }
+}
+
+impl Path {
+    /// Whether `term` is a variable that has nothing to do with the source.
+    fn is_blank(&self, c: &Context<'_>, term: Term) -> bool {
+        c.prover.name(term).is_some_and(|name| !name.lasts())
+            && self.changed.values().all(|(own, _)| *own != term)
+    }
+}
+
+pub fn run(c: &Context<'_>) -> Step {
+    let (mut nodes, mut numbers) = (vec![Node::default()], FxHashMap::<Cut, usize>::default());
+    // In the source's order, so that the ways into a block come before those out of it.
+    let mut pending = BTreeSet::from([(None, 0)]);
+    while let Some((cut, number)) = pending.pop_first() {
+        c.prover.budget.spend(1).or(Err(Stop::Learned))?;
+        let node = &mut nodes[number];
+        let start = match cut {
+            None => Path::at_entry(c),
+            Some(_) if node.arrivals.is_empty() => {
+                (node.invariant, node.tried) = Default::default();
+                Err(Stop::Done)
+            }
+            Some(cut) => {
+                let invariant = node.inferred(c);
+                if node.invariant.as_ref() == Some(&invariant) {
+                    continue;
+                }
+                Path::at_cut(c, cut, node.invariant.insert(invariant))
+            }
+        };
+        let (arrivals, failure) = match start.and_then(|path| path.explore(c)) {
+            Ok(arrivals) => (arrivals, None),
+            Err(Stop::Done) => (Vec::new(), None),
+            // It counts only if the node can still be reached in the end.
+            Err(Stop::Failed(failure)) => (Vec::new(), Some(failure)),
+            Err(Stop::Learned) => return Err(Stop::Learned),
+        };
+        node.failure = failure;
+        for successor in std::mem::take(&mut node.successors) {
+            nodes[successor].arrivals.retain(|own| own.origin != number);
+            pending.insert((nodes[successor].cut, successor));
+        }
+        for (cut, path) in arrivals {
+            let successor = *numbers.entry(cut).or_insert_with(|| {
+                nodes.push(Node { cut: Some(cut), ..Node::default() });
+                nodes.len() - 1
+            });
+            nodes[successor].arrivals.push(Arrival::new(c, number, path));
+            nodes[number].successors.insert(successor);
+            pending.insert((Some(cut), successor));
+        }
+    }
+    let (mut reached, mut unvisited) = (BTreeSet::from([0]), vec![0]);
+    while let Some(number) = unvisited.pop() {
+        unvisited.extend(nodes[number].successors.iter().filter(|own| reached.insert(**own)));
+    }
+    reached
+        .into_iter()
+        .find_map(|number| nodes[number].failure.take())
+        .map_or(Ok(()), |failure| Err(Stop::Failed(failure)))
+}

@@ -1,0 +1,67 @@
+//! Compares the functions of a module with their machine code.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use pebble_lift::{Lifted, written_global};
+use pebble_riscv::{Globals, Image};
+use pebble_solver::Budget;
+use pebble_tools::print;
+use serde_json::json;
+
+use super::Arguments;
+use crate::batch;
+use crate::finding::describe;
+
+fn read(file: &Path, bytes: &[u8]) -> anyhow::Result<Image> {
+    Image::read(bytes, written_global).with_context(|| file.display().to_string())
+}
+
+pub fn compare(
+    source: &Path,
+    module: &Lifted,
+    (file, bytes): (&Path, &[u8]),
+    arguments: &Arguments,
+) -> anyhow::Result<u8> {
+    let (image, triple) = (read(file, bytes)?, &module.target.triple);
+    ensure!(!module.functions.is_empty(), "{} defines no function", source.display());
+    let pointers = module.functions.iter().flat_map(|own| own.types()).filter_map(|ty| ty.space());
+    ensure!(
+        !module.module.is_big_endian
+            && pointers.into_iter().all(|own| own.bits == 64 && own.index_bits == 64),
+        "{} is for {triple}, whose data layout is not that of riscv64",
+        source.display()
+    );
+    arguments.functions.iter().try_for_each(|name| module.require(name).map(drop))?;
+    let globals = Globals::new(&module.module, &image);
+    let functions = module.functions.iter().filter(|own| arguments.wants(&own.name)).collect_vec();
+    batch::run(&arguments.options.output, "function", &functions, |function, _| {
+        let (start, budget) = (Instant::now(), Budget::of_time(arguments.options.timeout()));
+        let verdict = pebble_riscv::validate(function, &image, &globals, &budget);
+        let mut finding =
+            describe(&function.name, json!({ "function": &function.name[1..] }), &verdict);
+        finding.json["seconds"] = start.elapsed().as_secs_f64().into();
+        vec![finding]
+    })
+}
+
+/// All its code, as an assembler reads it.
+pub fn disassemble(file: &Path) -> anyhow::Result<u8> {
+    let image = read(
+        file,
+        &std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?,
+    )?;
+    for section in image.sections().filter(|own| own.is_code) {
+        let mut address = section.start;
+        while address < section.start + section.size {
+            let instruction = image
+                .instruction(address)
+                .map_err(|what| anyhow::anyhow!("there is no model of {what}"))?;
+            print(instruction);
+            address = instruction.next();
+        }
+    }
+    Ok(0)
+}

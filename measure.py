@@ -19,6 +19,8 @@ from measurement import (
     extended,
     history,
     lab,
+    machine,
+    machine_mutants,
     mutants,
     pairs,
     planted,
@@ -49,6 +51,10 @@ class Job:
     @property
     def programs(self) -> list[Program]:
         return self.manifest.programs
+
+    @property
+    def named_programs(self) -> list[Program]:
+        return self.programs if self.options.program else []
 
 
 SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
@@ -109,6 +115,16 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
     "planted": (
         "pebble validate on faults planted in the real programs",
         lambda job: planted.check(job.setup, job.programs, job.options.sample or 200, job.report),
+    ),
+    "machine": (
+        "pebble validate on the RV64 code of each --program in C, and of the sources in --pairs",
+        lambda job: machine.measure(job.setup, job.named_programs, job.options.pairs, job.report),
+    ),
+    "machine-mutants": (
+        "pebble validate on mutants of RV64 code: of each --program, or else of corpus/machine.c",
+        lambda job: machine_mutants.check(
+            job.setup, job.named_programs, job.options.sample, job.report
+        ),
     ),
     "avx512": (
         "pebble run on zlib-rs's AVX-512 code",

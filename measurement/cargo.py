@@ -9,7 +9,9 @@ from .report import Report
 from .toolchain import Setup
 
 CRATE = "regex-syntax"
-RULE = "either-zero : (icmp eq a=(or disjoint x y) 0) => (icmp eq x y)  if oneuse(a)\n"
+RULE = (
+    "at-most : (icmp ult x:W a=(zext:W (add nuw y:N 1))) => (icmp ule x (zext:W y))  if oneuse(a)\n"
+)
 
 
 def measure(setup: Setup, report: Report) -> None:

@@ -17,24 +17,32 @@ VERDICTS = ["valid", "unknown", "unsupported", "invalid"]
 WIDER_THAN_A_REGISTER = re.compile(r"<\d+ x|\bi(6[5-9]|[7-9]\d|\d{3,})\b")
 
 
-def compiled(module: Path) -> Path:
-    code = module.with_suffix(".o")
-    options = ["-O2", f"-mtriple={TRIPLE}", FEATURES, "-filetype=obj", "-relocation-model=pic"]
+def assembler() -> list[str | Path]:
+    return [llvm("llvm-mc"), f"-triple={TRIPLE}", FEATURES, "-target-abi=lp64d", "-filetype=obj"]
+
+
+def compiled(module: Path, kind: str = "obj") -> Path:
+    code = module.with_suffix(".o" if kind == "obj" else ".s")
+    options = ["-O2", f"-mtriple={TRIPLE}", FEATURES, f"-filetype={kind}", "-relocation-model=pic"]
     run([llvm("llc"), *options, module, "-o", code])
     return code
 
 
-def modules_of(setup: Setup, program: Program) -> list[Path]:
+def modules_of(setup: Setup, program: Program, sources: list[Path] | None = None) -> list[Path]:
     folder = setup.work / f"{program.name}-riscv"
     folder.mkdir(exist_ok=True)
 
     def module(source: Path) -> Path:
-        output = folder / source.with_suffix(".ll").name
+        output = folder / f"{source.stem}{'.main' * (source == program.workload)}.ll"
         options = [*CLANG, "-O2", "-w", "-S", "-emit-llvm", f"-I{program.folder}", *program.flags]
         run([llvm("clang"), *options, source, "-o", output])
         return output
 
-    return in_parallel(module, program.sources)
+    return in_parallel(module, sources or program.sources)
+
+
+def with_functions(modules: list[Path]) -> list[Path]:
+    return [own for own in modules if "\ndefine " in own.read_text("utf-8")]
 
 
 def sources_of(setup: Setup, pairs: Path) -> Path:
@@ -49,25 +57,33 @@ def sources_of(setup: Setup, pairs: Path) -> Path:
     return module
 
 
+def listing(file: Path) -> list[str]:
+    """Its instructions as llvm-objdump reads them, a jump with its distance."""
+    options = ["-dz", "--no-show-raw-insn", f"-{FEATURES}"]
+    printed = run([llvm("llvm-objdump"), *options, file]).stdout
+    lines = []
+    for address, text in re.findall(r"(?m)^ *([0-9a-f]+):\s+([^<\n]*)", printed):
+        if jump := re.fullmatch(r"((?:b[eglmn][a-z]{1,2}|j|jal)\s.*)(0x[0-9a-f]+) ", text):
+            text = f"{jump[1]}{int(jump[2], 16) - int(address, 16)}"
+        lines.append(text.strip())
+    return lines
+
+
 def same_decoding(setup: Setup, code: Path) -> int:
-    """The number of instructions. LLVM's assembler makes of Pebble's text what llvm-objdump reads."""
-    linked, text, again = (code.with_suffix(suffix) for suffix in [".so", ".s", ".again.o"])
-    run([llvm("ld.lld"), "-shared", "--unresolved-symbols=ignore-all", code, "-o", linked])
-    text.write_text(run([setup.pebble, "disassemble", linked]).stdout, "utf-8")
-    run([llvm("llvm-mc"), f"-triple={TRIPLE}", FEATURES, "-filetype=obj", text, "-o", again])
+    """Counts the instructions. Pebble's text, assembled, has to be what llvm-objdump reads."""
+    linked, text, again = (code.with_suffix(suffix) for suffix in [".so", ".decoded.s", ".again.o"])
+    run([llvm("ld.lld"), "-shared", "-Bsymbolic", "--noinhibit-exec", code, "-o", linked])
+    decoded = run([setup.pebble, "disassemble", linked]).stdout
+    text.write_text(f".option norvc\n{decoded}", "utf-8")
+    run([*assembler(), text, "-o", again])
 
-    def words(file: Path) -> list[str]:
-        listing = run([llvm("llvm-objdump"), "-dz", "--mattr" + FEATURES[6:], file]).stdout
-        return re.findall(r"(?m)^ *[0-9a-f]+: ([0-9a-f]+)", listing)
-
-    expected = words(linked)
-    if words(again) != expected:
+    expected = listing(linked)
+    if listing(again) != expected:
         raise MeasurementError(f"{text} is not what llvm-objdump reads in {linked}")
     return len(expected)
 
 
 def row(setup: Setup, name: str, modules: list[Path]) -> list[Cell]:
-    modules = [own for own in modules if "\ndefine " in own.read_text("utf-8")]
     objects, start = in_parallel(compiled, modules), time.perf_counter()
     counts: Counter[str] = Counter()
     for module, code in zip(modules, objects, strict=True):
@@ -80,6 +96,6 @@ def row(setup: Setup, name: str, modules: list[Path]) -> list[Cell]:
 
 def measure(setup: Setup, programs: list[Program], pairs: Path | None, report: Report) -> None:
     rows = [row(setup, pairs.name, [sources_of(setup, pairs)])] if pairs else []
-    rows += [row(setup, own.name, modules_of(setup, own)) for own in programs]
+    rows += [row(setup, own.name, with_functions(modules_of(setup, own))) for own in programs]
     header = ["functions of", "instructions", *VERDICTS, "proved", "s"]
     report.table("Machine code by verdict", header, rows)

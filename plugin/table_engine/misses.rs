@@ -6,7 +6,7 @@ use pebble_llvm::pass::Reporter;
 use pebble_llvm::{Function, Instruction, Value};
 use pebble_rules::Table;
 use pebble_rules::matching::{Distance, Miss, may_miss, swap_sets};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Applied, TableEngine};
 
@@ -105,6 +105,8 @@ impl<'m, 'r> TableEngine<'m, 'r> {
                 lines += &format!("fired\t{index}\t{}\n", place(at));
             }
         }
+        // One that was changed in its place is no longer what its text says.
+        let changed: FxHashSet<_> = self.applications.iter().map(|(at, _)| *at).collect();
         let mut nearest = FxHashMap::<usize, Vec<(Distance, String)>>::default();
         self.misses(|engine, at, index, miss| {
             let kept = nearest.entry(index).or_default();
@@ -114,7 +116,7 @@ impl<'m, 'r> TableEngine<'m, 'r> {
                 let reasons = miss.reasons(&engine.site).join("\t");
                 let line = format!(
                     "missed\t{index}\t{}\t{missing}\t{differing}\t{unmet}\t{reasons}\n",
-                    place(&at)
+                    if changed.contains(&at) { String::new() } else { place(&at) }
                 );
                 kept.insert(rank, (miss.distance, line));
                 kept.truncate(limit);

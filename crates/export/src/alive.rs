@@ -66,7 +66,7 @@ fn weakest_cases<'r>(plain: &Case<'r>, goal: Goal<'r>) -> Result<Vec<Case<'r>>, 
     if read.len() > MAX_FLAGS_READ {
         return Err(Refusal(format!("its condition reads more than {MAX_FLAGS_READ} flags")));
     }
-    let mut found: Vec<(Vec<(NodeId, Flag)>, String, Case<'r>)> = Vec::new();
+    let mut found = Vec::<(Vec<_>, String, Case<'r>)>::new();
     for set in read.into_iter().powerset() {
         let demanded = rule.nodes.iter().map(|node| node.instruction().map(|own| own.flags.get()));
         let flags = demanded.map(Option::unwrap_or_default).collect();

@@ -175,6 +175,8 @@ pub struct Access {
     pub is_unordered: bool,
     /// It is a `tail` call, which touches no stack memory of its caller.
     pub is_tail: bool,
+    /// It must not become a call of the C library.
+    pub is_inline: Aside<bool>,
     pub tag: Option<Arc<TypeTag>>,
     /// From `!tbaa.struct`: the offset, the size and the tag of each field.
     pub fields: Vec<(u64, u64, Arc<TypeTag>)>,
@@ -202,6 +204,15 @@ pub struct Call {
     pub aftermath: Option<Aftermath>,
     /// The signature says as much of it as matters between two functions of IR.
     pub passing: Aside<Passing>,
+    /// The attributes without a model that its callee has, which the signature leaves out.
+    pub declared: Aside<Vec<String>>,
+}
+
+impl Call {
+    /// Its signature, and what its callee says.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.signature.iter().chain(&self.declared.0).map(String::as_str)
+    }
 }
 
 /// How a call hands over its arguments.
@@ -269,6 +280,7 @@ impl Call {
             tag: None,
             aftermath: None,
             passing: Default::default(),
+            declared: Default::default(),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use pebble_ir::{
-    Access, Aftermath, Allocation, Bearing, Call, Callee, Capture, Constraints, Flag, Instruction,
-    Kind, Library, Op, Promises, Scopes, Touch, Unmodelled, X86,
+    Access, Aftermath, Allocation, Aside, Bearing, Call, Callee, Capture, Constraints, Flag,
+    Instruction, Kind, Library, Op, Promises, Scopes, Touch, Unmodelled, X86,
 };
 use pebble_llvm::{Opcode, Place, Value, views};
 
@@ -176,6 +176,7 @@ impl<'m> Body<'_, 'm> {
         let mut call: Call = self.opaque(*source, name, signature, promises);
         (call.is_direct, call.is_tail, call.tag) = (is_direct, source.is_tail(), tag);
         call.passing.0 = source.passing();
+        call.declared.0 = declared.iter().map(|attribute| attribute.text.to_string()).collect();
         let aftermaths = [
             ("llvm.stackrestore", Aftermath::Popped),
             ("llvm.invariant.start", Aftermath::Invariant),
@@ -235,7 +236,12 @@ impl<'m> Body<'_, 'm> {
         let access = Access { is_tail: source.is_tail(), ..access_of(attached) };
         let kind = match name {
             _ if is_transfer => {
-                let access = Access { is_volatile: operands.pop()?.integer()?.is_one(), ..access };
+                let is_inline = Aside(name.contains(".inline."));
+                let access = Access {
+                    is_volatile: operands.pop()?.integer()?.is_one(),
+                    is_inline,
+                    ..access
+                };
                 match name.starts_with("llvm.memset") {
                     true => Kind::Fill(access),
                     false => Kind::Copy { may_overlap: name.starts_with("llvm.memmove"), access },

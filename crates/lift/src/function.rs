@@ -273,6 +273,7 @@ fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> E
         tag: None,
         aftermath: None,
         passing: Default::default(),
+        declared: Default::default(),
     };
     let mut choice =
         Instruction::new("%successor", Type::Int(32), Kind::Call(call.into()), Vec::new());

@@ -125,6 +125,7 @@ impl<'m> Body<'_, 'm> {
             tag: None,
             aftermath: None,
             passing: Default::default(),
+            declared: Default::default(),
         }
     }
 

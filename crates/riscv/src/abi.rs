@@ -6,6 +6,19 @@ use pebble_ir::{Constraints, Format, Function, Passing, Type};
 use crate::isa::Register;
 
 const FAST_CONVENTION: u32 = 8;
+/// The attributes that change how a function is entered or left, and have no model.
+const UNUSUAL: [&str; 10] = [
+    "nest",
+    "swiftself",
+    "swifterror",
+    "swiftasync",
+    "inalloca",
+    "preallocated",
+    "byref",
+    "returns_twice",
+    "naked",
+    "interrupt",
+];
 /// The symbol that `gp` holds, where a linker has defined it.
 pub const GLOBAL_POINTER: &str = "@\"__global_pointer$\"";
 pub const STACK_ALIGNMENT: i64 = 16;
@@ -66,16 +79,28 @@ pub fn is_scratch(register: Register) -> bool {
     matches!(register.0, 5..=7 | 28..=31)
 }
 
+/// Fails if the text of one of the `attributes` names an [`UNUSUAL`] one.
+pub fn refuse_unusual<'a>(attributes: impl Iterator<Item = &'a str>) -> Result<(), String> {
+    let mut words = attributes
+        .flat_map(|own| own.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    words
+        .find(|own| UNUSUAL.contains(own))
+        .map_or(Ok(()), |word| Err(format!("the attribute `{word}` in machine code")))
+}
+
 /// The registers that are still free, the next one last.
 struct Free {
     integers: Vec<u8>,
     floats: Vec<u8>,
     float_bits: u32,
+    /// Then it is the processor, and not the file's ABI, that decides where a floating-point number goes.
+    is_fast: bool,
     stack_bytes: i64,
 }
 
 impl Signature {
     pub fn of_function(function: &Function, float_bits: u32) -> Result<Self, String> {
+        refuse_unusual(function.unmodelled.iter().map(|own| &*own.text))?;
         let arguments = function.parameters.iter().map(|own| (&own.ty, &own.constraints));
         let passing = Passing { convention: function.calling_convention, fixed_arguments: None };
         Self::new(arguments, (&function.result, &function.result_constraints), passing, float_bits)
@@ -98,6 +123,7 @@ impl Signature {
             integers: integers.iter().rev().copied().collect(),
             floats: floats.iter().rev().map(|own| own + 32).collect(),
             float_bits,
+            is_fast: convention == FAST_CONVENTION,
             stack_bytes: 0,
         };
         let (mut for_arguments, mut for_result) =
@@ -124,6 +150,7 @@ impl Free {
         if constraints.byval.is_some() {
             return Err("an argument that is `byval`".to_owned());
         }
+
         let refusal = || Err(format!("an argument or a result of type {ty}"));
         let has = |word: &str| constraints.abi.iter().any(|own| own == word);
         let asked = if has("signext") {
@@ -133,7 +160,9 @@ impl Free {
         } else {
             Extension::Any
         };
-        if ty.scalar_count() > 2 || ty.lanes().is_some() {
+        if has("inreg") {
+            return Err("an argument that is `inreg`".to_owned());
+        } else if ty.scalar_count() > 2 || ty.lanes().is_some() {
             return refusal();
         }
         let mut pieces = Vec::new();
@@ -145,6 +174,11 @@ impl Free {
             let is_pair = *scalar == Type::Int(128) && is_fixed && self.integers.len() >= 2;
             if !(is_float || is_pair || matches!(scalar, Type::Int(..=64) | Type::Pointer(_))) {
                 return refusal();
+            }
+            if is_float && self.is_fast && bits > self.float_bits {
+                return Err(format!(
+                    "a {scalar} under `fastcc`, where the ABI has no register for it"
+                ));
             }
             for low in (0..bits).step_by(64) {
                 let float = (is_float && is_fixed && bits <= self.float_bits)

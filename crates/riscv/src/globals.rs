@@ -1,49 +1,65 @@
 //! Where the module's globals lie in the file, and what the constant ones hold.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_interp::world::parts_in;
-use pebble_ir::{Constant, Content, Module};
+use pebble_ir::{Constant, Content, Module, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Image;
 
-/// A larger constant is not compared with the file, nor read at a known offset.
+/// A function that names a larger constant is not proved.
 const MAX_CONTENT_BYTES: u64 = 1 << 24;
 
 pub struct Global {
     /// `None` if the file does not tell.
     pub address: Option<u64>,
     pub bytes: u64,
-    /// Of a constant. Pointers and padding are left open.
+    /// Of a constant. Padding is left open, and so is an address unless it is that of a symbol.
     pub content: Vec<Option<u8>>,
+    /// `None` unless the module defines it as data.
+    definition: Option<Definition>,
+}
+
+#[derive(Clone, Copy)]
+struct Definition {
+    align: u64,
+    is_constant: bool,
+    /// All of a constant that is not left open is in its content.
+    is_read: bool,
 }
 
 pub struct Globals {
     by_name: FxHashMap<Arc<str>, Global>,
     /// The end of each variable, by its address.
     extents: BTreeMap<u64, u64>,
+    /// The bytes of each variable that the module defines, by name.
+    variables: Vec<(Range<u64>, Arc<str>)>,
 }
 
 impl Globals {
     pub fn new(module: &Module, image: &Image) -> Self {
         let placed = |(name, own): (&Arc<str>, &pebble_ir::Global)| {
-            let initializer = own
-                .initializer
-                .as_ref()
-                .filter(|_| own.is_constant && own.bytes <= MAX_CONTENT_BYTES);
-            let content = initializer.map(|all| content(all, own.bytes)).unwrap_or_default();
-            let mut global = Global { address: image.address_of(name), bytes: own.bytes, content };
+            let mut content = Vec::new();
+            let definition = own.initializer.as_ref().map(|initializer| {
+                let is_read = !own.is_constant
+                    || own.bytes <= MAX_CONTENT_BYTES && {
+                        content.resize(own.bytes as usize, None);
+                        read(initializer, image, &mut content)
+                    };
+                Definition { align: own.align.max(1), is_constant: own.is_constant, is_read }
+            });
+            let mut global =
+                Global { address: image.address_of(name), bytes: own.bytes, content, definition };
             // A linker drops the names of private globals.
             if global.address.is_none() && !global.content.is_empty() {
                 let sections = image.sections().filter(|own| !own.is_writable && !own.is_code);
                 let places = sections.flat_map(|own| own.start..own.start + own.size);
-                global.address = places
-                    .filter(|at| at.is_multiple_of(own.align.max(1)) && global.lies_at(*at, image))
-                    .exactly_one()
-                    .ok();
+                global.address =
+                    places.filter(|at| global.may_lie_at(*at, image)).exactly_one().ok();
             }
             (name.clone(), global)
         };
@@ -51,7 +67,26 @@ impl Globals {
         let sized = by_name
             .values()
             .filter_map(|own| Some((own.address?, own.address?.checked_add(own.bytes)?)));
-        Self { extents: sized.sorted().collect(), by_name }
+        let variables = by_name.iter().filter_map(|(name, own)| {
+            own.definition.filter(|own| !own.is_constant)?;
+            Some((own.address?..own.address?.saturating_add(own.bytes), name.clone()))
+        });
+        Self { extents: sized.sorted().collect(), variables: variables.collect(), by_name }
+    }
+
+    /// Whether the file has the global at `address` as the module defines it, and apart from all other variables.
+    pub(crate) fn has_at(&self, name: &str, address: u64, image: &Image) -> bool {
+        let Some(own) = self.get(name).filter(|own| own.definition.is_some() && own.bytes > 0)
+        else {
+            return true;
+        };
+        let is_in_the_way = |(bytes, other): &(Range<u64>, Arc<str>)| {
+            **other != *name
+                && !bytes.is_empty()
+                && address < bytes.end
+                && bytes.start < address + own.bytes
+        };
+        own.may_lie_at(address, image) && !self.variables.iter().any(is_in_the_way)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Global> {
@@ -68,25 +103,55 @@ impl Globals {
 }
 
 impl Global {
-    /// Whether the file has its content there.
-    pub fn lies_at(&self, address: u64, image: &Image) -> bool {
-        (0..).zip(&self.content).all(|(offset, byte)| {
-            byte.is_none() || image.byte(address.wrapping_add(offset)) == *byte
-        })
+    fn may_lie_at(&self, address: u64, image: &Image) -> bool {
+        let (Some(own), Some(section)) = (self.definition, image.section_at(address)) else {
+            return false;
+        };
+        let has_content = |(offset, byte): (u64, &Option<u8>)| {
+            byte.is_none() || image.byte(address + offset) == *byte
+        };
+        // A constant that is known only by its content must not be some variable.
+        let suits_section = if own.is_constant {
+            self.address.is_some() || !section.is_writable
+        } else {
+            section.is_writable
+        };
+        own.is_read
+            && address.is_multiple_of(own.align)
+            && self.bytes <= section.start + section.size - address
+            && suits_section
+            && (0..).zip(&self.content).all(has_content)
     }
 }
 
-fn content(initializer: &Constant, bytes: u64) -> Vec<Option<u8>> {
-    let mut content = vec![None; bytes as usize];
-    parts_in(initializer, 0, &(0..bytes), &mut |offset, part| {
-        let place = content.iter_mut().skip(offset as usize).take(part.ty.bytes() as usize);
+/// Writes the bytes of a constant. False if some part of it has a layout that is not known.
+fn read(constant: &Constant, image: &Image, content: &mut [Option<u8>]) -> bool {
+    let mut is_read = true;
+    parts_in(constant, 0, &(0..content.len() as u64), &mut |offset, part| {
+        let place = &mut content[offset as usize..][..part.ty.bytes() as usize];
+        let lane_bytes = part.ty.lane_bits().div_ceil(8).max(1) as usize;
+        let is_packed = matches!(part.ty, Type::Vector { .. }) && part.ty.lane_bits() % 8 != 0;
+        let write = |lane: &mut [Option<u8>], words: &[u64]| {
+            lane.iter_mut()
+                .zip(words.iter().flat_map(|own| own.to_le_bytes()))
+                .for_each(|(byte, own)| *byte = Some(own))
+        };
         match &part.content {
-            Content::Zero => place.for_each(|byte| *byte = Some(0)),
-            Content::Bits(bits) if part.ty.lanes().is_none() => place
-                .zip(bits.to_words().into_iter().flat_map(u64::to_le_bytes))
-                .for_each(|(byte, own)| *byte = Some(own)),
-            _ => {}
+            Content::Undef | Content::Poison | Content::Expression(_) => {}
+            Content::Zero => place.fill(Some(0)),
+            _ if is_packed => is_read = false,
+            Content::Bits(bits) => {
+                place.chunks_mut(lane_bytes).for_each(|lane| write(lane, &bits.to_words()))
+            }
+            Content::Parts(lanes) => {
+                is_read &= lanes
+                    .iter()
+                    .zip(place.chunks_mut(lane_bytes))
+                    .all(|(own, lane)| read(own, image, lane))
+            }
+            Content::Global(name) => write(place, image.address_of(name).as_slice()),
+            _ => is_read = false,
         }
     });
-    content
+    is_read
 }

@@ -28,7 +28,7 @@ const PROOF: f64 = 0.9;
 pub fn validate(function: &Function, image: &Image, globals: &Globals, budget: &Budget) -> Verdict {
     let Some(code) = image.code_of(&function.name) else {
         return Verdict::Unsupported(format!(
-            "the file has no one function called {}",
+            "the file has no function called {}, or has several",
             function.name
         ));
     };

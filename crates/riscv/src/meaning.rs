@@ -1,7 +1,7 @@
 //! The instructions that are functions of their operands, on a machine where a pointer is just its address.
 
 use pebble_bits::{Bits, Domain};
-use pebble_interp::float::{CHOICES, FUSING_CHOICE};
+use pebble_interp::float::{CHOICES, FUSING_CHOICE, PREFERRING_CHOICE};
 use pebble_interp::pointer::{self, Stride};
 use pebble_interp::world::Settings;
 use pebble_interp::{Lane, Scalar, World};
@@ -48,17 +48,16 @@ impl<'d, D: Domain> Meaning<'d, D> {
         let (d, width) = (self.0.d, instruction.ty.lane_bits());
         let mut lanes: Vec<Vec<Lane<_>>> =
             operands.iter().map(|own| own.iter().cloned().map(Lane::from).collect()).collect();
-        let each = |change: &dyn Fn(&Scalar<D::Word>) -> Scalar<D::Word>| {
-            operands[0].iter().map(change).collect()
-        };
+        let each = operands[0].iter().cloned();
         match &instruction.kind {
-            Kind::Op(Op::Freeze, _) => return each(&|own| Scalar::defined(d, own.bits.clone())),
+            Kind::Op(Op::Freeze, _) => {
+                return each.map(|own| Scalar::defined(d, own.bits)).collect();
+            }
             Kind::Same => return operands[0].clone(),
             Kind::IntToPointer => {
-                return each(&|own| Scalar {
-                    bits: d.resize(&own.bits, width, false),
-                    ..own.clone()
-                });
+                return each
+                    .map(|own| Scalar { bits: d.resize(&own.bits, width, false), ..own })
+                    .collect();
             }
             Kind::Address(steps, _) => {
                 let number = |value: &u64| d.constant(Bits::new(width, *value));
@@ -75,14 +74,14 @@ impl<'d, D: Domain> Meaning<'d, D> {
                 )];
             }
             Kind::Float(float) if float.chooses() => {
-                let fuses = |index: usize| {
-                    matches!(float.op, FloatOp::MulAdd { .. })
-                        && index % CHOICES as usize == FUSING_CHOICE
+                let is_made = |index: usize| match index % CHOICES as usize {
+                    FUSING_CHOICE => matches!(float.op, FloatOp::MulAdd { .. }),
+                    choice => choice == PREFERRING_CHOICE,
                 };
                 let count = (CHOICES * instruction.ty.lanes().unwrap_or(1)) as usize;
                 lanes.push(
                     (0..count)
-                        .map(|index| Scalar::defined(d, d.bool(fuses(index))).into())
+                        .map(|index| Scalar::defined(d, d.bool(is_made(index))).into())
                         .collect(),
                 );
             }

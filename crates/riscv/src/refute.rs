@@ -232,6 +232,11 @@ impl<'s> Trial<'s> {
             (steps.len() < 8 * MAX_STEPS as usize).then_some(())?;
             let (address, before) = (machine.next, machine.registers);
             let own = image.instruction(address).ok().filter(|_| code.contains(&address))?;
+            // What they point to is not there.
+            let is_unset = |own: Register| {
+                own == Register::THREAD || (own == Register::GLOBAL && before[own.index()] == 0)
+            };
+            (!own.sources().any(is_unset)).then_some(())?;
             let (place, stop) = (
                 format!("{}+{:#x}", &function.name[1..], address - code.start),
                 machine.step().err(),
@@ -252,6 +257,12 @@ impl<'s> Trial<'s> {
                 Effect::Jump { link: Register::ZERO, base: Register::RETURN_ADDRESS, .. }
             );
             match stop {
+                Some(Stop::Fault(at))
+                    if image.is_foreign(at)
+                        || (before[Register::STACK.index()]..STACK_TOP).contains(&at) =>
+                {
+                    return None;
+                }
                 Some(Stop::Fault(at)) => return Some(Some(format!("it cannot access {at:#x}"))),
                 Some(Stop::Trap) => return Some(Some("it traps".to_owned())),
                 Some(Stop::Unmodelled(_)) => return None,

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use num_integer::Integer;
 use pebble_bits::Binary::*;
 use pebble_bits::{Binary, Bits, Count, Domain, Graph, Node, Term, deeply};
 use pebble_solver::Simplifier;
@@ -47,6 +48,28 @@ impl Words {
         Some(([narrow(pair[0])?, narrow(pair[1])?], signed))
     }
 
+    /// One form for an equation of two sums: without the summands and the factor that they share.
+    fn reduced_equation(&self, a: Term, b: Term) -> Option<Term> {
+        let (width, zero) = (self.width(&a), self.like(&a, 0));
+        (width <= 64).then_some(())?;
+        let summands = self.inner.difference(a, b)?;
+        let times = |(_, own): &(_, Bits)| own.to_i64().filter(|own| *own != i64::MIN);
+        let factor = summands.iter().try_fold(0, |all, own| Some(times(own)?.gcd(&all)))?;
+        let is_sum = |side| matches!(self.graph().node(side), Node::Binary(Add | Sub, ..));
+        let has_terms = summands.iter().any(|own| own.0.is_some());
+        (has_terms && (factor > 1 || is_sum(a) || is_sum(b))).then_some(())?;
+        let (kept, mut sides) = (width - factor.trailing_zeros(), [zero; 2]);
+        for own in &summands {
+            let times = times(own)? / factor;
+            let part =
+                self.inner.mul(&own.0.unwrap_or(self.like(&a, 1)), &self.like(&a, times.abs()));
+            sides[usize::from(times < 0)] = self.inner.add(&sides[usize::from(times < 0)], &part);
+        }
+        let sides = sides.map(|own| self.extract(&own, 0, kept));
+        let ([x, y], _) = self.both_extended(sides).unwrap_or((sides, false));
+        Some(self.inner.eq(&x, &y))
+    }
+
     fn rewritten(&self, op: Binary, a: Term, b: Term) -> Option<Term> {
         let (width, constant) = (self.width(&a), self.known(&b));
         if let (And | Or | Xor | Eq | Ult | Slt, Some(([x, y], signed))) =
@@ -54,6 +77,11 @@ impl Words {
         {
             let narrow = self.binary(if op == Slt && !signed { Ult } else { op }, &x, &y);
             return Some(if op.is_test() { narrow } else { self.extend(&narrow, width, signed) });
+        }
+        if op == Eq
+            && let Some(reduced) = self.reduced_equation(a, b)
+        {
+            return Some(reduced);
         }
         let constant = constant?;
         match (op, self.graph().node(a)) {

@@ -142,6 +142,14 @@ impl Polynomials {
         )
     }
 
+    /// The summands of `a - b`, each with its coefficient, if none is a product. The constant has no term.
+    pub fn difference(&self, graph: &Graph, a: Term, b: Term) -> Option<Vec<(Option<Term>, Bits)>> {
+        let summands = self.get(graph, a).plus(&self.get(graph, b), true).0.into_iter();
+        summands
+            .map(|(factors, times)| (factors.len() <= 1).then(|| (factors.first().copied(), times)))
+            .collect()
+    }
+
     fn get(&self, graph: &Graph, term: Term) -> Rc<Polynomial> {
         self.of_term.get(&term).cloned().unwrap_or_else(|| {
             Rc::new(graph.known(&term).map_or_else(

@@ -31,6 +31,11 @@ impl Simplifier {
         Self { is_idle: true, ..Self::default() }
     }
 
+    /// The summands of `a - b`, each with its coefficient, if none is a product. The constant has no term.
+    pub fn difference(&self, a: Term, b: Term) -> Option<Vec<(Option<Term>, Bits)>> {
+        self.polynomials.borrow().difference(&self.graph, a, b)
+    }
+
     /// `x` and `c`, if `term` is `x op c`.
     fn with_constant(&self, op: Binary, term: Term) -> Option<(Term, Bits)> {
         match self.graph.node(term) {

@@ -28,6 +28,9 @@ enum Choice {
 /// For each lane.
 pub const CHOICES: u32 = Choice::Strict as u32 + 1;
 
+/// That of them with which a NaN is the preferred one, whatever the operands are.
+pub const PREFERRING_CHOICE: usize = Choice::Preferred as usize;
+
 /// That of them with which `fmuladd` fuses.
 pub const FUSING_CHOICE: usize = Choice::Strict as usize;
 

@@ -39,7 +39,7 @@ pub fn is_possible(caller: &Function, call: &Instruction, callee: &Function) -> 
             "asm ",
         ];
         let is_modelled_callee = call.callee.is_operand();
-        let mentions = |part: &str| call.signature.iter().any(|text| text.contains(part));
+        let mentions = |part: &str| call.texts().any(|text| text.contains(part));
         PARTS[usize::from(is_modelled_callee)..].iter().any(|part| mentions(part))
     };
     callee.is_final

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use object::{
-    Architecture, File, FileFlags, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionFlags,
-    SectionIndex, SymbolKind, elf,
+    Architecture, File, FileFlags, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation,
+    RelocationFlags, SectionFlags, SectionIndex, SymbolKind, elf,
 };
 use rustc_hash::FxHashMap;
 
@@ -15,13 +15,15 @@ use crate::isa::{Effect, Instruction};
 
 /// Between two sections of an object. Both halves of an address differ from one to the next.
 const GAP: u64 = 0x1_2345;
-const FIRST_ADDRESS: u64 = 0x10_0000;
+/// Where code lies that may lie anywhere. It is so high that an address cut to 32 bits shows.
+const HIGH_ADDRESS: u64 = 0x2a_d5a0_0000;
+const LOW_ADDRESS: u64 = 0x5a10_0000;
 /// For what another file defines.
 const ROOM_FOR_SYMBOL: u64 = 0x4_0140;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("it is not a well-formed ELF file: {0}")]
+    #[error("it is not a well-formed ELF file")]
     Malformed(#[from] object::Error),
     #[error("it is code for {0}; only little-endian riscv64 is supported")]
     Architecture(String),
@@ -53,6 +55,8 @@ pub struct Image {
     symbols: FxHashMap<String, Option<Symbol>>,
     /// The places of relocations that have no model.
     unrelocated: BTreeMap<u64, u32>,
+    /// Where that lies which other files define.
+    foreign: Range<u64>,
     /// How wide a floating-point argument may be to go into a floating-point register.
     pub(crate) float_bits: u32,
     pub entry: u64,
@@ -70,12 +74,21 @@ struct Layout {
 
 impl Layout {
     fn of(file: &File<'_>) -> Result<Self, Error> {
-        let bias = if file.kind() == ObjectKind::Dynamic { FIRST_ADDRESS } else { 0 };
+        let bias = if file.kind() == ObjectKind::Dynamic { HIGH_ADDRESS } else { 0 };
+        let is_absolute = |(_, own): (u64, Relocation)| {
+            matches!(
+                own.flags(),
+                RelocationFlags::Elf { r_type: elf::R_RISCV_HI20 | elf::R_RISCV_32 }
+            )
+        };
+        let mut loaded = file.sections().filter(|own| has_flag(own, elf::SHF_ALLOC));
+        let is_low = file.kind() == ObjectKind::Executable
+            || loaded.any(|own| own.relocations().any(is_absolute));
         let mut layout = Self {
             sections: FxHashMap::default(),
             foreign: BTreeMap::new(),
             bias,
-            end: FIRST_ADDRESS,
+            end: if is_low { LOW_ADDRESS } else { HIGH_ADDRESS },
         };
         for section in file
             .sections()
@@ -153,6 +166,7 @@ impl Image {
             sections: BTreeMap::new(),
             symbols: FxHashMap::default(),
             unrelocated: BTreeMap::new(),
+            foreign: layout.foreign.values().min().map_or(0..0, |first| *first..layout.end + GAP),
             float_bits: [0, 32, 64, 128][(e_flags & elf::EF_RISCV_FLOAT_ABI) as usize >> 1],
             entry: file.entry().wrapping_add(layout.bias),
         };
@@ -212,6 +226,10 @@ impl Image {
         let Symbol { address, size } = self.symbol(name)?;
         (size > 0 && self.section_at(address)?.is_code)
             .then_some(address..address.checked_add(size)?)
+    }
+
+    pub(crate) fn is_foreign(&self, address: u64) -> bool {
+        self.foreign.contains(&address)
     }
 
     pub fn sections(&self) -> impl Iterator<Item = &Section> {

@@ -284,7 +284,34 @@ impl Builder<'_> {
     }
 
     pub fn of_integer(&self, width: u32, op: Op) -> Value {
-        self.result(&self.to(op, Type::Float(self.format()), &[&self.low(width, &self.input(0))]))
+        let (integer, is_signed) = (self.low(width, &self.input(0)), op == Op::SIToFP);
+        let (ty, wide) = (Type::Float(self.format()), Type::Int(width + 2));
+        let nearest = self.bits(&self.to(op, ty.clone(), &[&integer]));
+        let mode @ 1..=4 = self.instruction.rounding() else { return self.boxed(&nearest) };
+        // The other modes give the nearest number, or its neighbor on the integer's side.
+        let exact = self.to(if is_signed { Op::SExt } else { Op::ZExt }, wide.clone(), &[&integer]);
+        let error = |bits: &Value| {
+            let number = self.to(Op::BitsToFloat, ty.clone(), &[bits]);
+            self.op(Op::Sub, &[&self.to(Op::FPToSISat, wide.clone(), &[&number]), &exact])
+        };
+        let [is_above, is_below] = [Op::Sgt, Op::Slt].map(|op| self.with(op, &error(&nearest), 0));
+        let is_negative = self.with(Op::Slt, &exact, 0);
+        let is_beyond = self.op(Op::Select, &[&is_negative, &is_below, &is_above]);
+        let [inner, outer] = [-1, 1].map(|step| self.with(Op::Add, &nearest, step));
+        let moves = match mode {
+            1 => is_beyond.clone(),
+            2 => is_above,
+            3 => is_below,
+            _ => {
+                let both = self.op(Op::Add, &[&error(&nearest), &error(&outer)]);
+                self.op(
+                    Op::And,
+                    &[&self.with(Op::Eq, &both, 0), &self.op(Op::Or, &[&is_above, &is_below])],
+                )
+            }
+        };
+        let neighbor = self.op(Op::Select, &[&is_beyond, &inner, &outer]);
+        self.boxed(&self.op(Op::Select, &[&moves, &neighbor, &nearest]))
     }
 
     pub fn convert(&self, op: Op, [from, to]: [Format; 2]) -> Value {

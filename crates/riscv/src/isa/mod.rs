@@ -21,6 +21,7 @@ impl Register {
     pub const RETURN_ADDRESS: Self = Self(1);
     pub const STACK: Self = Self(2);
     pub const GLOBAL: Self = Self(3);
+    pub const THREAD: Self = Self(4);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (1..Self::COUNT as u8).map(Self)

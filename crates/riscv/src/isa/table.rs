@@ -23,7 +23,7 @@ pub enum Form {
     Indirect,
     /// With its number of sources. Only rounding to nearest has a model.
     Rounded(u8),
-    /// To an integer, in any rounding mode.
+    /// To or from an integer, in any rounding mode.
     Converting,
     Whole,
 }
@@ -209,13 +209,13 @@ pub static ROWS: &[Row] = &[
     row("fcvt.s.d", 0x40100053, Rounded(1), "ff", |b| b.convert(FPTrunc, [Double, Single])),
     row("fcvt.d.s", 0x42000053, Rounded(1), "ff", |b| b.convert(FPExt, [Single, Double])),
     row("fcvt.w.?", 0xc0000053, Converting, "xf", |b| b.integer(32, true)),
-    row("fcvt.?.w", 0xd0000053, Rounded(1), "fx", |b| b.of_integer(32, SIToFP)),
+    row("fcvt.?.w", 0xd0000053, Converting, "fx", |b| b.of_integer(32, SIToFP)),
     row("fcvt.wu.?", 0xc0100053, Converting, "xf", |b| b.integer(32, false)),
-    row("fcvt.?.wu", 0xd0100053, Rounded(1), "fx", |b| b.of_integer(32, UIToFP)),
+    row("fcvt.?.wu", 0xd0100053, Converting, "fx", |b| b.of_integer(32, UIToFP)),
     row("fcvt.l.?", 0xc0200053, Converting, "xf", |b| b.integer(64, true)),
-    row("fcvt.?.l", 0xd0200053, Rounded(1), "fx", |b| b.of_integer(64, SIToFP)),
+    row("fcvt.?.l", 0xd0200053, Converting, "fx", |b| b.of_integer(64, SIToFP)),
     row("fcvt.lu.?", 0xc0300053, Converting, "xf", |b| b.integer(64, false)),
-    row("fcvt.?.lu", 0xd0300053, Rounded(1), "fx", |b| b.of_integer(64, UIToFP)),
+    row("fcvt.?.lu", 0xd0300053, Converting, "fx", |b| b.of_integer(64, UIToFP)),
     row("fclass.?", 0xe0001053, Unary, "xf", |b| b.class()),
     row("fmv.x.w", 0xe0000053, Unary, "xf", |b| b.at(32, |a, _| a.clone())),
     row("fmv.x.d", 0xe2000053, Unary, "xf", |b| b.input(0)),

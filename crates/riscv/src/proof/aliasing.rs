@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_ir::{Content, Function, Kind, Operand, TypeTag};
+use pebble_ir::{AddressStep, Content, Function, Kind, Operand, TypeTag};
 
 use super::Stop;
+use super::access::Place;
 use super::placement::{Object, Placement};
 use crate::Subject;
 use crate::abi::STACK_ALIGNMENT;
@@ -16,6 +17,7 @@ use crate::abi::STACK_ALIGNMENT;
 pub enum Origin {
     /// By its instruction. Those that share memory count as the first of them.
     Alloca(usize),
+    Heap(usize),
     Global {
         name: Arc<str>,
         is_constant: bool,
@@ -35,6 +37,9 @@ pub struct Claims {
     pub tag: Option<Arc<TypeTag>>,
     /// For the two sides of a `memcpy`, its number on the path, and which side it is.
     pub copy: Option<(usize, bool)>,
+    pub is_volatile: bool,
+    /// Its address was computed from the start of these bytes, and lies beyond them.
+    pub skipped: Option<Place>,
 }
 
 impl Claims {
@@ -45,8 +50,8 @@ impl Claims {
             (Global { is_constant: true, .. }, _) | (_, Global { is_constant: true, .. }) => true,
             (Unknown, _) | (_, Unknown) => false,
             (a, b) if a == b => false,
-            (Alloca(_) | Parameter { is_exclusive: true, .. }, _)
-            | (_, Alloca(_) | Parameter { is_exclusive: true, .. }) => true,
+            (Alloca(_) | Heap(_) | Parameter { is_exclusive: true, .. }, _)
+            | (_, Alloca(_) | Heap(_) | Parameter { is_exclusive: true, .. }) => true,
             (a, b) => matches!((a, b), (Global { .. }, Global { .. })),
         };
         by_origin
@@ -64,7 +69,7 @@ impl Aliasing {
     /// Fails unless the `alloca`s could lie where they are placed.
     pub fn new(
         Subject { function, .. }: &Subject<'_>,
-        placement: &Placement,
+        placement: &Placement<'_>,
     ) -> Result<Self, Stop> {
         if placement
             .objects
@@ -76,9 +81,7 @@ impl Aliasing {
         let (allocas, mut shared) = (placement.allocas().collect_vec(), BTreeSet::new());
         for ((first, one), (second, other)) in allocas.iter().tuple_combinations() {
             if one.start < other.end && other.start < one.end {
-                if starts_during(function, *first, *second)
-                    || starts_during(function, *second, *first)
-                {
+                if live_together(function, *first, *second) {
                     let [first, second] =
                         [first, second].map(|own| &function.instructions[*own].name);
                     return Err(format!(
@@ -119,7 +122,8 @@ impl Aliasing {
             };
             match (&instruction.kind, pointer.as_instruction()) {
                 (Kind::Address(..), _) => pointer = &instruction.operands[0],
-                (Kind::Allocate(own), Some(index)) if !own.is_on_heap => {
+                (Kind::Allocate(own), Some(index)) if own.is_on_heap => return Origin::Heap(index),
+                (Kind::Allocate(_), Some(index)) => {
                     return Origin::Alloca(
                         self.shared
                             .first()
@@ -132,6 +136,33 @@ impl Aliasing {
             }
         }
     }
+}
+
+/// The pointer from which steps that cannot wrap lead to `pointer`, and how far they go at least.
+pub fn least_offset<'f>(function: &'f Function, mut pointer: &'f Operand) -> (&'f Operand, u32) {
+    let mut least = 0_u64;
+    while let Some(own) = pointer.as_instruction().map(|index| &function.instructions[index])
+        && let Kind::Address(steps, wrap) = &own.kind
+        && wrap.nuw
+    {
+        for (step, index) in steps.iter().zip(&own.operands[1..]) {
+            least = least.saturating_add(match step {
+                AddressStep::Field(offset) => *offset,
+                AddressStep::Scaled(scale) => index
+                    .as_integer()
+                    .and_then(|own| own.to_u64())
+                    .unwrap_or(0)
+                    .saturating_mul(*scale),
+            });
+        }
+        pointer = &own.operands[0];
+    }
+    (pointer, least.try_into().unwrap_or(0))
+}
+
+/// Whether two `alloca`s may be alive at one time.
+pub fn live_together(function: &Function, first: usize, second: usize) -> bool {
+    starts_during(function, first, second) || starts_during(function, second, first)
 }
 
 /// Whether the life of the `alloca` at `later` may begin while that at `earlier` is alive.

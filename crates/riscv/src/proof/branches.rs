@@ -15,6 +15,7 @@ use crate::isa::{Effect, Register};
 const MAX_ARM_LENGTH: usize = 12;
 /// How many branches of the source the machine may be seen to have left out in a row.
 const MAX_SKIPPED: usize = 3;
+const MAX_URGED: usize = 6;
 const MAX_TABLE_TARGETS: usize = 512;
 
 impl Path {
@@ -73,9 +74,10 @@ impl Path {
 
     /// Has the source go on in each way that it can, for the machine does `what` and the source has not come to that.
     pub fn urge(&mut self, c: &Context<'_>, outcome: &mut Outcome, what: &str) -> Step {
-        if self.catch_up(c)? {
+        self.urged += 1;
+        if self.urged <= MAX_URGED && self.catch_up(c)? {
             return Ok(());
-        } else if self.waiting != Waiting::Branch {
+        } else if self.urged > MAX_URGED || self.waiting != Waiting::Branch {
             return Err(self.fail(c, c.d.bool(false), format_args!("that the source has {what}")));
         }
         for next in self.exit(c).successors().into_iter().unique() {
@@ -96,7 +98,7 @@ impl Path {
         next: Option<BlockId>,
         outcome: &mut Outcome,
     ) -> Step {
-        let mut path = Path { address, has_read_table: false, ..self.clone() };
+        let mut path = Path { address, has_read_table: false, urged: 0, ..self.clone() };
         let mut go = || {
             path.assume(c, condition)?;
             let Some(next) = next else { return Ok(()) };

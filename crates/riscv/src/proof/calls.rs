@@ -13,6 +13,7 @@ use super::source::Value;
 use super::{Context, Stop, no_model};
 use crate::abi::{
     Extension, GLOBAL_POINTER, Piece, Place, STACK_ALIGNMENT, Signature, is_preserved,
+    refuse_unusual,
 };
 use crate::isa::Register;
 
@@ -115,6 +116,7 @@ impl Path {
             (Kind::Call(call), _)
                 if call.callee.is_operand() && arguments.len() == constraints.len() + 1 =>
             {
+                refuse_unusual(call.texts()).map_err(no_model)?;
                 (passing, _) = (call.passing.0, types.pop());
                 (arguments.pop().into_iter().flatten().collect(), call.is_tail)
             }
@@ -128,7 +130,11 @@ impl Path {
                     (types[2], result, returned, constraints) =
                         (Type::Int(64), types[0].clone(), Some(0), &[]);
                 }
-                let addresses = names.iter().filter_map(|own| c.subject.image.address_of(own));
+                let may_call = kind.access().is_none_or(|own| !own.is_inline.0);
+                let addresses = names
+                    .iter()
+                    .filter_map(|own| c.subject.image.address_of(own))
+                    .filter(|own| may_call && *own != c.subject.code.start);
                 (
                     addresses.map(|own| Scalar::defined(d, d.number(64, own as i64))).collect(),
                     kind.access().is_none_or(|own| own.is_tail),
@@ -194,7 +200,10 @@ impl Path {
     /// Whether the call is one of the [`RUNTIME`], which is then done.
     fn call_runtime(&mut self, c: &Context<'_>, target: Term) -> Step<bool> {
         let is_it = |(name, _): &&(&str, Op)| {
-            c.subject.image.address_of(name).is_some_and(|own| c.d.number(64, own as i64) == target)
+            let is_target = |own: u64| c.d.number(64, own as i64) == target;
+            // One that the module names is a function like any other.
+            c.subject.image.address_of(name).is_some_and(is_target)
+                && c.subject.globals.get(name).is_none()
         };
         let Some((_, op)) = RUNTIME.iter().find(is_it) else { return Ok(false) };
         let ([a, b], result) =
@@ -332,6 +341,13 @@ impl Path {
 
     /// With `is_last`, the function's own objects are gone.
     fn expect_stores(&self, c: &Context<'_>, is_last: bool) -> Step {
+        if self.awaited().is_some() {
+            return Err(self.fail(
+                c,
+                c.d.bool(false),
+                "that it has made all the source's volatile accesses",
+            ));
+        }
         match self
             .due_stores(c)
             .all(|own| is_last && matches!(own.claims.origin, Origin::Alloca(_)))

@@ -128,14 +128,22 @@ impl<'a, 'c> Restating<'a, 'c> {
             .filter(is_state)
             .flat_map(|own| self.forms(found, *own, false))
             .collect_vec();
-        let widths =
-            [d.width(&found), 32, 16, 8, 1].into_iter().filter(|own| *own <= d.width(&found));
-        let low = widths.into_iter().find_map(|width| self.restated(d.extract(&found, 0, width)));
-        contents.extend(low.map(|value| Content {
-            value,
-            extension: Extension::Any,
-            unless: d.bool(false),
-        }));
+        let widths = [32, 16, 8, 1].into_iter().filter(|own| *own < d.width(&found));
+        let whole = self.restated(found);
+        // The upper half may have wrapped where the source's value has.
+        let is_extended = matches!(d.graph().node(found), Node::Extend { .. } | Node::Variable);
+        let low = widths
+            .filter(|width| whole.is_none() || (*width == 32 && !is_extended))
+            .find_map(|width| self.restated(d.extract(&found, 0, width)));
+        let is_kept = c.prover.support(found).iter().all(|own| self.path.keeps(c, *own));
+        let low = low.filter(|own| *own != d.extract(&found, 0, d.width(own)) || !is_kept);
+        contents.extend(
+            whole
+                .into_iter()
+                .chain(low)
+                .chain(is_kept.then_some(found))
+                .map(|own| Content::exactly(c, own)),
+        );
         contents
     }
 
@@ -176,7 +184,7 @@ impl<'a, 'c> Restating<'a, 'c> {
 }
 
 /// The phis that a path has changed, by their index and their variable, with their new value.
-fn new_phis(c: &Context<'_>, path: &Path) -> Vec<(usize, Term, Term)> {
+pub fn new_phis(c: &Context<'_>, path: &Path) -> Vec<(usize, Term, Term)> {
     let phi = |(variable, (value, _)): (&Term, &(Term, usize))| match c.prover.name(*variable)? {
         Name::Latest(index, _) if c.subject.function.instructions[index].is_phi() => {
             Some((index, *variable, *value))
@@ -247,10 +255,38 @@ pub fn counters(
     contents
 }
 
+/// That two phis with constant steps go in step with each other.
+fn in_step(c: &Context<'_>, path: &Path, restating: &mut Restating<'_, '_>) -> Vec<Term> {
+    let d = c.d;
+    let counters = new_phis(c, path).into_iter().filter_map(|(index, phi, start)| {
+        let step = c.subject.function.instructions[index].operands.iter().find_map(|own| {
+            let next = c.source.operand(own).ok()?.first()?.bits;
+            d.known(&d.sub(&next, &phi))?.to_i64().filter(|step| *step != 0)
+        });
+        Some((phi, restating.restated(start)?, step?)).filter(|_| d.width(&phi) > 1)
+    });
+    let counters = counters.collect_vec();
+    let pairs = counters
+        .iter()
+        .cartesian_product(&counters)
+        .filter(|(a, b)| a.0 != b.0 && b.2.abs() == 1 && d.width(&a.0) >= d.width(&b.0));
+    let relation = |(&(phi, start, step), &(count, first, direction)): (
+        &(Term, Term, i64),
+        &(Term, Term, i64),
+    )| {
+        let rounds = d.mul(&d.sub(&count, &first), &d.like(&count, direction));
+        let moved = d.mul(&d.resize(&rounds, d.width(&phi), false), &d.like(&phi, step));
+        // In this form the solver puts the one in the place of the other.
+        d.graph().eq(&phi, &d.add(&start, &moved))
+    };
+    pairs.map(relation).collect()
+}
+
 /// What may be true of the phis that a path has changed.
 pub fn facts(c: &Context<'_>, path: &Path) -> Vec<Term> {
     let (d, instructions) = (c.d, &c.subject.function.instructions);
-    let (mut restating, mut facts) = (Restating::new(c, path, false), Vec::new());
+    let mut restating = Restating::new(c, path, false);
+    let mut facts = in_step(c, path, &mut restating);
     for (index, phi, value) in
         new_phis(c, path).into_iter().filter(|(_, phi, _)| !path.anything.contains(phi))
     {

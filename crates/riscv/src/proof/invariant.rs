@@ -9,7 +9,7 @@ use pebble_ir::Operand;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
-use super::access::{Access, Place, Role, claims_of};
+use super::access::{Access, Place, Role};
 use super::calls::at_entry;
 use super::frame::{Frame, Location};
 use super::path::{Cut, Path, Step, Waiting};
@@ -26,6 +26,11 @@ pub struct Content {
 }
 
 impl Content {
+    /// In its low bits, whatever is above them.
+    pub fn exactly(c: &Context<'_>, value: Term) -> Self {
+        Self { value, extension: Extension::Any, unless: c.d.bool(false) }
+    }
+
     pub fn is_exact(&self, c: &Context<'_>, location: Location) -> bool {
         c.d.is(&self.unless, false)
             && (self.extension != Extension::Any || c.d.width(&self.value) == location.width())
@@ -50,6 +55,7 @@ pub struct Invariant {
     pub loads: BTreeSet<usize>,
     /// The phis that are `undef`.
     pub anything: BTreeSet<Term>,
+    pub has_lost_objects: bool,
 }
 
 /// A path at its end.
@@ -81,8 +87,7 @@ impl Arrival {
 
     /// The source's state at the end. A phi that is `undef` takes what the first place that is said to hold it has.
     fn state(&self, c: &Context<'_>, invariant: &Invariant) -> FxHashMap<Term, Term> {
-        let mut state: FxHashMap<_, _> =
-            self.path.changed.iter().map(|(variable, (value, _))| (*variable, *value)).collect();
+        let mut state = self.path.state();
         for phi in &self.path.anything - &invariant.anything {
             let holder =
                 invariant.contents.iter().find(|(_, all)| all.iter().any(|own| own.value == phi));
@@ -99,6 +104,7 @@ impl Arrival {
     pub fn weaken(&self, c: &Context<'_>, invariant: &mut Invariant, guesses: &FxHashSet<Term>) {
         let path = &self.path;
         invariant.anything.retain(|own| path.anything.contains(own));
+        invariant.has_lost_objects |= path.has_lost_objects;
         invariant.loads.retain(|own| self.loads.contains(own));
         let state = &mut self.state(c, invariant);
         // What is known of such a phi is of another choice for it.
@@ -140,7 +146,9 @@ impl Path {
             accesses,
             address,
             frame,
+            has_lost_objects: false,
             has_read_table: false,
+            urged: 0,
             fresh: 0,
         }
     }
@@ -187,6 +195,7 @@ impl Path {
             (c.d, |location: Location| c.prover.variable(Name::Open(location), location.width()));
         let mut path = Self::new(Frame::new(d, |own| open(Location::Register(own))), cut.address);
         (path.block, path.anything) = (cut.from, invariant.anything.clone());
+        path.has_lost_objects = invariant.has_lost_objects;
         invariant.facts.iter().try_for_each(|fact| path.assume(c, *fact))?;
         for (location, all) in &invariant.contents {
             let (first, others) = all.split_first().expect("a place without content is dropped");
@@ -209,15 +218,11 @@ impl Path {
             {
                 path.assume(c, d.eq(&same, &bits))?;
             }
-            let mut claims = claims_of(c, load, &load.operands[0]);
+            let mut claims = path.claims(c, load, &load.operands[0])?;
             // Another object may have come to its place since.
             claims.tag.take_if(|_| !c.source.aliasing.shared.is_empty());
-            path.accesses.push(Access {
-                place,
-                value: Scalar::defined(d, bits),
-                role: Role::Load(Some((*index, 0))),
-                claims,
-            });
+            let role = Role::Load(Some((*index, 0)));
+            path.accesses.push(Access::new(place, Scalar::defined(d, bits), role, claims));
         }
         path.enter(c, cut.to).map(|()| path)
     }

@@ -13,11 +13,14 @@ mod code;
 mod frame;
 mod guesses;
 mod invariant;
+mod last_round;
+mod machine_memory;
 mod path;
 mod placement;
 mod prover;
 mod search;
 mod source;
+mod source_memory;
 mod source_steps;
 
 use code::Code;
@@ -64,7 +67,7 @@ struct Context<'a> {
     d: &'a Words,
     prover: &'a Prover<'a>,
     code: &'a Code,
-    placement: &'a Placement,
+    placement: &'a Placement<'a>,
     source: Source<'a>,
 }
 
@@ -73,7 +76,7 @@ pub fn prove(subject: &Subject<'_>, budget: &Budget) -> Result<(), Failure> {
     let (prover, code) = (&Prover::new(d, budget), &Code::new(subject));
     let mut placement = Placement::new(subject);
     for _ in 0..MAX_RUNS {
-        let run = |placement: &Placement| {
+        let run = |placement: &Placement<'_>| {
             let source = Source::new(subject, prover, placement)?;
             search::run(&Context { subject, d, prover, code, placement, source })
         };

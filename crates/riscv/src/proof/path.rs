@@ -17,6 +17,7 @@ use crate::isa::{Computation, Effect, Register};
 
 /// Of the machine, on all ways from one cut.
 const MAX_STEPS: usize = 40_000;
+const MAX_FRAME_BYTES: i64 = 1 << 32;
 
 /// Where the source waits for the machine.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +25,8 @@ pub enum Waiting {
     Call(usize),
     /// At an instruction such as `memcpy`, which may or may not have become a call.
     Transfer(usize),
+    /// After a volatile store, from which it need not come back.
+    Store(usize),
     Branch,
     Return,
 }
@@ -55,8 +58,12 @@ pub struct Path {
     pub accesses: Vec<Access>,
     pub address: u64,
     pub frame: Frame,
+    /// The stack pointer has risen past an `alloca`.
+    pub has_lost_objects: bool,
     /// Since the last jump, the machine has loaded from a table that the source does not have.
     pub has_read_table: bool,
+    /// The branches that the source has been urged past since the machine has last moved.
+    pub urged: usize,
     pub fresh: usize,
 }
 
@@ -162,6 +169,27 @@ impl Path {
             .ok_or_else(|| no_model("a stack pointer that moves by a variable"))
     }
 
+    /// A signal may overwrite what is below the stack pointer.
+    fn write(&mut self, c: &Context<'_>, register: Register, value: Term) -> Step {
+        let before = (register == Register::STACK).then(|| self.stack_offset(c)).transpose()?;
+        self.frame.set_register(register, value);
+        let Some(before) = before else { return Ok(()) };
+        let now = self.stack_offset(c)?;
+        if !(-MAX_FRAME_BYTES..=0).contains(&now) || (self.has_lost_objects && now < before) {
+            return Err(self.fail(
+                c,
+                c.d.bool(false),
+                "that the stack pointer keeps the frame safe",
+            ));
+        }
+        self.has_lost_objects |= c
+            .placement
+            .allocas()
+            .any(|(_, own)| before < own.end && own.start < now && before < now);
+        self.frame.forget(i64::MIN..now);
+        Ok(())
+    }
+
     pub fn compute(&self, c: &Context<'_>, computation: &Computation) -> Term {
         let arguments =
             computation.sources.iter().map(|own| self.frame.register(*own)).collect_vec();
@@ -184,20 +212,14 @@ impl Path {
         };
         let next = decoded.instruction.next();
         match &decoded.effect {
-            Effect::Compute { to, value } => {
-                self.frame.set_register(*to, self.compute(c, value));
-                if *to == Register::STACK {
-                    // A signal may overwrite what is below it.
-                    self.frame.forget(i64::MIN..self.stack_offset(c)?);
-                }
-            }
+            Effect::Compute { to, value } => self.write(c, *to, self.compute(c, value))?,
             Effect::Load { to, base, offset, bytes, value } => {
                 let Some(loaded) = self.load(c, self.sum(c, *base, *offset), *bytes, outcome)?
                 else {
                     return Ok(());
                 };
-                self.frame
-                    .set_register(*to, c.source.meaning.borrow_mut().of_machine(value, &[loaded]));
+                let content = c.source.meaning.borrow_mut().of_machine(value, &[loaded]);
+                self.write(c, *to, content)?;
             }
             Effect::Store { from, base, offset, bytes } => {
                 let value = c.d.extract(&self.frame.register(*from), 0, 8 * bytes);
@@ -213,7 +235,7 @@ impl Path {
             }
             Effect::Trap => return self.trap(c, outcome),
         }
-        self.address = next;
+        (self.address, self.urged) = (next, 0);
         Ok(())
     }
 

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_bits::{Domain, Term};
-use pebble_ir::{Content, Kind, Operand};
+use pebble_ir::{Content, Function, Kind, Operand};
 
+use super::aliasing::live_together;
 use super::code::Code;
 use super::prover::{Name, Prover};
 use crate::Subject;
@@ -33,7 +34,8 @@ pub struct Placed {
     pub place: Option<i64>,
 }
 
-pub struct Placement {
+pub struct Placement<'f> {
+    function: &'f Function,
     pub objects: Vec<Placed>,
     /// What a run has found for sure, and what it only suspects: each an object with its place.
     learned: Cell<Option<(usize, i64)>>,
@@ -52,8 +54,8 @@ fn globals_in<'o>(operand: &'o Operand, found: &mut Vec<&'o Arc<str>>) {
     }
 }
 
-impl Placement {
-    pub fn new(Subject { function, globals, .. }: &Subject<'_>) -> Self {
+impl<'f> Placement<'f> {
+    pub fn new(Subject { function, globals, .. }: &Subject<'f>) -> Self {
         let in_entry = function.blocks[0].instructions.clone().filter_map(|index| {
             let own = &function.instructions[index];
             let Kind::Allocate(allocation) = own.kind else { return None };
@@ -84,6 +86,7 @@ impl Placement {
             }
         });
         Self {
+            function,
             objects: in_entry.chain(unnamed).collect(),
             learned: Cell::new(None),
             votes: RefCell::default(),
@@ -127,21 +130,25 @@ impl Placement {
     /// Whether it tells a place that the source's term exceeds the machine's by `distance`.
     pub fn learn(&self, distance: i64) -> bool {
         let found = self.far(distance).map(|(number, rest)| (number, -rest));
-        let fits = |(number, place): &(usize, i64)| match &self.objects[*number] {
-            Placed { object: Object::Alloca(_), bytes, align, .. } => {
-                place + bytes <= 0 && place % align == 0
-            }
-            _ => *place > 0,
-        };
-        self.learned.set(found.filter(fits));
+        self.learned.set(found.filter(|(number, place)| self.fits(*number, *place)));
         self.learned.get().is_some()
     }
 
+    fn fits(&self, number: usize, place: i64) -> bool {
+        let Placed { object: Object::Alloca(index), bytes, align, .. } = self.objects[number]
+        else {
+            return place > 0;
+        };
+        let is_in_the_way = |(other, own): (usize, std::ops::Range<i64>)| {
+            own.start < place + bytes
+                && place < own.end
+                && live_together(self.function, index, other)
+        };
+        place + bytes <= 0 && place % align == 0 && !self.allocas().any(is_in_the_way)
+    }
+
     pub fn vote(&self, number: usize, place: i64) {
-        let Placed { bytes, align, .. } = self.objects[number];
-        self.votes
-            .borrow_mut()
-            .extend((place + bytes <= 0 && place % align == 0).then_some((number, place)));
+        self.votes.borrow_mut().extend(self.fits(number, place).then_some((number, place)));
     }
 
     pub fn settle(&mut self) {

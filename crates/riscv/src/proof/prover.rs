@@ -124,6 +124,14 @@ impl<'a> Prover<'a> {
             && (1..SAMPLES).all(|which| self.sample(a, which) == self.sample(b, which))
     }
 
+    /// Whether the two are equal, whatever the facts.
+    pub fn are_plainly_equal(&self, a: Term, b: Term) -> bool {
+        a == b
+            || (self.support(a).iter().all(|own| self.support(b).contains(own))
+                && self.look_alike(a, b)
+                && self.proves(&[], self.d.eq(&a, &b), Effort::Guess))
+    }
+
     /// `a - b`, if that is the same on the samples.
     pub fn likely_distance(&self, a: Term, b: Term) -> Option<i64> {
         let distance = |which| {

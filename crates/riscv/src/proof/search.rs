@@ -11,6 +11,18 @@ use super::guesses::{self, Restating};
 use super::invariant::{Arrival, Content, Invariant};
 use super::path::{Cut, Path, Step};
 use super::{Context, Failure, Stop};
+use crate::isa::Register;
+
+/// Of the other arrivals with which one is compared.
+const MAX_PARTNERS: usize = 3;
+
+/// The ways to guess, from the cheapest on.
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    Plain,
+    Alike,
+    Counters,
+}
 
 #[derive(Default)]
 struct Node {
@@ -43,7 +55,13 @@ impl Node {
         for (location, content) in &new {
             let all = invariant.contents.entry(*location).or_default();
             all.push(*content);
-            all.sort_by_key(|own| (!own.is_exact(c, *location), !c.d.is(&own.unless, false)));
+            all.sort_by_key(|own| {
+                (
+                    !own.is_exact(c, *location),
+                    !c.d.is(&own.unless, false),
+                    !c.prover.is_variable(own.value),
+                )
+            });
         }
         !new.is_empty()
     }
@@ -75,60 +93,68 @@ impl Node {
             }
         });
         self.weaken(c, &mut invariant);
-        // Each round is dearer, and is only for the places that are still not known exactly.
-        for round in 0..3 {
-            let is_open = |location: &Location| {
-                invariant.contents.get(location).is_none_or(|all| !all[0].is_exact(c, *location))
-            };
-            let mut contents = Vec::new();
-            for (index, arrival) in self.arrivals.iter().enumerate() {
-                let places = Self::places(c, &arrival.path)
-                    .into_iter()
-                    .filter(|(location, _)| is_open(location))
-                    .collect_vec();
-                let mut restating = places.first().map(|_| Restating::new(c, &arrival.path, true));
-                for (location, found) in places {
-                    let Some(restating) = restating.as_mut() else { continue };
-                    // Nothing is known of it on some way here.
-                    let is_blank = |other: &Arrival| {
-                        other
-                            .path
-                            .frame
-                            .get(c.d, location)
-                            .is_none_or(|own| other.path.is_blank(c, own))
-                    };
-                    let found = match round {
-                        _ if self
-                            .arrivals
-                            .iter()
-                            .any(|own| is_blank(own) && own.path.anything.is_empty()) =>
-                        {
-                            Vec::new()
-                        }
-                        0 => restating.plain(found),
-                        1 => restating.alike(found),
-                        _ => {
-                            let others = self
-                                .arrivals
-                                .iter()
-                                .enumerate()
-                                .filter(|(other, _)| *other != index)
-                                .take(3);
-                            others
-                                .flat_map(|(_, other)| {
-                                    guesses::counters(c, location, arrival, other)
-                                })
-                                .collect()
-                        }
-                    };
-                    contents.extend(found.into_iter().map(|own| (location, own)));
-                }
-            }
+        for round in [Round::Plain, Round::Alike, Round::Counters] {
+            let contents = self.guessed(c, &invariant, round);
             if self.propose(c, &mut invariant, contents) {
                 self.weaken(c, &mut invariant);
             }
         }
         invariant
+    }
+
+    /// For the places that are still not known exactly.
+    fn guessed(
+        &self,
+        c: &Context<'_>,
+        invariant: &Invariant,
+        round: Round,
+    ) -> Vec<(Location, Content)> {
+        let is_held = |phi: Term| invariant.contents.values().flatten().any(|own| own.value == phi);
+        let phis = guesses::new_phis(c, &self.arrivals[0].path);
+        let seeks_phi = round == Round::Alike && phis.iter().any(|(_, phi, _)| !is_held(*phi));
+        let is_open = |location: Location| {
+            invariant.contents.get(&location).map(|all| all[0]).is_none_or(|best| {
+                let is_simple = c.prover.is_variable(best.value)
+                    || c.d.known(&best.value).is_some()
+                    || location == Location::Register(Register::STACK);
+                !best.is_exact(c, location) || (seeks_phi && !is_simple)
+            })
+        };
+        // Nothing is known of it on some way here.
+        let is_hopeless = |location: Location| {
+            self.arrivals.iter().any(|Arrival { path, .. }| {
+                path.anything.is_empty()
+                    && path.frame.get(c.d, location).is_none_or(|own| path.is_blank(c, own))
+            })
+        };
+        let mut contents = Vec::new();
+        for (index, arrival) in self.arrivals.iter().enumerate() {
+            let mut places = Self::places(c, &arrival.path);
+            places.retain(|(location, _)| is_open(*location) && !is_hopeless(*location));
+            if places.is_empty() {
+                continue;
+            }
+            let [mut restating, mut lasting] =
+                [true, false].map(|has_phis| Restating::new(c, &arrival.path, has_phis));
+            let others = self
+                .arrivals
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != index)
+                .take(MAX_PARTNERS);
+            for (location, found) in places {
+                let guesses = match round {
+                    Round::Plain => [restating.plain(found), lasting.plain(found)].concat(),
+                    Round::Alike => restating.alike(found),
+                    Round::Counters => others
+                        .clone()
+                        .flat_map(|(_, other)| guesses::counters(c, location, arrival, other))
+                        .collect(),
+                };
+                contents.extend(guesses.into_iter().map(|own| (location, own)));
+            }
+        }
+        contents
     }
 }
 
@@ -143,7 +169,7 @@ impl Path {
 pub fn run(c: &Context<'_>) -> Step {
     let (mut nodes, mut numbers) = (vec![Node::default()], FxHashMap::<Cut, usize>::default());
     // In the source's order, so that the ways into a block come before those out of it.
-    let mut pending = BTreeSet::from([(None, 0)]);
+    let mut pending = BTreeSet::from([(None::<Cut>, 0)]);
     while let Some((cut, number)) = pending.pop_first() {
         c.prover.budget.spend(1).or(Err(Stop::Learned))?;
         let node = &mut nodes[number];

@@ -21,7 +21,7 @@ pub type Value = Scalars<Term>;
 pub struct Source<'a> {
     subject: &'a Subject<'a>,
     prover: &'a Prover<'a>,
-    placement: &'a Placement,
+    placement: &'a Placement<'a>,
     pub meaning: RefCell<Meaning<'a, Words>>,
     pub aliasing: Aliasing,
     parameters: Vec<Value>,
@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
     pub fn new(
         subject: &'a Subject<'a>,
         prover: &'a Prover<'a>,
-        placement: &'a Placement,
+        placement: &'a Placement<'a>,
     ) -> Result<Self, Stop> {
         let (function, d) = (subject.function, prover.d);
         if let Some(what) = pebble_interp::machine::refusal(function) {
@@ -179,11 +179,9 @@ impl<'a> Source<'a> {
             .known(&address)
             .map(|own| own.low_word())
             .filter(|own| self.placement.far(*own as i64).is_none());
-        match place.zip(globals.get(name)) {
-            Some((place, own)) if !own.lies_at(place, image) => {
-                Err(format!("the file has another content for {name}").into())
-            }
-            _ => Ok(address),
+        match place.is_none_or(|own| globals.has_at(name, own, image)) {
+            true => Ok(address),
+            false => Err(format!("the file does not have {name} as the module defines it").into()),
         }
     }
 }

@@ -4,11 +4,12 @@ use itertools::Itertools;
 use pebble_bits::{Domain, Term};
 use pebble_interp::{PoisonDividend, Scalar, semantics};
 use pebble_ir::{BlockId, Callee, Exit, Instruction, Kind, Operand};
+use rustc_hash::FxHashMap;
 
 use super::path::{Path, Step, Waiting};
 use super::placement::Object;
 use super::source::{Value, is_anything, only_input};
-use super::{Context, Stop, no_model};
+use super::{Context, Stop, last_round, no_model};
 use crate::meaning::is_pure;
 
 /// Without a branch or a call.
@@ -34,7 +35,7 @@ impl Path {
         Ok(value)
     }
 
-    fn is_anything(&self, c: &Context<'_>, operand: &Operand) -> bool {
+    pub fn is_anything(&self, c: &Context<'_>, operand: &Operand) -> bool {
         let is_such_a_phi = |index: usize| {
             c.subject.function.instructions[index].is_phi()
                 && c.source.values[index].iter().all(|own| self.anything.contains(&own.bits))
@@ -52,6 +53,11 @@ impl Path {
     /// That poison there is undefined behavior.
     pub fn learn_proper(&mut self, c: &Context<'_>, operand: &Operand) -> Step {
         self.learn(c, |read| Ok(c.d.not(&c.d.any(read(operand)?.iter().map(|own| own.poison)))))
+    }
+
+    /// The value of each variable of the source that has changed.
+    pub fn state(&self) -> FxHashMap<Term, Term> {
+        self.changed.iter().map(|(variable, (value, _))| (*variable, *value)).collect()
     }
 
     fn change(&mut self, variable: Term, value: Term) {
@@ -144,6 +150,10 @@ impl Path {
             }
             Exit::Switch { value, .. } => {
                 self.learn_proper(c, value)?;
+                for fact in last_round::facts(c, self.block) {
+                    self.lessons.push((fact, self.time));
+                    self.assume(c, c.prover.substitute(fact, &mut self.state()))?;
+                }
                 let is_dead_end = |next: &BlockId| {
                     function.blocks[*next].instructions.is_empty()
                         && function.blocks[*next].exit == Exit::Unreachable
@@ -189,11 +199,19 @@ impl Path {
                     .ok_or_else(|| no_model("an `alloca` of a variable size or place"))?;
             }
             Kind::LifetimeStart | Kind::LifetimeEnd => self.mark_lifetime(c, instruction),
-            kind if kind.access().is_some_and(|own| own.is_volatile || own.is_unordered) => {
-                return Err(no_model("a volatile or atomic access in machine code"));
+            kind if kind.access().is_some_and(|own| own.is_unordered) => {
+                return Err(no_model("an atomic access in machine code"));
+            }
+            Kind::Copy { .. } | Kind::Fill(_)
+                if instruction.kind.access().is_some_and(|own| own.is_volatile) =>
+            {
+                return Err(no_model("a volatile copy or fill in machine code"));
             }
             Kind::Load(_) => self.source_load(c, index)?,
-            Kind::Store(_) => self.source_store(c, instruction)?,
+            Kind::Store(access) => {
+                self.source_store(c, instruction)?;
+                return Ok(access.is_volatile.then_some(Waiting::Store(index)));
+            }
             Kind::Copy { .. } | Kind::Fill(_) => return Ok(Some(Waiting::Transfer(index))),
             Kind::Call(call)
                 if call.callee == Callee::Hint || instruction.scopes.declared.is_some() => {}

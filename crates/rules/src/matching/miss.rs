@@ -130,8 +130,13 @@ impl<'r, V: Copy + Eq> Miss<'r, V> {
             self.add(Cause::Kind(id, *seen));
         }
         if seen.class.op().is_some_and(|op| op.arity() == operands.len()) {
+            let told = self.causes.len();
             for (operand, found) in operands.into_iter().zip(subject.operands(seen)) {
                 self.walk(subject, operand, &found, swaps, visited);
+            }
+            // What is beneath another operation counts for the distance, but is no reason.
+            if seen.class != wanted {
+                self.causes.truncate(told);
             }
         } else {
             let beneath = rule.pattern().filter(|(own, node)| {

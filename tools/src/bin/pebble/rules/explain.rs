@@ -117,7 +117,7 @@ fn explain(table: &Table, instances: Range<usize>, events: &[Event<'_>], argumen
         return print(json);
     }
     let outcome = match (fired.len(), missed.is_empty() && arguments.limit > 0) {
-        (0, true) => "never fired, and no instruction is like its root".to_owned(),
+        (0, true) => "never fired, and no instruction that it has seen is like its root".to_owned(),
         (0, false) => "never fired".to_owned(),
         (count, _) => format!("fired {count} time(s)"),
     };

@@ -25,13 +25,13 @@ pub fn compare(
     (file, bytes): (&Path, &[u8]),
     arguments: &Arguments,
 ) -> anyhow::Result<u8> {
-    let (image, triple) = (read(file, bytes)?, &module.target.triple);
+    let image = read(file, bytes)?;
     ensure!(!module.functions.is_empty(), "{} defines no function", source.display());
     let pointers = module.functions.iter().flat_map(|own| own.types()).filter_map(|ty| ty.space());
     ensure!(
         !module.module.is_big_endian
             && pointers.into_iter().all(|own| own.bits == 64 && own.index_bits == 64),
-        "{} is for {triple}, whose data layout is not that of riscv64",
+        "the data layout of {} is not that of riscv64",
         source.display()
     );
     arguments.functions.iter().try_for_each(|name| module.require(name).map(drop))?;

@@ -23,14 +23,20 @@ use crate::inputs::{ir_files, mention_optnone};
 use crate::{batch, opt};
 
 pub fn compare(before: &Path, after: &Path, arguments: &Arguments) -> anyhow::Result<u8> {
-    let old = Phase::Parsing.measure(|| pebble_lift::read(before, |_| true))?;
-    let bytes = pebble_lift::read_bytes(after)?;
-    if Image::is_elf(&bytes) {
-        return machine::compare(before, &old, (after, &bytes), arguments);
+    let parse = |path: &Path, bytes: &[u8]| {
+        Phase::Parsing.measure(|| pebble_lift::parse(&path.display().to_string(), bytes, |_| true))
+    };
+    let (first, second) = (pebble_lift::read_bytes(before)?, pebble_lift::read_bytes(after)?);
+    anyhow::ensure!(
+        !Image::is_elf(&first),
+        "{} is machine code; give the IR first",
+        before.display()
+    );
+    let old = parse(before, &first)?;
+    if Image::is_elf(&second) {
+        return machine::compare(before, &old, (after, &second), arguments);
     }
-    let new = Phase::Parsing
-        .measure(|| pebble_lift::parse(&after.display().to_string(), &bytes, |_| true))?;
-    report(before, [old, new], arguments)
+    report(before, [old, parse(after, &second)?], arguments)
 }
 
 pub fn after_passes(inputs: &[PathBuf], passes: &str, arguments: &Arguments) -> anyhow::Result<u8> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use memchr::memmem;
 use pebble_interp::world::parts_in;
 use pebble_ir::{Constant, Content, Module, Type};
 use rustc_hash::FxHashMap;
@@ -57,7 +58,10 @@ impl Globals {
             // A linker drops the names of private globals.
             if global.address.is_none() && !global.content.is_empty() {
                 let sections = image.sections().filter(|own| !own.is_writable && !own.is_code);
-                let places = sections.flat_map(|own| own.start..own.start + own.size);
+                let start = global.content.iter().map_while(|own| *own).collect_vec();
+                let places = sections.flat_map(|own| {
+                    memmem::find_iter(&own.bytes, &start).map(|offset| own.start + offset as u64)
+                });
                 global.address =
                     places.filter(|at| global.may_lie_at(*at, image)).exactly_one().ok();
             }

@@ -59,7 +59,6 @@ pub struct Image {
     foreign: Range<u64>,
     /// How wide a floating-point argument may be to go into a floating-point register.
     pub(crate) float_bits: u32,
-    pub entry: u64,
 }
 
 /// Where each section and symbol of the file is put.
@@ -168,7 +167,6 @@ impl Image {
             unrelocated: BTreeMap::new(),
             foreign: layout.foreign.values().min().map_or(0..0, |first| *first..layout.end + GAP),
             float_bits: [0, 32, 64, 128][(e_flags & elf::EF_RISCV_FLOAT_ABI) as usize >> 1],
-            entry: file.entry().wrapping_add(layout.bias),
         };
         for section in file.sections().filter(|own| own.size() > 0) {
             let Some(&start) = layout.sections.get(&section.index()) else { continue };

@@ -72,12 +72,13 @@ def mutants_of(setup: Setup, module: Path, rng: random.Random) -> Iterator[Mutan
                     yield Mutant(module, function, kind, number, changed)
 
 
-def output(objects: list[Path], binary: Path, has_library: bool) -> str:
+def output(objects: list[Path], binary: Path, has_library: bool, seconds: int = 120) -> str:
     library = ["-dynamic-linker", "/lib/ld-linux-riscv64-lp64d.so.1", f"-L{LIBRARY}/lib"]
     library += [f"{LIBRARY}/lib/crt1.o", "-l:libc.so.6", "-l:libm.so.6", "-l:libc_nonshared.a"]
     run([llvm("ld.lld"), *objects, *library * has_library, "-o", binary])
-    limit = "120" if has_library else "1"
-    printed = run(["timeout", limit, "qemu-riscv64", "-L", LIBRARY, binary], ANY_ENDING).stdout
+    printed = run(
+        ["timeout", str(seconds), "qemu-riscv64", "-L", LIBRARY, binary], ANY_ENDING
+    ).stdout
     binary.unlink()
     return printed
 
@@ -112,9 +113,12 @@ def rows(setup: Setup, program: Program, sample: int | None) -> list[list[Cell]]
         options = ["--jobs=1", "--timeout=1", f"--function={own.function}"]
         verdict = setup.findings("validate", *options, own.module, code)[0]["verdict"]
         linked = list((objects | {own.module: code}).values())
-        differs = (verdict == "valid" or not is_real) and output(
-            linked, code.with_suffix(""), is_real
-        ) != expected
+        binary = code.with_suffix("")
+        if verdict == "valid":
+            differs = output(linked, binary, is_real) != expected
+        else:
+            # Many run for ever.
+            differs = not is_real and output(linked, binary, is_real, seconds=1) != expected
         if verdict == "valid" and differs:
             raise MeasurementError(f"{text}:{own.line + 1} is called valid, but runs otherwise")
         code.unlink()

@@ -17,6 +17,15 @@ use crate::abi::Extension;
 const MAX_LOOKALIKES: usize = 4;
 const MAX_BOUNDS: usize = 4;
 
+/// The ways in which a place of `whole` bits may hold an integer of `width`.
+fn integer_extensions(width: u32, whole: u32) -> &'static [Extension] {
+    if width == whole {
+        &[Extension::Any]
+    } else {
+        &[Extension::Sign, Extension::Zero, Extension::Any]
+    }
+}
+
 /// Writes the terms of a path over the source's state at its end.
 pub struct Restating<'a, 'c> {
     c: &'a Context<'c>,
@@ -58,15 +67,12 @@ impl<'a, 'c> Restating<'a, 'c> {
                 .filter(|earlier| !path.keeps(c, **earlier) && d.width(earlier) == d.width(now))
             {
                 let step = d.sub(now, earlier);
-                if c.prover.support(step).iter().all(|own| path.keeps(c, *own)) {
+                if path.keeps_all(c, step) {
                     known.entry(*earlier).or_insert(Some(d.sub(own, &step)));
                 }
             }
         }
-        for [now, own, _] in values
-            .iter()
-            .filter(|[now, ..]| !c.prover.support(*now).iter().all(|own| path.keeps(c, *own)))
-        {
+        for [now, own, _] in values.iter().filter(|[now, ..]| !path.keeps_all(c, *now)) {
             known.entry(*now).or_insert(Some(*own));
         }
         Self { c, path, values, known }
@@ -135,7 +141,7 @@ impl<'a, 'c> Restating<'a, 'c> {
         let low = widths
             .filter(|width| whole.is_none() || (*width == 32 && !is_extended))
             .find_map(|width| self.restated(d.extract(&found, 0, width)));
-        let is_kept = c.prover.support(found).iter().all(|own| self.path.keeps(c, *own));
+        let is_kept = self.path.keeps_all(c, found);
         let low = low.filter(|own| *own != d.extract(&found, 0, d.width(own)) || !is_kept);
         contents.extend(
             whole
@@ -169,11 +175,7 @@ impl<'a, 'c> Restating<'a, 'c> {
             .sorted_by_key(|[now, own, _]| (d.width(now) == 1, !c.prover.is_variable(*own)))
             .take(2 * MAX_LOOKALIKES)
         {
-            let extensions: &[_] = if d.width(value) == width {
-                &[Extension::Any]
-            } else {
-                &[Extension::Sign, Extension::Zero, Extension::Any]
-            };
+            let extensions = integer_extensions(d.width(value), width);
             let causes = [d.bool(false), *poison].into_iter().dedup();
             contents.extend(causes.cartesian_product(extensions).map(|(unless, extension)| {
                 Content { value: *value, extension: *extension, unless }
@@ -226,8 +228,7 @@ pub fn counters(
                 c.prover.value(moved, &model).to_i64()?,
                 c.prover.value(stepped, &model).to_i64()?,
             );
-            let is_lasting = c.prover.support(moved).iter().all(|own| second.path.keeps(c, *own))
-                && d.known(&moved).is_none();
+            let is_lasting = second.path.keeps_all(c, moved) && d.known(&moved).is_none();
             let constant = (distance.checked_rem(steps)? == 0 && distance != 0)
                 .then(|| d.number(width, distance / steps));
             let variable =
@@ -237,11 +238,7 @@ pub fn counters(
             {
                 let [now, start] = [phi, start].map(|own| d.resize(&own, width, is_signed));
                 let value = d.add(&origin, &d.mul(&d.sub(&now, &start), &scale));
-                let extensions: &[_] = if width == location.width() {
-                    &[Extension::Any]
-                } else {
-                    &[Extension::Sign, Extension::Zero, Extension::Any]
-                };
+                let extensions = integer_extensions(width, location.width());
                 contents.extend(extensions.iter().map(|extension| Content {
                     value,
                     extension: *extension,

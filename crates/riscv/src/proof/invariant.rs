@@ -77,8 +77,7 @@ impl Arrival {
             .filter(|(fact, time)| path.is_unchanged(c, *fact, *time))
             .map(|(fact, _)| *fact);
         // What the machine's own branches have told, too.
-        let is_lasting =
-            |fact: &&Term| c.prover.support(**fact).iter().all(|own| path.keeps(c, *own));
+        let is_lasting = |fact: &&Term| path.keeps_all(c, **fact);
         let known =
             lasting.chain(path.facts.iter().filter(is_lasting).copied()).unique().collect_vec();
         let loads = path.available_loads(c).collect();
@@ -157,6 +156,11 @@ impl Path {
     pub fn keeps(&self, c: &Context<'_>, variable: Term) -> bool {
         c.prover.name(variable).is_some_and(Name::lasts)
             && self.changed.get(&variable).is_none_or(|(value, _)| *value == variable)
+    }
+
+    /// Whether it [`keeps`](Self::keeps) each variable of `term`.
+    pub fn keeps_all(&self, c: &Context<'_>, term: Term) -> bool {
+        c.prover.support(term).iter().all(|own| self.keeps(c, *own))
     }
 
     /// As a caller leaves the machine.

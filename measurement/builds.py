@@ -19,7 +19,8 @@ UNOPTIMIZED = ["-O2", "-Xclang", "-disable-llvm-passes"]
 
 def linked_module(setup: Setup, program: Program, options: list[str]) -> Path:
     """All sources, optimized by clang with `options` and linked. Kept until any of that changes."""
-    digest = hashlib.sha256(repr([options, program.flags]).encode())
+    compilers = [run([own, "--version"]).stdout for own in (llvm("clang"), "rustc")]
+    digest = hashlib.sha256(repr([compilers, options, program.flags]).encode())
     plugin = [setup.plugin] if any("-fpass-plugin" in flag for flag in options) else []
     for source in [*program.sources, program.workload, *plugin]:
         digest.update(source.read_bytes())

@@ -118,7 +118,7 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
     ),
     "machine": (
         "pebble validate on the RV64 code of each --program in C, and of the sources in --pairs",
-        lambda job: machine.measure(job.setup, job.named_programs, job.options.pairs, job.report),
+        lambda job: machine.measure(job.setup, job.named_programs, job.options.pairs, job.options.timeout, job.report),
     ),
     "machine-mutants": (
         "pebble validate on mutants of RV64 code: of each --program, or else of corpus/machine.c",
@@ -195,6 +195,7 @@ def parse_arguments() -> argparse.Namespace:
         metavar="N",
         help="this many mutants (default: all), faults or Csmith programs (200), or exports (100)",
     )
+    add("--timeout", type=float, metavar="SECONDS", help="for each function, in the suite machine")
     add(
         "--record",
         action="store_true",
@@ -230,12 +231,17 @@ def run_suites(options: argparse.Namespace, names: list[str]) -> None:
     setup.work.mkdir(parents=True, exist_ok=True)
 
     job = Job(setup, report, options)
-    for name in names:
-        SUITES[name][1](job)
-        print("\n".join(report.sections), flush=True)
-        report.sections.clear()
-    if options.record or "bench" in names:
-        history.append(options.history, report)
+    finished: list[str] = []
+    try:
+        for name in names:
+            SUITES[name][1](job)
+            finished.append(name)
+            print("\n".join(report.sections), flush=True)
+            report.sections.clear()
+    finally:
+        # A suite that fails must not cost the results of those before it.
+        if "bench" in finished or (options.record and finished):
+            history.append(options.history, report)
 
 
 def main() -> None:

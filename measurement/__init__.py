@@ -1,1 +1,1 @@
-"""The measurements behind `measure.py`, one module a suite."""
+"""The measurements behind `measure.py`, a module for each subject."""

@@ -17,8 +17,7 @@ def function_in(text: str, name: str, new_name: str) -> str:
 def measure(setup: Setup, folder: Path, report: Report) -> None:
     """Counts the sources that a pass makes as short as their target."""
     refuted = {file for file, verdict in pairs.recorded(folder).items() if verdict == "invalid"}
-    searched = folder / "rewrites" if (folder / "rewrites").is_dir() else folder
-    files = [file for file in pairs.files_in(searched) if file not in refuted]
+    files = [file for file in pairs.rewrites_in(folder) if file not in refuted]
     texts = [file.read_text("utf-8-sig") for file in files]
     modules = {side: setup.work / f"all-{side}.ll" for side in ("src", "tgt")}
     for side, module in modules.items():

@@ -29,7 +29,7 @@ SOURCES = {
     "hand-written engine, 17 rules": ["plugin/handwritten.rs"],
     "DSL: the table `base`, 14 rules": ["rules/base.rules"],
     "DSL: matcher and evaluator": [
-        "plugin/table_engine.rs",
+        "plugin/table_engine/*.rs",
         "crates/rules/src/matching/*.rs",
         "crates/rules/src/evaluate.rs",
         "crates/rules/src/builtin.rs",
@@ -96,6 +96,8 @@ def measure_start(setup: Setup, report: Report) -> None:
 
 
 def source_lines(patterns: list[str]) -> int:
+    if stale := [pattern for pattern in patterns if not any(ROOT.glob(pattern))]:
+        raise MeasurementError(f"there is no file {stale[0]}")
     files = [file for pattern in patterns for file in ROOT.glob(pattern)]
     lines = [line.strip() for file in files for line in file.read_text("utf-8").splitlines()]
     return sum(1 for line in lines if line and not line.startswith(("//", "# ")))

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from .manifest import Program
+from .pairs import rewrites_in
 from .processes import MeasurementError, in_parallel, run
 from .report import Cell, Report
 from .toolchain import Setup, llvm
@@ -48,7 +49,7 @@ def with_functions(modules: list[Path]) -> list[Path]:
 def sources_of(setup: Setup, pairs: Path) -> Path:
     """One module with each pair's `@src` whose types fit a register."""
     functions: list[str] = []
-    for file in sorted(pairs.glob("*.ll")):
+    for file in rewrites_in(pairs):
         source = re.search(r"(?ms)^define [^\n]*@src\(.*?^}", file.read_text("utf-8"))
         if source and not WIDER_THAN_A_REGISTER.search(source[0]):
             functions.append(source[0].replace("@src(", f'@"{file.stem}"(', 1))
@@ -83,19 +84,21 @@ def same_decoding(setup: Setup, code: Path) -> int:
     return len(expected)
 
 
-def row(setup: Setup, name: str, modules: list[Path]) -> list[Cell]:
+def row(setup: Setup, name: str, modules: list[Path], options: list[str]) -> list[Cell]:
     objects, start = in_parallel(compiled, modules), time.perf_counter()
     counts: Counter[str] = Counter()
     for module, code in zip(modules, objects, strict=True):
-        counts.update(finding["verdict"] for finding in setup.findings("validate", module, code))
+        findings = setup.findings("validate", *options, module, code)
+        counts.update(finding["verdict"] for finding in findings)
     seconds = time.perf_counter() - start
     decoded = sum(in_parallel(lambda code: same_decoding(setup, code), objects))
     share = f"{counts['valid'] / counts.total():.1%}"
     return [name, decoded, *(counts[verdict] for verdict in VERDICTS), share, seconds]
 
 
-def measure(setup: Setup, programs: list[Program], pairs: Path | None, report: Report) -> None:
-    rows = [row(setup, pairs.name, [sources_of(setup, pairs)])] if pairs else []
-    rows += [row(setup, own.name, with_functions(modules_of(setup, own))) for own in programs]
+def measure(setup: Setup, programs: list[Program], pairs: Path | None, seconds: float | None, report: Report) -> None:
+    options = [f"--timeout={seconds}"] if seconds else []
+    rows = [row(setup, pairs.name, [sources_of(setup, pairs)], options)] if pairs else []
+    rows += [row(setup, own.name, with_functions(modules_of(setup, own)), options) for own in programs]
     header = ["functions of", "instructions", *VERDICTS, "proved", "s"]
     report.table("Machine code by verdict", header, rows)

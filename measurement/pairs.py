@@ -50,6 +50,10 @@ def by_alive(alive_tv: Path, file: Path) -> Result:
     return Result(alive_verdict(done.stdout), done.milliseconds / 1000)
 
 
+def rewrites_in(folder: Path) -> list[Path]:
+    return files_in(folder / "rewrites" if (folder / "rewrites").is_dir() else folder)
+
+
 def recorded(folder: Path) -> dict[Path, str]:
     """The verdicts in the folder's table, if any. A line starts with a file and a verdict."""
     tables = [folder / "alive2.tsv", folder / "verdicts.tsv"]

@@ -30,7 +30,7 @@ pub struct Site<'m, 'r> {
     pub only: Option<usize>,
     /// The rules that have failed at this instruction, on a later lane, edge or case.
     pub failed: SmallVec<[usize; 4]>,
-    /// Whether some rules are not to be tried. If none of the above says so, they could make what they cannot see.
+    /// Whether some rules are not to be tried: by the above, or since this function keeps a family of values from them.
     pub is_choosy: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Seeded property tests, and tests against outsiders: LLVM's folder, `lli` and Z3.
+//! Seeded property tests, and tests against outsiders: LLVM's folder, `lli`, Z3, qemu and `rustc_apfloat`.
 
 mod all_widths;
 mod analysis;

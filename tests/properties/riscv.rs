@@ -1,6 +1,6 @@
 //! RV64 against outsiders: the meaning of each instruction against qemu, and the decoding against LLVM's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use std::process::Command;
 
@@ -9,7 +9,7 @@ use itertools::Itertools;
 use pebble_bits::sample::random_value;
 use pebble_bits::{Assignment, Binary, Bits, Domain, Graph, Terms};
 use pebble_riscv::isa::{Effect, Form, Instruction, ROWS, Register};
-use pebble_riscv::{Image, Simulator, Stop, Words};
+use pebble_riscv::{Image, Memory, Simulator, Stop, Words};
 
 use crate::simplifier::random_terms;
 use crate::support::{llvm, run, scaled};
@@ -19,6 +19,24 @@ const RESULT_BYTES: usize = 8;
 
 /// An instruction, and its bytes.
 type Sample = (Instruction, Vec<u8>);
+
+struct Loaded<'i> {
+    image: &'i Image,
+    written: HashMap<u64, u8>,
+}
+
+impl Memory for Loaded<'_> {
+    fn read(&mut self, address: u64) -> Result<u8, Stop> {
+        let written = self.written.get(&address).copied();
+        written.or_else(|| self.image.byte(address)).ok_or(Stop::Fault(address))
+    }
+
+    fn write(&mut self, address: u64, byte: u8) -> Result<(), Stop> {
+        self.read(address)?;
+        self.written.insert(address, byte);
+        Ok(())
+    }
+}
 
 fn decoded(bytes: &[u8]) -> Option<Sample> {
     Instruction::decode(bytes, 0).map(|own| (own, bytes.to_vec()))
@@ -135,12 +153,16 @@ fn instructions_compute_what_qemu_does() {
         Image::read(&std::fs::read(linked).unwrap(), |name| String::from_utf8_lossy(name).into())
             .unwrap();
     let mut machine = Simulator::new(&image, image.address_of("_start").unwrap());
-    assert_eq!(std::iter::repeat_with(|| machine.step()).find_map(Result::err), Some(Stop::Trap));
+    let memory = &mut Loaded { image: &image, written: HashMap::new() };
+    assert_eq!(
+        std::iter::repeat_with(|| machine.step(memory)).find_map(Result::err),
+        Some(Stop::Trap)
+    );
     let results = image.address_of("results").unwrap();
     for (index, code) in trials {
         let (offset, instruction) = (RESULT_BYTES * index, samples[index].0);
         let wanted = u64::from_le_bytes(*expected[offset..].first_chunk().unwrap());
-        let found = machine.load(results + offset as u64, 8).unwrap();
+        let found = memory.load(results + offset as u64, 8).unwrap();
         assert!(found == wanted, "{instruction} gives {found:#x} and not {wanted:#x} in\n{code}");
     }
 }

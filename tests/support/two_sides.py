@@ -4,6 +4,13 @@ import re
 import sys
 from pathlib import Path
 
-text = Path(sys.argv[1]).read_text("utf-8")
-for side, group in [("before", r"\1"), ("after", r"\2")]:
-    Path(f"{sys.argv[2]}.{side}.ll").write_text(re.sub("«(.*?)¦(.*?)»", group, text), "utf-8")
+
+def write(text, prefix):
+    files = [Path(f"{prefix}.{side}.ll") for side in ("before", "after")]
+    for file, group in zip(files, (r"\1", r"\2"), strict=True):
+        file.write_text(re.sub("(?s)«(.*?)¦(.*?)»", group, text), "utf-8")
+    return files
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]).read_text("utf-8"), sys.argv[2])

@@ -202,11 +202,6 @@ impl Bits {
         self.count(Count::TrailingZeros) == self.width - 1
     }
 
-    /// How many top bits are equal; at least one.
-    pub fn sign_bits(&self) -> u32 {
-        self.count(Count::LeadingZeros).max(self.not().count(Count::LeadingZeros))
-    }
-
     /// `k` if this is 2^`k`.
     #[inline(always)]
     pub fn exact_log2(&self) -> Option<u32> {

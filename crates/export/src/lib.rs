@@ -7,6 +7,7 @@ mod ir;
 pub mod lit;
 mod names;
 pub mod probe;
+pub mod trial;
 
 use itertools::Itertools;
 use pebble_ir::{Family, Op, Shape};

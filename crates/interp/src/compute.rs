@@ -141,7 +141,7 @@ fn library<D: Domain>(d: &D, function: Library, x: &D::Word, width: u32) -> D::W
     d.resize(&result, width, false)
 }
 
-/// The lane, but poison where it breaks `range`, `nonnull` or `align`.
+/// The lane, but poison where it breaks `range`, `nofpclass`, `nonnull` or `align`.
 pub fn constrained<D: Domain>(
     d: &D,
     lane: &Lane<D::Word>,

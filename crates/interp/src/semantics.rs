@@ -63,7 +63,7 @@ impl std::fmt::Display for Scalar<Bits> {
     }
 }
 
-/// What `sdiv` and `srem` of poison by −1 do: the interpreter's one parameter.
+/// What `sdiv` and `srem` of poison by −1 do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PoisonDividend {
     /// Undefined behavior, since poison may become the least integer. LLVM and Alive2 agree.

@@ -69,7 +69,9 @@ pub struct Constraints {
     pub hides_provenance: bool,
     /// Nothing that the callee leaves behind depends on the address.
     pub hides_address: bool,
-    /// The executor knows only the two above. This and the next serve to infer a function's attributes.
+    /// The `dereferenceable` bytes count as written through it.
+    pub is_writable: crate::Aside<bool>,
+    /// A proof draws only on the two that it hides. This and the next serve to infer a function's attributes.
     pub captures: Captures,
     /// Half-open intervals of offsets, which the callee writes before it reads them.
     pub initializes: Vec<[i64; 2]>,

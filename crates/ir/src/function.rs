@@ -152,6 +152,26 @@ impl Function {
         }
     }
 
+    /// By their indices.
+    pub fn phis(&self, block: BlockId) -> std::ops::Range<usize> {
+        let all = self.blocks[block].instructions.clone();
+        let count = self.instructions[all.clone()].iter().take_while(|own| own.is_phi()).count();
+        all.start..all.start + count
+    }
+
+    /// By block, each once.
+    pub fn predecessors(&self) -> Vec<Vec<BlockId>> {
+        let mut predecessors = vec![Vec::new(); self.blocks.len()];
+        for (id, block) in self.blocks.iter().enumerate() {
+            for next in block.exit.successors() {
+                if predecessors[next].last() != Some(&id) {
+                    predecessors[next].push(id);
+                }
+            }
+        }
+        predecessors
+    }
+
     pub fn block_of(&self, instruction: usize) -> BlockId {
         self.blocks.partition_point(|block| block.instructions.end <= instruction)
     }

@@ -199,6 +199,8 @@ pub struct Call {
     pub is_speculatable: bool,
     /// It touches no stack memory of its caller.
     pub is_tail: bool,
+    /// It starts or ends a lifetime, in a form that has no model.
+    pub is_marker: bool,
     /// From `!tbaa`, as a function of the C library has for `errno`. It is in the signature too.
     pub tag: Option<Arc<TypeTag>>,
     pub aftermath: Option<Aftermath>,
@@ -261,22 +263,33 @@ impl Call {
         let effects = Effects { inaccessible: Touches::all(), ..Effects::NONE };
         let (no_unwind, will_return, no_free, no_sync, no_callback) =
             (true, true, true, true, true);
+        let promises = Promises {
+            effects,
+            no_unwind,
+            will_return,
+            no_free,
+            no_sync,
+            no_callback,
+            ..Promises::default()
+        };
+        let signature = vec!["llvm.experimental.noalias.scope.decl".to_owned()];
         Self {
-            name: "the declaration of a scope".to_owned(),
             callee: Callee::Signal,
-            signature: ["llvm.experimental.noalias.scope.decl".to_owned()].into(),
-            promises: Promises {
-                effects,
-                no_unwind,
-                will_return,
-                no_free,
-                no_sync,
-                no_callback,
-                ..Promises::default()
-            },
+            ..Self::opaque("the declaration of a scope".to_owned(), signature, promises)
+        }
+    }
+
+    /// Of something without a model.
+    pub fn opaque(name: String, signature: Vec<String>, promises: Promises) -> Self {
+        Self {
+            name,
+            callee: Callee::Opaque,
+            signature: signature.into(),
+            promises,
             is_direct: false,
             is_speculatable: false,
             is_tail: false,
+            is_marker: false,
             tag: None,
             aftermath: None,
             passing: Default::default(),

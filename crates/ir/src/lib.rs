@@ -1,5 +1,4 @@
-//! Functions and modules, typed: no meaning is kept in a string. What has no model is kept as text to be
-//! compared, or refused by name.
+//! Functions and modules. What has a model is typed; the rest is kept as text, to be compared or refused by name.
 
 mod attributes;
 pub mod draft;
@@ -13,6 +12,7 @@ mod op;
 mod operand;
 mod print;
 mod scope;
+mod sites;
 mod sort;
 mod ty;
 mod x86;

@@ -23,6 +23,8 @@ pub struct Global {
     pub has_only_known_callers: bool,
     /// Whether no other global can have its address.
     pub has_own_address: bool,
+    /// It is no function and no alias.
+    pub is_variable: bool,
     pub is_constant: bool,
     pub align: u64,
     pub bytes: u64,

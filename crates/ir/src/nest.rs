@@ -64,10 +64,9 @@ impl Function {
         if self.first_loop().is_none() {
             return Some(blocks.into_iter().map(Item::Block).collect());
         }
-        let mut predecessors = vec![Vec::new(); blocks.len()];
+        let predecessors = self.predecessors();
         let mut user_blocks = vec![Vec::new(); self.instructions.len()];
         for (id, block) in self.blocks.iter().enumerate() {
-            block.exit.successors().into_iter().for_each(|next| predecessors[next].push(id));
             let mut note = |operand: &Operand, at| {
                 operand.as_instruction().into_iter().for_each(|index| user_blocks[index].push(at))
             };

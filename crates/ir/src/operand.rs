@@ -53,11 +53,11 @@ impl Operand {
         if let Self::Constant(constant) = self { Some(&constant.content) } else { None }
     }
 
-    /// The value of a scalar integer constant.
     pub fn is_null(&self) -> bool {
         self.content() == Some(&Content::Zero)
     }
 
+    /// The value of a scalar integer constant.
     pub fn as_integer(&self) -> Option<&Bits> {
         match self {
             Self::Constant(constant) => match &**constant {

@@ -44,6 +44,16 @@ impl Function {
             Kind::Op(op, flags) => self.operation_text(instruction, *op, *flags),
             Kind::WithOverflow([op, _]) => self.operation_text(instruction, *op, Flags::new()),
             Kind::Extract(field) => format!("extractvalue {}, {field}", all()),
+            Kind::Phi(from) => {
+                let input = |(value, block): (_, &usize)| {
+                    format!("[ {}, {} ]", self.operand_text(value), self.blocks[*block].name)
+                };
+                format!(
+                    "phi {} {}",
+                    instruction.ty,
+                    operands.iter().zip(from.iter()).map(input).format(", ")
+                )
+            }
             _ => format!("… {}", all()),
         };
         if instruction.name.is_empty() { body } else { format!("{} = {body}", instruction.name) }

@@ -1,5 +1,5 @@
 //! The lab's two tools. Their specification fixes their semantics, order and output, so they share
-//! the meaning of instructions with the rest of Pebble and nothing else.
+//! with the rest of Pebble only the meaning of instructions, and [`search_space`].
 
 pub mod check;
 pub mod search_space;

@@ -123,6 +123,7 @@ impl<'m> Lifter<'m> {
                     let end = c.initializes.last().map_or(0, |[_, end]| end.unsigned_abs());
                     c.overwritten.0 = c.overwritten.0.max(end);
                 }
+                "writable" => c.is_writable.0 = true,
                 "sret" => c.overwritten.0 = copied.unwrap_or(u64::MAX),
                 "dead_on_return" | "allocptr" => c.overwritten.0 = u64::MAX,
                 _ => {}

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use pebble_ir::{
     Access, Aftermath, Allocation, Aside, Bearing, Call, Callee, Capture, Constraints, Flag,
-    Instruction, Kind, Library, Op, Promises, Scopes, Touch, Unmodelled, X86,
+    Instruction, Kind, Library, Op, Promises, Scopes, Touch, X86,
 };
 use pebble_llvm::{Opcode, Place, Value, views};
 
@@ -57,6 +57,11 @@ impl<'m> Body<'_, 'm> {
         }
         own.retain(|attribute| !declared.contains(attribute));
 
+        // Whether a model of its callee would miss nothing that the call says.
+        let says_no_more = source.opcode() == Opcode::LLVMCall
+            && !promises.no_return
+            && !promises_more(source)
+            && own.iter().all(|attribute| is_implied(&attribute.text, &callee.name()));
         let is_pointer =
             |own: &Value<'m>| matches!(self.lifter.ty(own.ty()), pebble_ir::Type::Pointer(_));
         if let Some(kind) = marker(source).filter(|_| arguments.last().is_some_and(is_pointer)) {
@@ -69,10 +74,9 @@ impl<'m> Body<'_, 'm> {
                 .is_some_and(|own| own.opcode() == pebble_llvm::Opcode::LLVMAlloca);
             // As an opaque call it would leave its object dead, and all that follows undefined.
             let is_plain = (sizes == 0 || is_alloca)
-                && own.is_empty()
+                && says_no_more
                 && attached.is_empty()
-                && source.bundles().is_empty()
-                && !promises_more(source);
+                && source.bundles().is_empty();
             if !is_plain {
                 let text = self.lifter.describer.quote(**source);
                 self.note_unknown(format!("the marker `{}`", text.trim()));
@@ -86,7 +90,7 @@ impl<'m> Body<'_, 'm> {
                 .and_then(|list| self.scopes(list));
             if let Some(declared) = declared
                 .and_then(|all| all.into_iter().exactly_one().ok())
-                .filter(|_| own.is_empty() && source.bundles().is_empty())
+                .filter(|_| says_no_more && source.bundles().is_empty())
             {
                 lifted.scopes = Scopes { declared: Some(declared), ..Scopes::default() }.into();
                 return (Kind::Call(Call::declaration().into()), Vec::new());
@@ -102,16 +106,7 @@ impl<'m> Body<'_, 'm> {
                 && !source.is_no_builtin()
                 && !self.is_freestanding
                 && function.is_some_and(|function| !function.is_defined()));
-        let is_plain = |attribute: &Unmodelled| {
-            attribute.text.contains("`allocsize(") || attribute.text.contains("`strictfp`")
-        };
-        if has_model
-            && function.is_some()
-            && source.opcode() == Opcode::LLVMCall
-            && own.iter().all(is_plain)
-            && !promises.no_return
-            && !promises_more(source)
-        {
+        if has_model && function.is_some() && says_no_more {
             let name = String::from_utf8_lossy(&callee.name()).into_owned();
             if let Some(modelled) = self.modelled_call(source, &name, &arguments, lifted, &attached)
             {
@@ -175,6 +170,7 @@ impl<'m> Body<'_, 'm> {
         }
         let mut call: Call = self.opaque(*source, name, signature, promises);
         (call.is_direct, call.is_tail, call.tag) = (is_direct, source.is_tail(), tag);
+        call.is_marker = callee.name().starts_with(b"llvm.lifetime.");
         call.passing.0 = source.passing();
         call.declared.0 = declared.iter().map(|attribute| attribute.text.to_string()).collect();
         let aftermaths = [
@@ -283,7 +279,10 @@ impl<'m> Body<'_, 'm> {
                     operands.truncate(op.arity());
                     Kind::Op(op, seen.flags())
                 }
-                (_, Some(rest)) => Kind::Reduce(Op::from_name(rest.split('.').next()?)?),
+                (_, Some(rest)) => {
+                    let op = Op::from_name(rest.split('.').next()?);
+                    Kind::Reduce(op.filter(|op| op.is_on_integers() && operands.len() == 1)?)
+                }
                 _ => X86::from_name(name)
                     .map(Kind::X86)
                     .or_else(|| source.overflow_pair().map(Kind::WithOverflow))?,
@@ -318,6 +317,16 @@ fn strings_read(name: &[u8], arguments: &[Value<'_>]) -> &'static [usize] {
     }
 }
 
+/// Whether the model of `callee` covers the attribute with this text.
+fn is_implied(text: &str, callee: &[u8]) -> bool {
+    let size = match callee {
+        b"malloc" => Some("`allocsize(0)`"),
+        b"calloc" => Some("`allocsize(0,1)`"),
+        _ => None,
+    };
+    size.into_iter().chain(["`strictfp`"]).any(|own| text.contains(own))
+}
+
 /// Whether the call promises something about memory that its callee does not, and that no model would check.
 fn promises_more(call: views::Call<'_>) -> bool {
     const UNCHECKED: [&str; 9] = [
@@ -331,7 +340,9 @@ fn promises_more(call: views::Call<'_>) -> bool {
         "returned",
         "byval",
     ];
-    (0..call.argument_count()).map(Place::Parameter).chain([Place::Function]).any(|place| {
+    let gives_new_object = matches!(&*call.callee().name(), b"malloc" | b"calloc");
+    let others = [Place::Function].into_iter().chain((!gives_new_object).then_some(Place::Result));
+    (0..call.argument_count()).map(Place::Parameter).chain(others).any(|place| {
         let declared =
             call.function().map(|function| function.attributes(place)).unwrap_or_default();
         call.attributes(place)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use pebble_analysis::Facts;
 use pebble_bits::Bits;
 use pebble_ir::{
-    Aside, Bearing, Block, BlockId, Call, Callee, Constraints, Exit, Function, Instruction, Kind,
-    Line, Module, Operand, Parameter, Promises, Type, Unmodelled,
+    Aside, Bearing, Block, BlockId, Call, Constraints, Exit, Function, Instruction, Kind, Line,
+    Module, Operand, Parameter, Promises, Type, Unmodelled,
 };
 use pebble_llvm::Opcode::{LLVMBr, LLVMInvoke, LLVMResume, LLVMRet, LLVMSwitch, LLVMUnreachable};
 use pebble_llvm::views::View;
@@ -207,15 +207,14 @@ impl<'m> Body<'_, 'm> {
             last = Some(instruction);
             if !is_plain_exit(instruction) {
                 instructions.push(self.instruction(instruction));
-                continue;
             }
-            let found =
-                self.lifter.attachments(instruction, &Type::Void, &mut Constraints::default());
+        }
+        if let Some(last) = last {
+            let found = self.lifter.attachments(last, &Type::Void, &mut Constraints::default());
             must_progress = found.must_progress;
-            found
-                .others
-                .iter()
-                .for_each(|text| self.note_unknown(format!("the metadata `{text}`")));
+            // Any other exit is an instruction too, which has taken them.
+            let others = found.others.iter().filter(|_| is_plain_exit(last));
+            others.for_each(|text| self.note_unknown(format!("the metadata `{text}`")));
         }
         let exit =
             last.map_or(Exit::Unreachable, |last| self.exit(last, &successors, instructions));
@@ -262,19 +261,8 @@ impl<'m> Body<'_, 'm> {
 
 /// After an opaque terminator such as `indirectbr`, a second opaque instruction says which way it went.
 fn opaque_exit(successors: &[BlockId], instructions: &mut Vec<Instruction>) -> Exit {
-    let call = Call {
-        name: "the choice of a successor".to_owned(),
-        callee: Callee::Opaque,
-        signature: [format!("one of {} successors", successors.len())].into(),
-        promises: Promises::default(),
-        is_direct: false,
-        is_speculatable: false,
-        is_tail: false,
-        tag: None,
-        aftermath: None,
-        passing: Default::default(),
-        declared: Default::default(),
-    };
+    let signature = vec![format!("one of {} successors", successors.len())];
+    let call = Call::opaque("the choice of a successor".to_owned(), signature, Promises::default());
     let mut choice =
         Instruction::new("%successor", Type::Int(32), Kind::Call(call.into()), Vec::new());
     (choice.constraints.noundef, choice.text.0) = (true, "the way that it takes".to_owned());

@@ -1,7 +1,7 @@
 //! Instructions. One that is not modelled in every respect becomes an opaque call.
 
 use pebble_ir::{
-    Access, Allocation, Call, Callee, Effects, Flag, Flags, Instruction, Kind, Op, Promises, Type,
+    Access, Allocation, Call, Effects, Flag, Flags, Instruction, Kind, Op, Promises, Type,
 };
 use pebble_llvm::Opcode::*;
 use pebble_llvm::views::View;
@@ -114,19 +114,7 @@ impl<'m> Body<'_, 'm> {
             ..known
         };
         let is_speculatable = conduct.is_speculatable && !has_metadata;
-        Call {
-            name,
-            callee: Callee::Opaque,
-            signature: signature.into(),
-            promises,
-            is_direct: false,
-            is_speculatable,
-            is_tail: false,
-            tag: None,
-            aftermath: None,
-            passing: Default::default(),
-            declared: Default::default(),
-        }
+        Call { is_speculatable, ..Call::opaque(name, signature, promises) }
     }
 
     fn modelled(

@@ -70,6 +70,7 @@ impl<'m> Lifter<'m> {
                 is_exported: facts.is_exported,
                 has_only_known_callers: facts.has_only_known_callers,
                 has_own_address: facts.has_own_address,
+                is_variable: facts.is_variable,
                 is_constant: facts.is_constant,
                 align: facts.align,
                 // Without a byte, two functions could have one address.

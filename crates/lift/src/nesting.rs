@@ -10,6 +10,10 @@ pub fn excess(text: &[u8]) -> Option<usize> {
         match byte {
             b'"' => _ = rest.find(|byte| **byte == b'"'),
             b';' => _ = rest.find(|byte| matches!(byte, b'\n' | b'\r')),
+            b'/' if rest.as_slice().starts_with(b"*") => {
+                let inside = &rest.as_slice()[1..];
+                rest = inside[inside.windows(2).position(|own| own == b"*/")? + 2..].iter();
+            }
             b'(' | b'[' | b'{' | b'<' if depth == MAX_NESTING => {
                 return Some(text[..text.len() - rest.len()].split(|byte| *byte == b'\n').count());
             }

@@ -106,8 +106,7 @@ struct Describer {
     return Text + "}";
   }
 
-  // A loop's node is distinct only to belong to that loop.
-  std::string text(const Metadata *Operand, bool IsLoop = false) {
+  std::string text(const Metadata *Operand) {
     std::string Text;
     raw_string_ostream OS(Text);
     const auto *Node = dyn_cast_or_null<MDNode>(Operand);
@@ -120,7 +119,7 @@ struct Describer {
     }
     // The placeholder ends cycles.
     if (Digests.try_emplace(Node, "!self").second) {
-      if (Node->isDistinct() && !IsLoop)
+      if (Node->isDistinct())
         OS << '#' << DistinctNodes++;
       OS << '!' << digest(content(Node));
       Digests[Node] = Text;

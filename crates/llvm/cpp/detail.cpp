@@ -185,7 +185,7 @@ struct GlobalFacts {
   const Constant *Initializer, *Aliasee;
   uint64_t Align;
   bool IsExported, HasOnlyKnownCallers, HasOwnAddress, IsConstant, IsExact, MayBeNull,
-      IsThreadLocal, IsOnlyVersion;
+      IsVariable, IsOnlyVersion;
 };
 
 void pebble_global_facts(const GlobalValue *G, GlobalFacts *Result) {
@@ -202,7 +202,7 @@ void pebble_global_facts(const GlobalValue *G, GlobalFacts *Result) {
              F || (Variable && Variable->isConstant()),
              !G->isDeclaration() && !G->isInterposable(),
              G->hasExternalWeakLinkage() || !(F || Variable),
-             G->isThreadLocal(),
+             Variable != nullptr,
              G->hasExactDefinition()};
 }
 }

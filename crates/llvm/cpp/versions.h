@@ -1,4 +1,4 @@
-// All that differs between LLVM 20, 21 and 22. The build puts it before each file.
+// All that differs between the APIs of LLVM 20, 21 and 22. The build puts it before each file.
 #pragma once
 
 #include <llvm-c/Core.h>

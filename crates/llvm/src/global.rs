@@ -29,7 +29,7 @@ pub struct GlobalFacts<'m> {
     pub is_exact: bool,
     /// It may be null, or another name of something else.
     pub may_be_no_object: bool,
-    pub is_thread_local: bool,
+    pub is_variable: bool,
     /// No other module has a copy, which may be optimized differently.
     pub is_only_version: bool,
 }

@@ -43,7 +43,7 @@ use inkwell::llvm_sys as sys;
 /// Takes over a string that LLVM allocated.
 ///
 /// # Safety
-/// `message` must come from one of LLVM's `…ToString` functions, and not be used again.
+/// `message` must be null or come from `malloc`, as those of LLVM and of our C++ do, and not be used again.
 unsafe fn take_message(message: *mut std::ffi::c_char) -> String {
     if message.is_null() {
         return String::new();

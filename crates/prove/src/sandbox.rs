@@ -77,7 +77,7 @@ impl Subject for Sandbox<'_> {
         if self.favorite.is_some() {
             granted.insert((fact, [first.clone(), last.clone()]));
         }
-        matches!((fact, &first), (Fact::OneUse | Fact::OneUser | Fact::Private, Asked::Value(id)) if self.single.contains(id))
+        (fact.is_about_uses() && matches!(&first, Asked::Value(id) if self.single.contains(id)))
             || (fact == Fact::NoCommonBits
                 && granted.contains(&(fact, [last.clone(), first.clone()])))
             || granted.contains(&(fact, [first, last]))

@@ -1,5 +1,5 @@
-//! Guesses which part of the source each part of the target has come from. Nothing here is trusted: a bad
-//! guess costs a proof, and cannot make a wrong one.
+//! Guesses which part of the source each part of the target has come from. A bad guess costs a proof, and cannot
+//! make a wrong one, so long as no part has two twins.
 
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
@@ -94,10 +94,8 @@ fn tokens(function: &Function) -> Vec<Token> {
     let (count, mut tokens) = (function.instructions.len(), Vec::new());
     for (id, block) in function.blocks.iter().enumerate().sorted_by_key(|(_, block)| block.position)
     {
-        tokens.push(Token {
-            index: count + function.blocks.len() + id,
-            looks: anchor(hash(stem(&block.name))),
-        });
+        tokens
+            .push(Token { index: function.entry_site(id), looks: anchor(hash(stem(&block.name))) });
         tokens.extend(block.instructions.clone().map(|index| {
             let (look, is_anchor) = look(function, &function.instructions[index]);
             Token {

@@ -8,11 +8,8 @@ use crate::align::Alignment;
 
 /// The indices of the source's instructions and exits that are gone or altered, or beside a new one.
 pub fn changed_sites([source, target]: [&Function; 2], alignment: &Alignment) -> Vec<usize> {
-    let entry = |function: &Function, block: usize| {
-        function.instructions.len() + function.blocks.len() + block
-    };
     let is_same_block = |(old, new): (usize, usize)| {
-        alignment.source_of(entry(target, new)) == Some(entry(source, old))
+        alignment.source_of(target.entry_site(new)) == Some(source.entry_site(old))
     };
     let is_same_value = |(old, new): (&Operand, &Operand)| match new {
         Operand::Instruction(index) => {
@@ -35,7 +32,7 @@ pub fn changed_sites([source, target]: [&Function; 2], alignment: &Alignment) ->
                         == (&new.constraints, &new.operand_constraints, new.operands.len())
                     && old.operands.iter().zip(&new.operands).all(is_same_value)
             }
-            _ => exit_at(source, old).zip(exit_at(target, new)).is_some_and(|(old, new)| {
+            _ => source.exit_at(old).zip(target.exit_at(new)).is_some_and(|(old, new)| {
                 let cases = |exit: &'_ Exit| match exit {
                     Exit::Switch { cases, .. } => {
                         cases.iter().map(|(case, _)| case.clone()).collect()
@@ -48,47 +45,13 @@ pub fn changed_sites([source, target]: [&Function; 2], alignment: &Alignment) ->
             }),
         };
     let (mut kept, mut beside_new, mut is_after_new) = (FxHashSet::default(), Vec::new(), false);
-    for new in sites(target) {
-        let twin = alignment.source_of(new).filter(|old| *old < entry(source, 0));
+    for new in target.sites() {
+        let twin = alignment.source_of(new).filter(|old| *old < source.entry_site(0));
         kept.extend(twin.filter(|old| is_kept(*old, new)));
         beside_new.extend(twin.filter(|_| is_after_new));
         is_after_new = twin.is_none();
     }
-    sites(source).filter(|old| !kept.contains(old)).chain(beside_new).unique().collect()
-}
-
-/// The instructions and exits, block after block.
-pub fn sites(function: &Function) -> impl Iterator<Item = usize> {
-    let blocks = function.blocks.iter().zip(function.instructions.len()..);
-    blocks.flat_map(|(block, exit)| block.instructions.clone().chain([exit]))
-}
-
-pub fn exit_at(function: &Function, site: usize) -> Option<&Exit> {
-    Some(&function.blocks.get(site.checked_sub(function.instructions.len())?)?.exit)
-}
-
-/// Of an instruction or an exit.
-pub fn block_at(function: &Function, site: usize) -> usize {
-    site.checked_sub(function.instructions.len()).unwrap_or_else(|| function.block_of(site))
-}
-
-/// By instruction, the instructions and exits that use it.
-pub fn users(function: &Function) -> Vec<Vec<usize>> {
-    let mut users = vec![Vec::new(); function.instructions.len()];
-    for site in sites(function) {
-        operands_at(function, site)
-            .iter()
-            .filter_map(Operand::as_instruction)
-            .for_each(|used| users[used].push(site));
-    }
-    users
-}
-
-pub fn operands_at(function: &Function, site: usize) -> &[Operand] {
-    match function.instructions.get(site) {
-        Some(instruction) => &instruction.operands,
-        None => exit_at(function, site).and_then(Exit::operand).map_or(&[], std::slice::from_ref),
-    }
+    source.sites().filter(|old| !kept.contains(old)).chain(beside_new).unique().collect()
 }
 
 /// Whether the instructions that have a `key` stand in other blocks, or in another order.

@@ -7,7 +7,7 @@ use pebble_solver::{Budget, Method};
 use crate::pair::Pair;
 use crate::verdict::Open;
 use crate::whole::{self, Finding, Walks};
-use crate::{promote, stepwise, unsink};
+use crate::{fast_math, promote, stepwise, unsink};
 
 /// A smaller pair of integers alone is decided whole at once.
 const TINY: usize = 14;
@@ -24,6 +24,23 @@ const SEARCH: f64 = 0.85;
 
 /// Also tells what a proof by steps did not show.
 pub fn decide(pair: &Pair<'_>, budget: &Budget) -> (Finding, Option<String>) {
+    let decided = decide_as_written(pair, budget);
+    if let (Finding::Proved(_), _) = decided {
+        for (flag, [source, target]) in fast_math::traced(pair.functions()) {
+            let mut traced = Pair::new(&source, &target, pair.inputs);
+            traced.bar_to_proof = None;
+            if !matches!(decide_as_written(&traced, budget).0, Finding::Proved(_)) {
+                return (
+                    Finding::Open(Open::NoModel(format!("a new use of a result under `{flag}`"))),
+                    None,
+                );
+            }
+        }
+    }
+    decided
+}
+
+fn decide_as_written(pair: &Pair<'_>, budget: &Budget) -> (Finding, Option<String>) {
     let promoted = LazyCell::new(|| promote::promoted(pair.functions()));
     let nearer =
         LazyCell::new(|| [promoted.as_ref().unwrap_or(pair.functions()[0]), pair.functions()[1]]);

@@ -2,7 +2,7 @@
 //! a refutation if the source has one, and of a proof if the target has one in a new place.
 
 use itertools::Itertools;
-use pebble_ir::{Flag, Flags, FloatOp, Function, Instruction, Operand};
+use pebble_ir::{Constant, Content, Flag, Flags, FloatOp, Function, Instruction, Kind, Operand};
 
 use crate::align::Alignment;
 use crate::verdict::Open;
@@ -73,4 +73,37 @@ pub fn bar_to_proof(source: &Function, target: &Function) -> Option<String> {
         })
     };
     added.or_else(|| of_instructions.chain(of_exits).find_map(newly_used))
+}
+
+/// For each such flag of the target, the two functions with poison in the place of each operation that has it. If these
+/// refine too, nothing that the target shows depends on the flag unless it did in the source.
+pub fn traced([source, target]: [&Function; 2]) -> impl Iterator<Item = (Flag, [Function; 2])> {
+    let flags: Flags =
+        target.instructions.iter().filter(|own| is_rewritable(own)).map(unmodelled_flags).collect();
+    let having = move |flag: Flag| {
+        let in_source = |own: &Instruction| {
+            own.float().map_or(own.unmodelled_flags, |float| float.flags).contains(flag)
+        };
+        let in_target = |own: &Instruction| unmodelled_flags(own).contains(flag);
+        let old = source.instructions.iter().positions(in_source).collect_vec();
+        (flag, [old, target.instructions.iter().positions(in_target).collect_vec()])
+    };
+    let poisoned = |function: &Function, indices: Vec<usize>| {
+        let mut function = function.clone();
+        for index in indices {
+            let own = &mut function.instructions[index];
+            if own.float().is_some() {
+                let poison = Constant { ty: own.ty.clone(), content: Content::Poison };
+                *own = Instruction::new(
+                    &own.name,
+                    own.ty.clone(),
+                    Kind::Same,
+                    vec![Operand::Constant(poison.into())],
+                );
+            }
+        }
+        function
+    };
+    let distinct = flags.into_iter().map(having).unique_by(|(_, indices)| indices.clone());
+    distinct.map(move |(flag, [old, new])| (flag, [poisoned(source, old), poisoned(target, new)]))
 }

@@ -32,7 +32,7 @@ use pebble_solver::{Budget, Exhausted};
 use verdict::Open;
 pub use verdict::{Counterexample, Reason, Trace, Verdict};
 use whole::Finding;
-pub use whole::{replay, smt2};
+pub use whole::{replay, smt2, specimen};
 
 /// Whether `target` refines `source`. It is `Invalid` only on an input that replays from the entry.
 pub fn check(source: &Function, target: &Function, inputs: Inputs, budget: &Budget) -> Verdict {

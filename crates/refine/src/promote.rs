@@ -196,10 +196,7 @@ pub fn promoted([source, target]: [&Function; 2]) -> Option<Function> {
     objects.retain(|object| !names.contains(source.instructions[object].name.as_str()));
     (!objects.places.is_empty()).then_some(())?;
 
-    let mut predecessors = vec![Vec::new(); source.blocks.len()];
-    for (id, block) in source.blocks.iter().enumerate() {
-        block.exit.successors().into_iter().unique().for_each(|next| predecessors[next].push(id));
-    }
+    let predecessors = source.predecessors();
     let (at_end, at_start, phis, replaced) = Default::default();
     let (draft, types) = (Draft::of(source), &objects.types);
     let mut builder = Builder { draft, types, predecessors, at_end, at_start, phis, replaced };

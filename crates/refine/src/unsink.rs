@@ -6,22 +6,19 @@ use pebble_ir::draft::{Draft, DraftBlock};
 use pebble_ir::{BlockId, Exit, Function, Instruction, Kind, Operand, Type};
 use rustc_hash::FxHashMap;
 
-use crate::changes::users;
-
 /// Of the instructions that are copied, times the edges.
 const MAX_COPIES: usize = 64;
 
 /// For each block that starts with such accesses, how many instructions come after its phis up to them.
 fn sunk(function: &Function) -> Vec<(BlockId, usize)> {
-    let (all, users) = (&function.instructions, users(function));
+    let (all, users) = (&function.instructions, function.users());
     let is_plain = |index: &usize| match all[*index].kind {
         Kind::Op(..) => !all[*index].is_freeze(),
         Kind::Address(..) | Kind::Load(_) | Kind::Store(_) => true,
         _ => false,
     };
     let found = |(id, block): (usize, &pebble_ir::Block)| {
-        let phis =
-            block.instructions.clone().take_while(|index| all[*index].is_phi()).collect_vec();
+        let phis = function.phis(id).collect_vec();
         let is_bare = |phi: &usize| {
             all[*phi].constraints == Default::default() && all[*phi].unmodelled_flags.is_empty()
         };

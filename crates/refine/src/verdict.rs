@@ -74,6 +74,7 @@ impl From<Halt> for Open {
         match halt {
             Halt::OutOfBudget => Self::OutOfBudget,
             Halt::TooLarge(limit) => Self::TooLarge(limit),
+            Halt::NoModel(what) => Self::NoModel(what.to_owned()),
         }
     }
 }

@@ -8,7 +8,7 @@ use pebble_ir::{Callee, Constraints, Content, Exit, Function, Instruction, Kind,
 use rustc_hash::FxHashMap;
 
 use crate::align::Alignment;
-use crate::changes::{changed_sites, exit_at, operands_at, sites};
+use crate::changes::changed_sites;
 
 pub fn has_known_callers(function: &Function) -> bool {
     let global = function.module.0.globals.get(function.name.as_str());
@@ -93,14 +93,14 @@ pub fn may_explain(pair @ [source, target]: [&Function; 2], alignment: &Alignmen
         (parameters, own.result_constraints.clone(), own.promises, own.unmodelled.clone())
     };
     let twins: FxHashMap<_, _> =
-        sites(target).filter_map(|new| Some((alignment.source_of(new)?, new))).collect();
+        target.sites().filter_map(|new| Some((alignment.source_of(new)?, new))).collect();
     let known = roots(source);
     let is_explained = |site: usize| {
         let (old, twin) = (source.instructions.get(site), twins.get(&site).copied());
-        let now = twin.map_or(&[][..], |twin| operands_at(target, twin));
+        let now = twin.map_or(&[][..], |twin| target.operands_at(twin));
         let is_call = old.is_some_and(has_known_body);
         let is_unneeded = now.iter().any(is_blank)
-            && (is_call || matches!(exit_at(source, site), Some(Exit::Return(_))));
+            && (is_call || matches!(source.exit_at(site), Some(Exit::Return(_))));
         // Of a pointer that is still there, nothing is learned that bears on what is done through it.
         let only_goes_through = old.is_some_and(|old| {
             matches!(old.kind, Kind::Store(_) | Kind::Address(..) | Kind::Call(_))
@@ -138,7 +138,7 @@ pub fn may_explain(pair @ [source, target]: [&Function; 2], alignment: &Alignmen
             || old.is_some_and(
                 |old| matches!(&old.kind, Kind::Call(call) if call.callee == Callee::Library),
             )
-            || operands_at(source, site).iter().enumerate().any(is_known)
+            || source.operands_at(site).iter().enumerate().any(is_known)
     };
     attributes(source) != attributes(target)
         || known_calls(source) != known_calls(target)

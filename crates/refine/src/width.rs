@@ -142,13 +142,16 @@ impl Change {
             _ => ty.clone(),
         };
         *ty = changed;
-        constraints
-            .ranges
-            .iter_mut()
-            .flatten()
-            .flatten()
-            .try_for_each(|end| self.constant(end, false))
-            .map_err(|cause| format!("in a `range`, {cause}"))
+        for ends in constraints.ranges.iter_mut().flatten() {
+            let was_empty = ends[0] == ends[1];
+            ends.iter_mut()
+                .try_for_each(|end| self.constant(end, false))
+                .map_err(|cause| format!("in a `range`, {cause}"))?;
+            if ends[0] == ends[1] && !was_empty {
+                return Err("the two ends of a range become one".to_owned());
+            }
+        }
+        Ok(())
     }
 
     fn operand(&self, operand: &mut Operand, is_shift_amount: bool) -> Result<(), String> {

@@ -1,13 +1,15 @@
 //! The calling convention: where arguments and results are, and what a call keeps.
 
 use pebble_bits::Domain;
-use pebble_ir::{Constraints, Format, Function, Passing, Type};
+use pebble_ir::{Constraints, Format, Function, Instruction, Kind, Passing, Type};
 
 use crate::isa::Register;
+use crate::library;
 
 const FAST_CONVENTION: u32 = 8;
 /// The attributes that change how a function is entered or left, and have no model.
-const UNUSUAL: [&str; 10] = [
+const UNUSUAL: [&str; 12] = [
+    "alignstack",
     "nest",
     "swiftself",
     "swifterror",
@@ -17,6 +19,7 @@ const UNUSUAL: [&str; 10] = [
     "byref",
     "returns_twice",
     "naked",
+    "prologue",
     "interrupt",
 ];
 /// The symbol that `gp` holds, where a linker has defined it.
@@ -69,18 +72,37 @@ pub struct Signature {
     pub stack_bytes: i64,
 }
 
-/// A callee leaves it as it was.
-pub fn is_preserved(register: Register) -> bool {
+/// A callee may have to leave it as it was.
+pub fn is_saved(register: Register) -> bool {
     matches!(register.0 % 32, 8 | 9 | 18..=27) || matches!(register.0, 2..=4)
 }
 
-/// A temporary that no call in the C convention reads.
+/// Whether a callee leaves `value` in it. Of floating-point numbers, it keeps only those that its ABI knows.
+pub fn is_preserved<D: Domain>(
+    d: &D,
+    register: Register,
+    value: &D::Word,
+    float_bits: u32,
+) -> D::Word {
+    match float_bits {
+        _ if !is_saved(register) || !register.is_float() => d.bool(is_saved(register)),
+        32 => d.eq(&d.extract(value, 32, 32), &d.number(32, -1)),
+        _ => d.bool(float_bits > 32),
+    }
+}
+
+/// A signal handler relies on it at any time.
+pub fn is_fixed(register: Register) -> bool {
+    matches!(register, Register::GLOBAL | Register::THREAD)
+}
+
+/// A temporary that the linker may use on the way to a callee.
 pub fn is_scratch(register: Register) -> bool {
     matches!(register.0, 5..=7 | 28..=31)
 }
 
 /// Fails if the text of one of the `attributes` names an [`UNUSUAL`] one.
-pub fn refuse_unusual<'a>(attributes: impl Iterator<Item = &'a str>) -> Result<(), String> {
+fn refuse_unusual<'a>(attributes: impl Iterator<Item = &'a str>) -> Result<(), String> {
     let mut words = attributes
         .flat_map(|own| own.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
     words
@@ -106,7 +128,46 @@ impl Signature {
         Self::new(arguments, (&function.result, &function.result_constraints), passing, float_bits)
     }
 
-    pub fn new<'a>(
+    /// Of a call, or of the function of the C library that does what `instruction` does.
+    pub fn of_call(
+        function: &Function,
+        instruction: &Instruction,
+        float_bits: u32,
+    ) -> Result<Self, String> {
+        let mut types =
+            instruction.operands.iter().map(|own| function.type_of(own)).collect::<Vec<_>>();
+        let (mut result, mut constraints) = (&instruction.ty, &instruction.operand_constraints[..]);
+        let (mut passing, plain, size) =
+            (Passing::default(), Constraints::default(), Type::Int(64));
+        match &instruction.kind {
+            Kind::Call(call)
+                if call.callee.is_operand() && types.len() == constraints.len() + 1 =>
+            {
+                refuse_unusual(call.texts())?;
+                if call.passing.0.fixed_arguments.is_some()
+                    && call.texts().any(|own| own == "musttail")
+                {
+                    return Err("a `musttail` call that forwards variable arguments".to_owned());
+                }
+                (passing, _) = (call.passing.0, types.pop());
+            }
+            _ if library::names(instruction).is_empty() => {
+                return Err(format!(
+                    "`{}` in machine code",
+                    function.instruction_text(instruction)
+                ));
+            }
+            Kind::CompareBytes { .. } => types.push(&size),
+            Kind::Copy { .. } | Kind::Fill(_) => {
+                (types[2], result, constraints) = (&size, types[0], &[])
+            }
+            _ => {}
+        }
+        let arguments = types.into_iter().zip(constraints.iter().chain(std::iter::repeat(&plain)));
+        Self::new(arguments, (result, &instruction.constraints), passing, float_bits)
+    }
+
+    fn new<'a>(
         arguments: impl Iterator<Item = (&'a Type, &'a Constraints)>,
         result: (&Type, &Constraints),
         Passing { convention, fixed_arguments }: Passing,
@@ -175,7 +236,7 @@ impl Free {
             if !(is_float || is_pair || matches!(scalar, Type::Int(..=64) | Type::Pointer(_))) {
                 return refusal();
             }
-            if is_float && self.is_fast && bits > self.float_bits {
+            if is_float && self.is_fast && (bits > self.float_bits || self.floats.is_empty()) {
                 return Err(format!(
                     "a {scalar} under `fastcc`, where the ABI has no register for it"
                 ));

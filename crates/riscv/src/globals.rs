@@ -29,6 +29,9 @@ pub struct Global {
 struct Definition {
     align: u64,
     is_constant: bool,
+    /// Neither the linker nor the loader may put another in its place.
+    is_final: bool,
+    has_own_address: bool,
     /// All of a constant that is not left open is in its content.
     is_read: bool,
 }
@@ -37,26 +40,37 @@ pub struct Globals {
     by_name: FxHashMap<Arc<str>, Global>,
     /// The end of each variable, by its address.
     extents: BTreeMap<u64, u64>,
-    /// The bytes of each variable that the module defines, by name.
-    variables: Vec<(Range<u64>, Arc<str>)>,
+    /// The bytes of each global that is finally defined, by name.
+    defined: Vec<(Range<u64>, Arc<str>)>,
+    /// The bytes of the others, as far as the file has them.
+    replaceable: Vec<Range<u64>>,
 }
 
 impl Globals {
     pub fn new(module: &Module, image: &Image) -> Self {
         let placed = |(name, own): (&Arc<str>, &pebble_ir::Global)| {
-            let mut content = Vec::new();
-            let definition = own.initializer.as_ref().map(|initializer| {
-                let is_read = !own.is_constant
-                    || own.bytes <= MAX_CONTENT_BYTES && {
+            let (mut content, is_final) =
+                (Vec::new(), own.initializer.is_some() || own.is_only_version);
+            let is_read = !(own.is_constant && is_final)
+                || own.initializer.as_ref().is_some_and(|initializer| {
+                    own.bytes <= MAX_CONTENT_BYTES && {
                         content.resize(own.bytes as usize, None);
                         read(initializer, image, &mut content)
-                    };
-                Definition { align: own.align.max(1), is_constant: own.is_constant, is_read }
-            });
+                    }
+                });
+            let pebble_ir::Global { is_constant, has_own_address, .. } = *own;
+            let definition =
+                (own.is_variable && (is_final || own.is_exported)).then_some(Definition {
+                    align: own.align.max(1),
+                    is_constant,
+                    is_final,
+                    has_own_address,
+                    is_read,
+                });
             let mut global =
                 Global { address: image.address_of(name), bytes: own.bytes, content, definition };
             // A linker drops the names of private globals.
-            if global.address.is_none() && !global.content.is_empty() {
+            if global.is_known_by_content() {
                 let sections = image.sections().filter(|own| !own.is_writable && !own.is_code);
                 let start = global.content.iter().map_while(|own| *own).collect_vec();
                 let places = sections.flat_map(|own| {
@@ -68,29 +82,48 @@ impl Globals {
             (name.clone(), global)
         };
         let by_name: FxHashMap<_, _> = module.globals.iter().map(placed).collect();
-        let sized = by_name
-            .values()
-            .filter_map(|own| Some((own.address?, own.address?.checked_add(own.bytes)?)));
-        let variables = by_name.iter().filter_map(|(name, own)| {
-            own.definition.filter(|own| !own.is_constant)?;
-            Some((own.address?..own.address?.saturating_add(own.bytes), name.clone()))
-        });
-        Self { extents: sized.sorted().collect(), variables: variables.collect(), by_name }
+        let (mut extents, mut defined, mut replaceable) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, own) in &by_name {
+            let Some(start) = own.address else { continue };
+            extents.push((start, start.saturating_add(own.bytes)));
+            if own.definition.is_some_and(|own| own.is_final) {
+                defined.push((start..start.saturating_add(own.bytes), name.clone()));
+            } else if module.globals[name].is_variable {
+                replaceable.push(start..start.saturating_add(own.bytes.max(image.size_of(name))));
+            }
+        }
+        Self { extents: extents.into_iter().sorted().collect(), defined, replaceable, by_name }
     }
 
-    /// Whether the file has the global at `address` as the module defines it, and apart from all other variables.
+    /// Whether the file has the global at `address` as the module defines it, and apart from those that it has to be.
     pub(crate) fn has_at(&self, name: &str, address: u64, image: &Image) -> bool {
-        let Some(own) = self.get(name).filter(|own| own.definition.is_some() && own.bytes > 0)
+        let Some((own, Some(definition))) =
+            self.get(name).filter(|own| own.bytes > 0).map(|own| (own, own.definition))
         else {
             return true;
         };
         let is_in_the_way = |(bytes, other): &(Range<u64>, Arc<str>)| {
-            **other != *name
-                && !bytes.is_empty()
+            let may_share = |other: Definition| {
+                definition.is_constant
+                    && other.is_constant
+                    && !(definition.has_own_address && other.has_own_address)
+            };
+            !bytes.is_empty()
                 && address < bytes.end
                 && bytes.start < address + own.bytes
+                && **other != *name
+                && !self.by_name[other].definition.is_some_and(may_share)
         };
-        own.may_lie_at(address, image) && !self.variables.iter().any(is_in_the_way)
+        // The linker has yet to make room for a common symbol.
+        (!definition.is_final && image.is_foreign(address))
+            || (own.may_lie_at(address, image) && !self.defined.iter().any(is_in_the_way))
+    }
+
+    /// The number in these bytes, if it is there whenever the program runs.
+    pub(crate) fn constant(&self, image: &Image, address: u64, bytes: u32) -> Option<u64> {
+        let is_apart =
+            |own: &Range<u64>| own.end <= address || address + u64::from(bytes) <= own.start;
+        image.constant(address, bytes).filter(|_| self.replaceable.iter().all(is_apart))
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Global> {
@@ -107,6 +140,13 @@ impl Globals {
 }
 
 impl Global {
+    /// Whether it has no name in the file, and any constant with its content will do.
+    pub fn is_known_by_content(&self) -> bool {
+        self.address.is_none()
+            && !self.content.is_empty()
+            && self.definition.is_some_and(|own| !own.has_own_address)
+    }
+
     fn may_lie_at(&self, address: u64, image: &Image) -> bool {
         let (Some(own), Some(section)) = (self.definition, image.section_at(address)) else {
             return false;

@@ -7,6 +7,7 @@ mod abi;
 mod globals;
 mod image;
 pub mod isa;
+mod library;
 mod meaning;
 mod proof;
 mod refute;
@@ -18,7 +19,7 @@ pub use image::{Error, Image};
 use pebble_ir::Function;
 use pebble_refine::Verdict;
 use pebble_solver::{Budget, Method};
-pub use simulator::{Simulator, Stop};
+pub use simulator::{Memory, Simulator, Stop};
 pub use words::Words;
 
 /// The share of the budget that the proof may take. The rest is for a counterexample.
@@ -39,7 +40,7 @@ pub fn validate(function: &Function, image: &Image, globals: &Globals, budget: &
     let subject = Subject { function, image, globals, code, signature };
     match budget.fraction(PROOF, |part| proof::prove(&subject, part)) {
         Ok(()) => Verdict::Valid(Method::Regions),
-        Err(failure) => match refute::counterexample(&subject, &failure.arguments, budget) {
+        Err(failure) => match refute::counterexample(&subject, &failure.suspicion, budget) {
             Some(found) => Verdict::Invalid(Method::Testing, Box::new(found)),
             None => Verdict::Unknown(failure.reason),
         },

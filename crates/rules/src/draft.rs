@@ -46,6 +46,8 @@ pub struct Rule {
     pub width_names: Vec<WidthName>,
     /// The nodes whose widths determine all others.
     pub width_variables: Vec<NodeId>,
+    /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
+    pub numbered: Vec<NodeId>,
     /// The pattern's nodes whose width is written down, so that matching has to check it.
     pub sized: Vec<NodeId>,
     /// Whether evaluating it takes floating-point arithmetic, which does not fit in machine words.

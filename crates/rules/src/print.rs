@@ -128,7 +128,7 @@ impl Rule {
 
     /// What follows the `@` of a flag: the instruction's name, or else its number.
     pub fn label(&self, id: NodeId) -> String {
-        let number = || self.numbered_instructions().iter().position(|own| *own == id).unwrap_or(0);
+        let number = || self.numbered.iter().position(|own| *own == id).unwrap_or(0);
         self.node(id).name.as_deref().map_or_else(|| number().to_string(), str::to_owned)
     }
 }

@@ -312,7 +312,7 @@ impl Rule {
         of_nodes.chain(of_atoms).flat_map(Expr::parts)
     }
 
-    /// The atoms that hold whenever the rule applies.
+    /// The conjuncts that hold whenever the rule applies.
     pub fn demands(&self) -> &[Condition] {
         match &self.condition {
             Condition::All(parts) => parts,
@@ -330,19 +330,13 @@ impl Rule {
         self.origin.place().moved(self.node(id).span.get())
     }
 
-    /// The pattern's instructions in preorder, which is how `@0`, `@1`… count.
-    pub fn numbered_instructions(&self) -> Vec<NodeId> {
-        let instructions = self.pattern().filter(|(_, node)| node.instruction().is_some());
-        instructions.sorted_by_key(|(_, node)| node.span.start).map(|(id, _)| id).collect()
-    }
-
     /// Each flag that the pattern does not demand, with the number of its instruction.
     pub fn optional_flags(&self) -> Vec<(Flag, usize)> {
         let of = |(number, id): (usize, NodeId)| {
             let flags = self.node(id).instruction().map(Instruction::open_flags);
             flags.into_iter().flatten().map(move |flag| (flag, number))
         };
-        self.numbered_instructions().into_iter().enumerate().flat_map(of).collect()
+        self.numbered.iter().copied().enumerate().flat_map(of).collect()
     }
 
     /// The name that the rule gives one of its [`Self::width_variables`].

@@ -80,7 +80,7 @@ impl<'g> Skeleton<'g> {
         self.bdd.choose(condition, then?, other?)
     }
 
-    /// The same, without the free bits that no word depends on.
+    /// The diagram of `goal`, without the free bits that no word depends on.
     pub fn goal(&mut self, goal: Term) -> Option<Diagram> {
         let (whole, cone) = (self.of(goal)?, self.graph.cone(&[goal]));
         let words = cone.iter().copied().filter(|term| !self.is_bit(*term)).collect_vec();

@@ -26,7 +26,7 @@ impl Split {
             cone.iter().copied().filter(|term| lemmas::is_arithmetic(graph, *term)).collect();
         let feeding = graph.cone(&hard);
         let asserted = facts::asserted(graph, goal)?;
-        let mut candidates: FxHashMap<Term, (bool, u64, i64)> = FxHashMap::default();
+        let mut candidates: FxHashMap<Term, (bool, u64)> = FxHashMap::default();
         for term in cone.into_iter().filter(|_| depth < MAX_DEPTH) {
             let feeds = feeding.binary_search(&term).is_ok();
             let (chosen, values) = match graph.node(term) {
@@ -37,11 +37,11 @@ impl Split {
                 _ => continue,
             };
             if !asserted.contains(&(is_below(graph, chosen, values), false)) {
-                let rank = candidates.entry(chosen).or_insert((true, values, 0));
-                *rank = (rank.0 && !feeds, rank.1.max(values), rank.2 - 1);
+                let rank = candidates.entry(chosen).or_insert((true, values));
+                *rank = (rank.0 && !feeds, rank.1.max(values));
             }
         }
-        let (term, (_, values, _)) =
+        let (term, (_, values)) =
             candidates.into_iter().min_by_key(|(term, rank)| (rank.0, rank.1, *term))?;
         Some(Self { term, values, next: 0, depth, current: None, method: Method::Simplification })
     }

@@ -102,8 +102,9 @@ impl Scope {
             sorts: self.classes.iter().map(|(width, _)| width.sort(sort_of)).collect(),
             named: rule.constants().chain(rule.variables()).map(named).collect(),
             flags: rule
-                .numbered_instructions()
-                .into_iter()
+                .numbered
+                .iter()
+                .copied()
                 .map(|id| encoding.flags_set(id, &values))
                 .collect(),
         }

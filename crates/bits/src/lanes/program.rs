@@ -16,7 +16,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// `None` if a term is wider than 64 bits. A variable that is not an input is zero.
+    /// `None` if a term is wider than 64 bits, or applies an unknown function. A variable that is not an input is zero.
     pub fn compile(graph: &Graph, inputs: &[Term], outputs: &[Term]) -> Option<Self> {
         let mut slots: FxHashMap<Term, usize> = inputs.iter().copied().zip(0..).collect();
         let cone = graph.cone_until(outputs, |term| slots.contains_key(&term));

@@ -9,7 +9,6 @@ use super::constants::{Translation, class_test, method};
 use super::{Fold, Helper, negated, spelling, tight};
 use crate::Refusal;
 
-const ALL_CLASSES: u16 = 0x3ff;
 const CONTEXT: &str = "Q.AC, Q.CxtI, Q.DT";
 
 fn joined(parts: &[String], sign: &str, if_none: bool) -> String {
@@ -155,7 +154,8 @@ impl Translation<'_, '_> {
                 format!("computeKnownFPSignBit({x}, Q) == {}", fact == FloatFact::SignSet)
             }
             (Fact::Float(fact), _) => {
-                let excluded = class_test(ALL_CLASSES ^ fact.classes().mask());
+                let excluded =
+                    class_test(pebble_analysis::Classes::ALL.mask() ^ fact.classes().mask());
                 format!("computeKnownFPClass({x}, fcAllFlags, Q).isKnownNever({excluded})")
             }
         })

@@ -375,7 +375,9 @@ impl Translation<'_, '_> {
             }
             Function::Fact(Fact::Holds(op)) => self.comparison(op, &arguments[0], &arguments[1]),
             Function::Fact(Fact::NonNull) => "false".to_owned(),
-            Function::Fact(_) => "true".to_owned(),
+            Function::Fact(
+                Fact::NoUndef | Fact::NotUndef | Fact::OneUse | Fact::OneUser | Fact::Private,
+            ) => "true".to_owned(),
         };
         (test, Class::Bool)
     }

@@ -9,8 +9,6 @@ use pebble_rules::rule::{Argument, Condition, Kind, NodeId};
 use super::Writer;
 use crate::Refusal;
 
-const ALL_CLASSES: u16 = 0x3ff;
-
 impl Writer<'_> {
     pub(super) fn show_facts(&mut self) -> Result<(), Refusal> {
         let mut others = self.case.facts.clone();
@@ -76,7 +74,8 @@ impl Writer<'_> {
             (Fact::Float(FloatFact::SignSet), _) => self
                 .derive(id, Op::FAbs, none, None)
                 .and_then(|()| self.derive(id, Op::FNeg, none, None)),
-            (Fact::Float(fact), _) => self.exclude_classes(id, ALL_CLASSES ^ fact.classes().mask()),
+            (Fact::Float(fact), _) => self
+                .exclude_classes(id, pebble_analysis::Classes::ALL.mask() ^ fact.classes().mask()),
             (Fact::PowerOfTwo, _) => {
                 self.derive(id, Op::Shl, Flag::Nuw.into(), Some(Bits::new(width, 1)))
             }

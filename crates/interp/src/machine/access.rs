@@ -93,7 +93,17 @@ impl<D: Domain> Machine<'_, '_, D> {
             });
         }
         let contents = self.world.route(&self.state.memory, &place.object);
-        let (is_shared, is_write) = (contents.shared.is_some(), touch == Touch::Write);
+        // Others may write those bytes of a `noalias` parameter's object that the function leaves alone.
+        let is_borrowed = |(id, start, writable): &(u32, D::Word, u64)| {
+            let number = |word: &D::Word| self.d.known(word)?.to_u64();
+            let end = || number(&self.d.sub(&place.address, start))?.checked_add(number(&bytes)?);
+            contents.own.iter().any(|(own, _)| own == id)
+                && (self.d.width(start) != self.d.width(&place.address)
+                    || end().is_none_or(|end| end > *writable))
+        };
+        let is_write = touch == Touch::Write;
+        let is_shared =
+            contents.shared.is_some() || (is_write && self.frame.borrowed.iter().any(is_borrowed));
         let scopes = self.frame.function.instructions[self.frame.index].scopes.clone();
         let circumstances = (access.is_unordered
             || !access.claims.is_empty()

@@ -137,9 +137,10 @@ impl<D: Domain> Machine<'_, '_, D> {
         if instruction.kind != Kind::Free {
             self.touch_for_scopes(instruction, &pointer[0]);
             // The verifier lets only an `alloca` or poison be marked.
-            let id = d.known(object).map(|id| id.low_word() as u32).filter(|id| {
-                self.world.object(*id).is_some_and(|object| object.class == Class::Stack)
-            });
+            let id = d
+                .known(object)
+                .map(|id| id.low_word() as u32)
+                .filter(|id| self.world.is_stack(*id));
             id.into_iter().for_each(|id| {
                 self.world.set_alive(
                     &mut self.state.memory,

@@ -84,11 +84,11 @@ pub struct Touch<W> {
     pub place: Place<W>,
     pub bytes: W,
     pub is_write: bool,
-    /// The object may be one that is not private.
+    /// Others may get at the same bytes.
     pub is_shared: bool,
     pub access: Access,
     pub scopes: Arc<Scopes>,
-    /// For an atomic access, and one with metadata that is not modelled.
+    /// For an atomic access, one with scopes, and one with metadata that is not modelled.
     pub circumstances: Option<Circumstances<W>>,
 }
 

@@ -184,8 +184,7 @@ impl<D: Domain> Machine<'_, '_, D> {
         {
             self.check_aftermath(&self.world.object_word(id), Touch::Read, &d.bool(true));
         }
-        let is_stack =
-            |id: u32| self.world.object(id).is_some_and(|object| object.class == Class::Stack);
+        let is_stack = |id: u32| self.world.is_stack(id);
         let spares_stack = call.is_tail
             && sight.as_ref().is_some_and(|sight| {
                 self.world.settings.forgets_objects || sight.memory.leaked().any(is_stack)

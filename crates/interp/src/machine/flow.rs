@@ -137,7 +137,7 @@ impl<D: Domain> Machine<'_, '_, D> {
     ) -> Result<Option<Vec<Value<D::Word>>>, Halt> {
         let edges = std::mem::take(&mut self.frame.pending[block]);
         let Some(Edge { state, mut values, .. }) = self.merge(edges) else { return Ok(None) };
-        (self.state, self.frame.index) = (state, self.frame.entry_index(block));
+        (self.state, self.frame.index) = (state, self.frame.function.entry_site(block));
         guide.before(self, &mut [])?;
         for (index, value) in
             self.frame.function.blocks[block].instructions.clone().zip(&mut values)
@@ -145,7 +145,7 @@ impl<D: Domain> Machine<'_, '_, D> {
             self.frame.index = index;
             guide.before(self, std::slice::from_mut(value))?;
         }
-        self.frame.index = self.frame.entry_index(block);
+        self.frame.index = self.frame.function.entry_site(block);
         Ok(Some(values))
     }
 
@@ -213,7 +213,7 @@ impl<D: Domain> Machine<'_, '_, D> {
         }
         let exit = &function.blocks[block].exit;
         let mut operand = [exit.operand().map(|operand| self.read(operand)).unwrap_or_default()];
-        self.frame.index = self.frame.exit_index(block);
+        self.frame.index = self.frame.function.exit_site(block);
         guide.before(self, &mut operand)?;
         let [operand] = operand;
         if let Exit::Return(_) = exit {
@@ -238,11 +238,7 @@ impl<D: Domain> Machine<'_, '_, D> {
 
     pub(super) fn incoming(&mut self, from: BlockId, to: BlockId) -> Vec<Value<D::Word>> {
         let function = self.frame.function;
-        let phis = function.blocks[to]
-            .instructions
-            .clone()
-            .take_while(|index| function.instructions[*index].is_phi());
-        phis.map(|index| self.read(function.incoming(index, from))).collect()
+        function.phis(to).map(|index| self.read(function.incoming(index, from))).collect()
     }
 
     /// Where an exit other than a return may lead, each block once and with its condition.

@@ -4,6 +4,7 @@
 //! the one path of some numbers, into the functions that it calls. Both take the same steps.
 
 mod access;
+mod addresses;
 mod allocation;
 mod behavior;
 mod call;
@@ -15,20 +16,21 @@ mod flow;
 mod path;
 mod promises;
 mod step;
+mod survey;
 
 pub use behavior::{
     Action, Behavior, Cause, Circumstances, Contract, Danger, Doubt, Event, Hazard, Moment, Sight,
     Touch,
 };
 pub(crate) use computations::Computations;
-pub use entry::{grain, refusal};
 pub use evaluation::{Evaluation, evaluate};
 pub use flow::{Edge, Unrolling};
 pub use path::{Ending, Run, Runner, run};
 use pebble_bits::Domain;
 use pebble_ir::nest::Loop;
-use pebble_ir::{Aftermath, BlockId, Function, Operand};
+use pebble_ir::{Aftermath, Function, Operand};
 use rustc_hash::FxHashMap;
+pub use survey::{grain, refusal};
 
 use crate::memory::Memory;
 use crate::world::{Guard, Name, Part, Side, Site, Subject};
@@ -40,6 +42,8 @@ pub enum Halt {
     OutOfBudget,
     /// With the limit that it is over.
     TooLarge(String),
+    /// With what its guide cannot deal with.
+    NoModel(&'static str),
 }
 
 /// Watches an execution, and decides what the machine leaves open.
@@ -112,6 +116,8 @@ pub struct Frame<'f, W> {
     poppable: Vec<(u32, W)>,
     /// What is safe to load from throughout, with its length.
     lasting: Vec<(Lane<W>, u64)>,
+    /// The objects of `noalias` parameters, each with its pointer and the bytes there that are `writable`.
+    borrowed: Vec<(u32, W, u64)>,
 }
 
 /// An allocation that both functions have.
@@ -134,16 +140,6 @@ pub struct Machine<'m, 'd, D: Domain> {
     steps: u64,
     /// In a loop with several entries, a value may be used in a later iteration than it was computed in.
     keeps_values: bool,
-}
-
-impl<'f, W> Frame<'f, W> {
-    pub fn exit_index(&self, block: BlockId) -> usize {
-        self.function.instructions.len() + block
-    }
-
-    pub fn entry_index(&self, block: BlockId) -> usize {
-        self.exit_index(self.function.blocks.len() + block)
-    }
 }
 
 /// What stands at the index of a [`Site`], for a message.

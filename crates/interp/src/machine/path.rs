@@ -248,7 +248,7 @@ fn follow<'m>(
         }
         exits += 1;
         let exit = &function.blocks[cursor.block].exit;
-        machine.frame.index = machine.frame.exit_index(cursor.block);
+        machine.frame.index = machine.frame.function.exit_site(cursor.block);
         let operand = match (exit, exit.operand()) {
             (Exit::Switch { .. }, Some(undef @ Operand::Constant(_)))
                 if undef.content() == Some(&Content::Undef) =>
@@ -273,10 +273,10 @@ fn follow<'m>(
         {
             let values = machine.incoming(cursor.block, next);
             cursor = Cursor { block: next, rest: function.blocks[next].instructions.clone() };
-            values
-                .into_iter()
-                .zip(cursor.rest.by_ref())
-                .for_each(|(value, index)| machine.frame.values[index] = value);
+            for (value, index) in values.into_iter().zip(cursor.rest.by_ref()) {
+                machine.frame.index = index;
+                machine.define(index, value);
+            }
         }
     }
 }

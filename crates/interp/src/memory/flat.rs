@@ -14,10 +14,10 @@ use crate::{Lane, Lanes, Provenance, Scalar, World};
 const GAP: u64 = 16;
 const FIRST_ADDRESS: u64 = 0x1000;
 
-/// A cell is its byte, these marks, its tag and its object. So a new object's pages need not be touched.
+/// A cell is its byte, these marks and its object. So a new object's pages need not be touched. It has no tag, since
+/// another frame may read it.
 const IS_WRITTEN: u64 = 1 << 8;
 const IS_POISON: u64 = 1 << 9;
-const TAG_SHIFT: u32 = 16;
 const OBJECT_SHIFT: u32 = 32;
 
 #[derive(Default)]
@@ -158,10 +158,7 @@ impl<D: Domain> World<'_, D> {
                 bits: d.constant(Bits::new(8, *cell)),
                 poison: d.bool(cell & IS_POISON != 0),
             },
-            provenance: Some(Provenance {
-                object: d.constant(Bits::new(Provenance::<()>::OBJECT_BITS, cell >> OBJECT_SHIFT)),
-                tag: d.constant(Bits::new(Provenance::<()>::TAG_BITS, cell >> TAG_SHIFT)),
-            }),
+            provenance: Some(Provenance::of(d, (cell >> OBJECT_SHIFT) as u32)),
         };
         let lanes: Vec<_> = cells.iter().map(lane).collect();
         self.flat.iter_mut().for_each(|flat| flat.has_read_unwritten |= is_unwritten);
@@ -171,10 +168,8 @@ impl<D: Domain> World<'_, D> {
     pub(super) fn write_flat(&mut self, place: &Place<D::Word>, what: &Written<D::Word>) {
         let bytes = self.number_of(&what.bytes(self.d));
         let cell = |world: &Self, lane: &Lane<D::Word>| {
-            let provenance = lane.provenance.iter().map(|own| {
-                world.number_of(&own.object) << OBJECT_SHIFT
-                    | world.number_of(&own.tag) << TAG_SHIFT
-            });
+            let provenance =
+                lane.provenance.iter().map(|own| world.number_of(&own.object) << OBJECT_SHIFT);
             world.number_of(&lane.bits)
                 | IS_WRITTEN
                 | (world.number_of(&lane.poison) * IS_POISON)

@@ -81,7 +81,7 @@ impl<D: Domain> World<'_, D> {
                 None => memory.locals.get(&id)?.is_alive.clone(),
             };
             // What a run has forgotten is as good as freed.
-            let is_stack = self.object(id).is_some_and(|object| object.class == Class::Stack);
+            let is_stack = self.is_stack(id);
             let is_of_class = is_stack == (*class == Class::Stack);
             (is_of_class && !d.is(&is_alive, true))
                 .then(|| d.and_not(&d.eq(object, &self.object_word(id)), &is_alive))

@@ -6,6 +6,7 @@
 mod cells;
 mod flat;
 mod history;
+mod initializers;
 mod lifetimes;
 mod read;
 

@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use pebble_bits::{Domain, deeply};
-use pebble_ir::{Content, Type, TypeTag};
+use pebble_ir::{Type, TypeTag};
 
 use super::{Blank, Footprint, Node, NodeId, Place, Route, Shape, Written};
-use crate::world::{Class, Reach, Recipe, Subject, Unknown, parts_in};
+use crate::world::{Class, Reach, Recipe, Subject, Unknown};
 use crate::{Value, World};
-
-/// A larger constant is read only at constant offsets.
-const MAX_INDEXED_BYTES: u64 = 4096;
 
 /// How a read lies to a write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +19,10 @@ pub enum Overlap {
 }
 
 /// A read.
-struct Query<'q, W> {
-    place: &'q Place<W>,
-    shape: &'q Shape,
-    tag: Option<&'q Arc<TypeTag>>,
+pub(super) struct Query<'q, W> {
+    pub place: &'q Place<W>,
+    pub shape: &'q Shape,
+    pub tag: Option<&'q Arc<TypeTag>>,
 }
 
 impl<W> Clone for Query<'_, W> {
@@ -253,7 +250,7 @@ impl<D: Domain> World<'_, D> {
         }
     }
 
-    fn give_up(&mut self, node: NodeId, query: Query<'_, D::Word>) -> Value<D::Word> {
+    pub(super) fn give_up(&mut self, node: NodeId, query: Query<'_, D::Word>) -> Value<D::Word> {
         self.by_lanes(node, query).unwrap_or_else(|| self.forget(node, query.place, query.shape))
     }
 
@@ -282,7 +279,7 @@ impl<D: Domain> World<'_, D> {
         }
     }
 
-    fn unknown_cells(
+    pub(super) fn unknown_cells(
         &mut self,
         number: &D::Word,
         reach: &Reach,
@@ -452,65 +449,5 @@ impl<D: Domain> World<'_, D> {
             }
         };
         self.recast(merged, cells, 0, query.shape)
-    }
-
-    fn read_initializer(
-        &mut self,
-        node: NodeId,
-        global: u32,
-        query: Query<'_, D::Word>,
-    ) -> Value<D::Word> {
-        let (d, offset) = (self.d, self.constant_offset(&query.place.object, &query.place.address));
-        let initializer = match self.object(global).map(|object| &object.class) {
-            Some(Class::Global { initializer, .. }) => initializer.clone(),
-            _ => None,
-        };
-        let (range, initializer) = match (offset, initializer) {
-            (Some([offset, _]), Some(initializer)) => {
-                (offset..offset.saturating_add(query.shape.bytes()), initializer)
-            }
-            (_, Some(initializer)) if initializer.content == Content::Zero => {
-                return self.blank(query.shape, false).into();
-            }
-            (_, Some(initializer))
-                if self.settings.is_exact && initializer.ty.bytes() <= MAX_INDEXED_BYTES =>
-            {
-                (0..u64::MAX, initializer)
-            }
-            (_, None) if self.settings.is_exact => {
-                return self.unknown_cells(&d.number(32, 0), &Reach::None, query);
-            }
-            _ => return self.give_up(node, query),
-        };
-        let start = Place::of(&self.pointer_to(global, d.width(&query.place.address)));
-        let mut previous = self.history.add(Node::Blank(Blank::Undef));
-        parts_in(&initializer, 0, &range, &mut |offset, part| {
-            let what = self.written_constant(part);
-            previous = self.history.add(Node::Write {
-                previous,
-                place: start.plus(d, offset),
-                what,
-                tag: None,
-            });
-        });
-        self.read(previous, query.place, query.shape, None)
-    }
-
-    /// One of those that [`parts_in`] visits.
-    pub(super) fn written_constant(&mut self, part: &pebble_ir::Constant) -> Written<D::Word> {
-        let (d, byte) = (self.d, Shape::Typed(Type::Int(8)));
-        let bytes = d.number(64, part.ty.bytes() as i64);
-        match (&part.ty, &part.content) {
-            (Type::Aggregate(_), Content::Zero | Content::Poison) => Written::Fill {
-                byte: Some(self.blank(&byte, part.content == Content::Poison).into()),
-                bytes,
-            },
-            (Type::Aggregate(_) | Type::Opaque(_), content) => {
-                self.opaque_constants
-                    .extend((*content != Content::Undef).then(|| format!("the constant `{part}`")));
-                Written::Fill { byte: None, bytes }
-            }
-            _ => Written::Value(part.ty.clone(), self.constant(part)),
-        }
     }
 }

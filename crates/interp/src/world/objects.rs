@@ -93,6 +93,10 @@ impl<D: Domain> World<'_, D> {
         self.objects.known.get(&id)
     }
 
+    pub fn is_stack(&self, id: u32) -> bool {
+        self.object(id).is_some_and(|object| object.class == Class::Stack)
+    }
+
     pub fn objects(&self) -> impl Iterator<Item = (u32, &Object<D::Word>)> {
         self.objects.known.iter().map(|(id, object)| (*id, object))
     }

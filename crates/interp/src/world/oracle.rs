@@ -18,7 +18,7 @@ pub enum Side {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
     pub side: Side,
-    /// The exits of the blocks are numbered after the instructions, then their entries, then the parameters.
+    /// As by [`pebble_ir::Function::exit_site`] and its like.
     pub index: usize,
     /// Tells the iterations of the loops around it apart.
     pub trip: u32,

@@ -23,9 +23,8 @@ pub fn fault_in_table(
     proofs: &Proofs,
 ) -> Option<Diagnostic> {
     let origin = &table.rule(instances.start).origin;
-    if proofs.applicable.iter().all(Vec::is_empty) {
-        let cause =
-            "its pattern, its condition and the types of its result hold together at no width";
+    if proofs.never_matches() {
+        let cause = "its pattern, its condition and the types of its result hold together at no width that was tried";
         let message = Diagnostic::new(format!("rule `{}` never matches", origin.name))
             .at(origin.place(), cause);
         let is_order = |atom: &&Condition| match atom {

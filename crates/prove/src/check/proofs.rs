@@ -30,6 +30,12 @@ pub struct Proofs {
     pub(super) applicable: Vec<Vec<Widths>>,
 }
 
+impl Proofs {
+    pub fn never_matches(&self) -> bool {
+        self.applicable.iter().all(Vec::is_empty)
+    }
+}
+
 #[derive(Debug)]
 pub struct Undecided {
     pub widths: Widths,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use pebble_analysis::Fact;
 use pebble_bits::{Term, Terms};
 use pebble_interp::float::{CHOICES, SIGN_CHOICES};
+use pebble_ir::Op;
 use pebble_rules::rule::{Argument, Condition, NodeId, Rule};
 use rustc_hash::FxHashMap;
 
@@ -60,7 +61,9 @@ impl Choices {
             .pattern()
             .map(|(id, _)| id)
             .filter(|id| *id != rule.root && rule.depends_on(*id, node));
-        let is_ours = match node > rule.root || rule.depends_on(rule.result, node) {
+        // A proof is of one case, and all cases would have to do with one choice.
+        let has_cases = rule.node(rule.root).instruction().is_some_and(|own| own.op == Op::Switch);
+        let is_ours = match node > rule.root || has_cases || rule.depends_on(rule.result, node) {
             true => g.bool(false),
             false => g.all(path.map(|id| self.is_private(g, id))),
         };

@@ -12,8 +12,6 @@ use pebble_rules::rule::{Instruction, Kind, NodeId, Rule};
 use super::encoding::Encoding;
 use crate::dag::{Dag, Id, number_text};
 
-const ALL_CLASSES: u16 = 0x3ff;
-
 #[derive(Debug)]
 pub struct Refutation {
     pub message: Diagnostic,
@@ -40,7 +38,7 @@ impl Refutation {
             .collect_vec();
         let mut settings =
             constants.iter().map(|(name, value)| format!("{name} = {value}")).collect_vec();
-        for (number, id) in rule.numbered_instructions().into_iter().enumerate() {
+        for (number, id) in rule.numbered.iter().copied().enumerate() {
             let open = rule.node(id).instruction().map(Instruction::open_flags).unwrap_or_default();
             let set = encoding.flags_set(id, &values) & open;
             settings.extend(set.iter().map(|flag| format!("{flag}@{number}")));
@@ -194,7 +192,9 @@ pub(super) fn functions(encoding: &Encoding<'_>, model: &Assignment) -> Instance
             let Some(index) = index_of(call) else { continue };
             let instruction = &mut function.instructions[index];
             match instruction.ty.layout() {
-                Some(layout) => instruction.constraints.exclude(layout, ALL_CLASSES),
+                Some(layout) => {
+                    instruction.constraints.exclude(layout, pebble_analysis::Classes::ALL.mask())
+                }
                 None => instruction.constraints.ranges.push(vec![others]),
             }
         }

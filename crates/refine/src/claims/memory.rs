@@ -6,7 +6,7 @@ use itertools::Itertools;
 use pebble_bits::{Bits, Domain, Term};
 use pebble_interp::machine::{Action, Event, Sight};
 use pebble_interp::memory::{Node, NodeId, Place, Shape, Written};
-use pebble_interp::world::{Class, Reach};
+use pebble_interp::world::Reach;
 use pebble_solver::Exhausted;
 
 use super::{Fault, Judge, Kind};
@@ -95,8 +95,7 @@ impl Judge<'_, '_> {
         if old == new {
             return Ok(faults);
         }
-        let is_stack =
-            |id: u32| self.world.object(id).is_some_and(|object| object.class == Class::Stack);
+        let is_stack = |id: u32| self.world.is_stack(id);
         let leaked = [old, new].map(|memory| memory.leaked().collect::<BTreeSet<_>>());
         let compared: BTreeSet<u32> = leaked[0]
             .intersection(&leaked[1])

@@ -61,6 +61,13 @@ pub enum Kind {
     Unfinished,
 }
 
+impl Kind {
+    /// Whether a run in which it happens is a counterexample.
+    pub fn is_certain(&self) -> bool {
+        !matches!(self, Self::Unfounded(_) | Self::Unfinished)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub happens: Term,

@@ -9,7 +9,7 @@ use pebble_ir::{BlockId, Call, Exit, Function, Instruction, Kind, Operand};
 
 use super::splice::call_of;
 
-/// Whether it is a pad that every exception enters.
+/// Whether it is a pad that every exception enters, and that no search for a handler goes past.
 fn takes_all(pad: &Instruction) -> bool {
     pad.kind == Kind::Landing
         || call_of(pad)

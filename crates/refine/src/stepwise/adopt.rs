@@ -258,7 +258,7 @@ impl Prover<'_> {
     ) {
         let (function, index) = (machine.frame.function, machine.frame.index);
         let instruction = function.instructions.get(index);
-        if index >= machine.frame.entry_index(0) {
+        if index >= machine.frame.function.entry_site(0) {
             self.adopt_guard(machine, snapshot.guard);
         }
         let is_pure = instruction
@@ -345,7 +345,7 @@ impl Prover<'_> {
             // Between effects the two may well be out of step.
             let is_due = instruction.is_some()
                 || at.guard == snapshot.guard
-                    && (index >= machine.frame.entry_index(0)
+                    && (index >= machine.frame.function.entry_site(0)
                         || exits.is_some_and(|(new, _)| matches!(new.exit, Exit::Return(_))));
             self.adopt_state(
                 machine,

@@ -144,7 +144,7 @@ impl<'a> Plan<'a> {
         };
         let mut plan = Self {
             may_have_hoisted: risks(target, &new) < risks(source, &old),
-            users: if new.is_empty() { Vec::new() } else { crate::changes::users(target) },
+            users: if new.is_empty() { Vec::new() } else { target.users() },
             loops: old,
             numbers,
             leads,
@@ -174,10 +174,11 @@ impl<'a> Plan<'a> {
             .collect();
         for (order, body) in new.iter().enumerate().filter(|(_, body)| !body.has_side_entry) {
             let name = target.blocks[body.header].name.as_str();
-            let entries = [source, target]
-                .map(|function| function.instructions.len() + function.blocks.len());
-            let aligned =
-                || pair.alignment().source_of(entries[1] + body.header)?.checked_sub(entries[0]);
+            let aligned = || {
+                pair.alignment()
+                    .source_of(target.entry_site(body.header))?
+                    .checked_sub(source.entry_site(0))
+            };
             let named = exact.get(name).or_else(|| by_name.get(stem(name)?)).copied();
             let around = |block: BlockId| {
                 plan.loops
@@ -224,8 +225,7 @@ impl<'a> Plan<'a> {
                 old.items[..*lead].iter().all(|item| matches!(item, Item::Block(_)))
             });
             let phis = |function: &'a Function, body: &Loop| {
-                let all = &function.instructions[function.blocks[body.header].instructions.clone()];
-                all.iter().take_while(|own| own.is_phi()).collect_vec()
+                function.instructions[function.phis(body.header)].iter().collect_vec()
             };
             let (before, after) = (phis(source, old), phis(target, body));
             let is_new = |phi: &&&Instruction| {

@@ -54,7 +54,7 @@ impl Guide<Simplifier> for Stepper<'_, '_> {
     ) -> Result<(), Halt> {
         self.prover.budget.spend(1).or(Err(Halt::OutOfBudget))?;
         let index = machine.frame.index;
-        if index >= machine.frame.entry_index(0) && !self.is_probing {
+        if index >= machine.frame.function.entry_site(0) && !self.is_probing {
             machine.state.guard = self.prover.paths.canonical(machine.world, machine.state.guard);
         }
         if machine.side == Side::Target {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use pebble_bits::float::Layout;
 use pebble_bits::sample::{random_float, random_value};
 use pebble_bits::{Bits, Term};
-use pebble_interp::world::{Name, Object, Oracle, Part, Subject};
+use pebble_interp::world::{Answers, Name, Object, Oracle, Part, Subject};
 use pebble_ir::{Content, Exit, Operand};
 use rustc_hash::FxBuildHasher;
 
@@ -85,6 +85,13 @@ impl Inventor {
                 .unique()
                 .collect(),
         }
+    }
+
+    /// For the run with this seed.
+    pub fn answers(&self, seed: u64) -> Answers {
+        let inventor = Self { seed, ..self.clone() };
+        let invent = Rc::new(move |name: &_, at: Option<&_>| inventor.invent(name, at));
+        Answers { invent: Some(invent), ..Answers::default() }
     }
 
     pub fn rng(&self, key: impl std::hash::Hash) -> Rng {

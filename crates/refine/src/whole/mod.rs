@@ -10,6 +10,7 @@ mod query;
 mod random;
 mod reduce;
 mod report;
+pub mod specimen;
 mod walk;
 
 use std::rc::Rc;
@@ -252,11 +253,16 @@ pub fn smt2(
     inputs: Inputs,
     budget: &Budget,
 ) -> Result<String, String> {
+    crate::refusal([source, target]).map_or(Ok(()), Err)?;
     let (pair, terms) = (Pair::new(source, target, inputs), Simplifier::idle());
     let loops = pair.has_loops().then(|| "a loop has no one query".to_owned());
-    crate::refusal([source, target])
-        .or(loops)
+    let loose = || {
+        let (flag, _) = crate::fast_math::traced([source, target]).next()?;
+        Some(format!("a target with `{flag}` has no one query"))
+    };
+    loops
         .or_else(|| pair.bar_to_proof.as_ref().map(Open::to_string))
+        .or_else(loose)
         .map_or(Ok(()), Err)?;
     let plan = Plan { has_undef_inputs: inputs == Inputs::Any, ..Plan::exact(Unrolling::ONCE) };
     let query = Query::new(&terms, &pair, plan, Oracle::default(), budget)

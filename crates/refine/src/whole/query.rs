@@ -1,8 +1,11 @@
 //! Both functions, executed exactly, and all that could be wrong as one question.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use pebble_bits::{Domain, Term};
 use pebble_interp::machine::{self, Behavior, Guide, Halt, Machine, Moment, Unrolling};
+use pebble_interp::memory::Memory;
 use pebble_interp::world::{Oracle, Settings, Side, Site, Subject};
 use pebble_interp::{Lanes, Value};
 use pebble_ir::nest::Loop;
@@ -11,7 +14,7 @@ use pebble_solver::{Answer, Budget, Exhausted, Simplifier, solve_for_all};
 use rustc_hash::FxHashMap;
 
 use super::doubts::{doubts, excuse, excuse_integer_copies, may_be_reordered, may_not_be_fresh};
-use crate::claims::{Behaviors, Draws, Fault, Judge, Kind, Occasion, Picking, Tag, World};
+use crate::claims::{Behaviors, Draws, Fault, Judge, Occasion, Picking, Tag, World};
 use crate::pair::Pair;
 use crate::verdict::Open;
 
@@ -60,7 +63,13 @@ impl Plan {
 /// An instruction that ran.
 pub struct Step {
     pub at: Moment<Term>,
+    pub operands: Vec<Value<Term>>,
     pub value: Value<Term>,
+    /// What it leaves.
+    pub memory: Memory<Term>,
+    /// Its own among those of the [`Behavior`].
+    pub touches: Range<usize>,
+    pub events: Range<usize>,
 }
 
 /// A fault, and where in the target it is.
@@ -73,6 +82,8 @@ pub struct Query<'d> {
     pub world: World<'d>,
     pub behaviors: [Behavior<Term>; 2],
     pub steps: [Vec<Step>; 2],
+    /// What the source starts with.
+    pub memory: Memory<Term>,
     pub faults: Vec<Located>,
     /// The facts hold, and the source has no undefined behavior.
     pub premise: Term,
@@ -94,14 +105,20 @@ struct Conductor<'a> {
     budget: &'a Budget,
     draws: &'a mut Draws,
     steps: Option<Vec<Step>>,
+    /// The operands of the instruction that is running, and how many touches and events came before it.
+    begun: (Vec<Value<Term>>, usize, usize),
 }
 
 impl Guide<Simplifier> for Conductor<'_> {
     fn before(
         &mut self,
-        _: &mut Machine<'_, '_, Simplifier>,
+        machine: &mut Machine<'_, '_, Simplifier>,
         operands: &mut [Value<Term>],
     ) -> Result<(), Halt> {
+        if self.steps.is_some() {
+            let Behavior { touches, events, .. } = &machine.behavior;
+            self.begun = (operands.to_vec(), touches.len(), events.len());
+        }
         self.budget
             .spend(1 + operands.first().map_or(0, |operand| operand.len() as u64 / 2))
             .or(Err(Halt::OutOfBudget))
@@ -109,9 +126,16 @@ impl Guide<Simplifier> for Conductor<'_> {
 
     fn after(&mut self, machine: &mut Machine<'_, '_, Simplifier>) {
         if let Some(steps) = &mut self.steps {
+            // A phi has no call of `before`.
+            let now = (Vec::new(), machine.behavior.touches.len(), machine.behavior.events.len());
+            let (operands, touches, events) = std::mem::replace(&mut self.begun, now);
             steps.push(Step {
                 at: machine.moment(),
+                operands,
                 value: machine.frame.values[machine.frame.index].clone(),
+                memory: machine.state.memory.clone(),
+                touches: touches..machine.behavior.touches.len(),
+                events: events..machine.behavior.events.len(),
             });
         }
     }
@@ -168,6 +192,7 @@ impl<'d> Query<'d> {
                 budget,
                 draws: &mut draws,
                 steps: is_replay.then(Vec::new),
+                begun: Default::default(),
             };
             let mut machine = Machine::new(&mut world, functions[side as usize], side);
             if allocates {
@@ -175,11 +200,12 @@ impl<'d> Query<'d> {
             }
             machine.pass_unknowns(functions);
             Ok::<_, Halt>((
+                machine.state.memory.clone(),
                 machine.execute(&pair.nests[side as usize], &mut conductor)?,
                 conductor.steps.unwrap_or_default(),
             ))
         };
-        let ((source, source_steps), (target, target_steps)) =
+        let ((memory, source, source_steps), (_, target, target_steps)) =
             (execute(Side::Source)?, execute(Side::Target)?);
 
         let (mut once, mut guess) = (draws.picks.clone(), FxHashMap::default());
@@ -328,6 +354,7 @@ impl<'d> Query<'d> {
             behaviors: [source, target],
             steps: [source_steps, target_steps],
             varieties: varieties.into_iter().unique().collect(),
+            memory,
             world,
             faults,
             plain_premise,
@@ -359,13 +386,10 @@ impl<'d> Query<'d> {
     /// The faults that are certain to be such, and what a counterexample has to meet besides.
     pub fn certainties(&mut self) -> (Vec<Term>, Term) {
         let d = self.world.d;
-        let is_real = |located: &&Located| {
-            !matches!(located.fault.kind, Kind::Unfounded(_) | Kind::Unfinished)
-        };
         let faults = self
             .faults
             .iter()
-            .filter(is_real)
+            .filter(|located| located.fault.kind.is_certain())
             .map(|located| located.fault.happens)
             .unique()
             .collect();

@@ -1,9 +1,7 @@
 //! Looks for a counterexample by running both functions, which is quick and gets deeper than unrolling does.
 
-use std::rc::Rc;
-
 use pebble_interp::machine::Unrolling;
-use pebble_interp::world::{Answers, Oracle};
+use pebble_interp::world::Oracle;
 use pebble_solver::Budget;
 
 use super::found::Found;
@@ -29,12 +27,6 @@ pub fn search(pair: &Pair<'_>, budget: &Budget) -> Option<Found> {
     );
     budget.share(10 * work, |budget| {
         (0..runs).take_while(|_| !budget.is_exhausted()).find_map(|seed| {
-            let mut inventor = inventor.clone();
-            inventor.seed = seed;
-            let answers = Answers {
-                invent: Some(Rc::new(move |name, at| inventor.invent(name, at))),
-                ..Answers::default()
-            };
             // The first runs are kept short, since a loop that never ends tells nothing.
             let share = if seed % 8 == 7 {
                 work
@@ -45,7 +37,7 @@ pub fn search(pair: &Pair<'_>, budget: &Budget) -> Option<Found> {
                 run_and_reduce(
                     pair,
                     plan,
-                    Oracle { answers: Some(answers), ..oracle.clone() },
+                    Oracle { answers: Some(inventor.answers(seed)), ..oracle.clone() },
                     part,
                 )
             })

@@ -10,7 +10,6 @@ use pebble_interp::{Lane, Value};
 use pebble_ir::{Exit, Function, Type};
 
 use super::query::{Located, Query};
-use crate::changes::exit_at;
 use crate::claims::Kind;
 use crate::pair::Pair;
 use crate::{Counterexample, Reason, Trace};
@@ -36,15 +35,13 @@ pub fn counterexample(
     let (faults, functions) = (std::mem::take(&mut query.faults), pair.functions());
     let mut reporter = Reporter { functions, query, model, described: BTreeMap::new() };
     let is_shown = |located: &&Located| {
-        !matches!(located.fault.kind, Kind::Unfounded(_) | Kind::Unfinished)
-            && reporter.holds(located.fault.happens)
+        located.fault.kind.is_certain() && reporter.holds(located.fault.happens)
     };
     // After undefined behavior nothing else counts, unless it is seen before that.
     let position = |site: Site| {
         reporter.query.steps[1].iter().position(|step| step.at.site == site).unwrap_or(usize::MAX)
     };
-    let is_at_entry =
-        |site: Site| site.index >= functions[1].instructions.len() + 2 * functions[1].blocks.len();
+    let is_at_entry = |site: Site| site.index >= functions[1].parameter_site(0);
     let Located { site, fault } = faults
         .iter()
         .filter(is_shown)
@@ -63,7 +60,7 @@ pub fn counterexample(
         Kind::Input(index, lanes) => {
             let ty = match functions[1].instructions.get(site.index) {
                 Some(call) => call.operands.get(*index),
-                None => exit_at(functions[1], site.index).and_then(Exit::operand),
+                None => functions[1].exit_at(site.index).and_then(Exit::operand),
             };
             let ty = functions[1].type_of(ty?);
             let [old, new] = lanes.each_ref().map(|lanes| reporter.lanes_text(ty, lanes));
@@ -211,12 +208,15 @@ impl Reporter<'_, '_> {
         )
     }
 
-    fn text(&mut self, ty: &Type, value: &Value<Term>) -> String {
+    fn varies(&mut self, value: &Value<Term>) -> bool {
         let varies = self.query.world.may_vary(value);
-        match value
-            .origin
-            .filter(|_| self.holds(varies) && !value.iter().all(|lane| self.holds(lane.poison)))
-        {
+        value.origin.is_some()
+            && self.holds(varies)
+            && !value.iter().all(|lane| self.holds(lane.poison))
+    }
+
+    fn text(&mut self, ty: &Type, value: &Value<Term>) -> String {
+        match value.origin.filter(|_| self.varies(value)) {
             Some(id) if matches!(self.query.world.origin(id).making, Making::Derived(..)) => {
                 "depends on undef".to_owned()
             }
@@ -273,7 +273,7 @@ impl Reporter<'_, '_> {
                     lanes.iter().zip(ty.scalars()).map(|(lane, ty)| self.text(ty, lane)).join(", ")
                 ),
             };
-            undef.extend(text.contains("undef").then(|| parameter.name.clone()));
+            undef.extend(lanes.iter().any(|own| self.varies(own)).then(|| parameter.name.clone()));
             pointers.extend(
                 value
                     .first()

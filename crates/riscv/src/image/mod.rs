@@ -11,7 +11,7 @@ use object::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::isa::{Effect, Instruction};
+use crate::isa::{Effect, Instruction, Register};
 
 /// Between two sections of an object. Both halves of an address differ from one to the next.
 const GAP: u64 = 0x1_2345;
@@ -20,6 +20,8 @@ const HIGH_ADDRESS: u64 = 0x2a_d5a0_0000;
 const LOW_ADDRESS: u64 = 0x5a10_0000;
 /// For what another file defines.
 const ROOM_FOR_SYMBOL: u64 = 0x4_0140;
+
+const RIVAL_EXTENSIONS: [&str; 6] = ["zfinx", "zdinx", "zcmp", "zcmt", "xqccmp", "xwchc"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -59,6 +61,8 @@ pub struct Image {
     foreign: Range<u64>,
     /// How wide a floating-point argument may be to go into a floating-point register.
     pub(crate) float_bits: u32,
+    /// An extension that gives other meanings to the encodings of F and D.
+    rival_extension: Option<&'static str>,
 }
 
 /// Where each section and symbol of the file is put.
@@ -160,6 +164,15 @@ impl Image {
         let FileFlags::Elf { e_flags, .. } = file.flags() else {
             unreachable!("only ELF is parsed")
         };
+        if e_flags & elf::EF_RISCV_RVE != 0 {
+            return Err(Error::Architecture("riscv64 with the ABI lp64e".to_owned()));
+        }
+        let attributes =
+            file.section_by_name(".riscv.attributes").map(|own| own.data()).transpose()?;
+        let is_listed = |name: &&str| {
+            memchr::memmem::find(attributes.unwrap_or_default(), format!("_{name}").as_bytes())
+                .is_some()
+        };
         let layout = Layout::of(&file)?;
         let mut image = Self {
             sections: BTreeMap::new(),
@@ -167,12 +180,14 @@ impl Image {
             unrelocated: BTreeMap::new(),
             foreign: layout.foreign.values().min().map_or(0..0, |first| *first..layout.end + GAP),
             float_bits: [0, 32, 64, 128][(e_flags & elf::EF_RISCV_FLOAT_ABI) as usize >> 1],
+            rival_extension: RIVAL_EXTENSIONS.into_iter().find(is_listed),
         };
         for section in file.sections().filter(|own| own.size() > 0) {
             let Some(&start) = layout.sections.get(&section.index()) else { continue };
             let name = String::from_utf8_lossy(section.name_bytes()?).into_owned();
             // Only the loader writes to these.
-            let is_sealed = name.starts_with(".got") || name.starts_with(".data.rel.ro");
+            let is_sealed = matches!(&*name, ".got" | ".got.plt" | ".data.rel.ro")
+                || name.starts_with(".data.rel.ro.");
             let (is_writable, is_code) = (
                 has_flag(&section, elf::SHF_WRITE) && !is_sealed,
                 has_flag(&section, elf::SHF_EXECINSTR),
@@ -226,8 +241,27 @@ impl Image {
             .then_some(address..address.checked_add(size)?)
     }
 
+    /// Whether it has nothing at these addresses, of its own or of another file.
+    pub(crate) fn is_clear(&self, addresses: &Range<u64>) -> bool {
+        let last = self.sections.range(..addresses.end).next_back();
+        let mut taken = last
+            .map(|(start, own)| *start..start + own.size)
+            .into_iter()
+            .chain([self.foreign.clone()]);
+        taken.all(|own| own.end <= addresses.start || addresses.end <= own.start)
+    }
+
     pub(crate) fn is_foreign(&self, address: u64) -> bool {
         self.foreign.contains(&address)
+    }
+
+    /// Of the symbol, if the file defines it.
+    pub(crate) fn size_of(&self, name: &str) -> u64 {
+        self.symbol(name).map_or(0, |own| own.size)
+    }
+
+    pub(crate) fn is_stub(&self, address: u64) -> bool {
+        self.section_at(address).is_some_and(|own| own.name == ".plt")
     }
 
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
@@ -251,13 +285,17 @@ impl Image {
             .then(|| section.bytes.get((address - section.start) as usize).copied().unwrap_or(0))
     }
 
-    /// The number in these bytes, if the program cannot change them.
-    pub fn constant(&self, address: u64, bytes: u32) -> Option<u64> {
+    fn word(&self, address: u64, bytes: u32) -> Option<u64> {
         (0..u64::from(bytes)).rev().try_fold(0, |high, index| {
-            let address = address.checked_add(index)?;
-            self.section_at(address).filter(|own| !own.is_writable)?;
-            Some(high << 8 | u64::from(self.byte(address)?))
+            Some(high << 8 | u64::from(self.byte(address.checked_add(index)?)?))
         })
+    }
+
+    /// The number in these bytes, if the program cannot change them.
+    pub(crate) fn constant(&self, address: u64, bytes: u32) -> Option<u64> {
+        let is_fixed =
+            |index: u64| self.section_at(address + index).is_some_and(|own| !own.is_writable);
+        self.word(address, bytes).filter(|_| (0..bytes.into()).all(is_fixed))
     }
 
     /// An error says what has no model.
@@ -268,7 +306,13 @@ impl Image {
         if let Some(kind) = self.unrelocated.get(&address) {
             return Err(format!("the relocation of type {kind} at {address:#x}"));
         }
-        Instruction::decode(code, address).ok_or_else(|| {
+        let decoded = Instruction::decode(code, address);
+        let is_on_floats =
+            |own: Instruction| own.sources().chain(own.destination()).any(Register::is_float);
+        if let Some(name) = self.rival_extension.filter(|_| decoded.is_some_and(is_on_floats)) {
+            return Err(format!("the extension {name}, at {address:#x}"));
+        }
+        decoded.ok_or_else(|| {
             let bytes =
                 code.iter().take(if code.first().is_some_and(|low| low & 3 == 3) { 4 } else { 2 });
             format!(
@@ -281,7 +325,7 @@ impl Image {
     /// Where a call of `address` arrives: past a stub of the procedure linkage table, if it is one.
     pub(crate) fn callee(&self, address: u64) -> u64 {
         let through_stub = || {
-            self.section_at(address).filter(|own| own.name == ".plt")?;
+            self.is_stub(address).then_some(())?;
             let first = self.instruction(address).ok().filter(|own| own.row.name == "auipc")?;
             let second = self.instruction(first.next()).ok()?;
             let (

@@ -1,6 +1,7 @@
 //! Does what the linker and the loader would, after the RISC-V ELF psABI. Nothing is relaxed.
 
 use object::elf::*;
+use object::read::elf::SectionHeader;
 use object::{
     File, Object, ObjectKind, ObjectSection, ObjectSymbolTable, Relocation, RelocationFlags,
     RelocationTarget,
@@ -42,6 +43,8 @@ pub fn apply(image: &mut Image, file: &File<'_>, layout: &Layout) -> Result<(), 
     let dynamic = file.dynamic_relocations().into_iter().flatten();
     patches.extend(dynamic.map(|(place, own)| patch(place.wrapping_add(layout.bias), &own)));
 
+    patches.extend(packed(image, file, layout.bias)?);
+
     let (start, mut offsets) = ((layout.end + GAP).next_multiple_of(8), Vec::new());
     for patch in patches.iter_mut().filter(|own| own.kind == R_RISCV_GOT_HI20) {
         let slot = start + offsets.len() as u64;
@@ -74,6 +77,24 @@ pub fn apply(image: &mut Image, file: &File<'_>, layout: &Layout) -> Result<(), 
     Ok(())
 }
 
+/// The relative relocations whose addends are in their places.
+fn packed(image: &Image, file: &File<'_>, bias: u64) -> Result<Vec<Patch>, Error> {
+    const ANDROID: [u32; 3] = [0x6000_0001, 0x6000_0002, 0x6fff_ff00];
+    let File::Elf64(file) = file else { unreachable!("riscv64 has no other class") };
+    let mut patches = Vec::new();
+    for section in file.elf_section_table().iter() {
+        if ANDROID.contains(&section.sh_type(file.endian())) {
+            return Err(Error::Unusable("its relocations are packed for Android".to_owned()));
+        }
+        for offset in section.relr(file.endian(), file.data())?.into_iter().flatten() {
+            let place = offset.wrapping_add(bias);
+            let value = image.word(place, 8).map(|own| own.wrapping_add(bias));
+            patches.push(Patch { place, kind: R_RISCV_RELATIVE, value });
+        }
+    }
+    Ok(patches)
+}
+
 impl Image {
     /// `None` if it has no model, or does not fit.
     fn patch(
@@ -83,6 +104,10 @@ impl Image {
     ) -> Option<()> {
         if matches!(kind, R_RISCV_NONE | R_RISCV_RELAX | R_RISCV_ALIGN) {
             return Some(());
+        }
+        if kind == R_RISCV_COPY {
+            // Another file says what is there.
+            self.sections.range_mut(..=place).next_back()?.1.is_writable = true;
         }
         let value = value?;
         let distance = value.wrapping_sub(place) as i64;

@@ -63,6 +63,8 @@ impl Claims {
 pub struct Aliasing {
     /// The `alloca`s that share memory with another.
     pub shared: BTreeSet<usize>,
+    /// By block: whether a pointer of unknown origin may be to an `alloca` there.
+    pub may_have_used_alloca: Vec<bool>,
 }
 
 impl Aliasing {
@@ -92,7 +94,7 @@ impl Aliasing {
                 shared.extend([*first, *second]);
             }
         }
-        Ok(Self { shared })
+        Ok(Self { shared, may_have_used_alloca: after_use_of_alloca(function) })
     }
 
     pub fn origin<'f>(&self, function: &'f Function, mut pointer: &'f Operand) -> Origin {
@@ -136,6 +138,26 @@ impl Aliasing {
             }
         }
     }
+}
+
+fn after_use_of_alloca(function: &Function) -> Vec<bool> {
+    let is_alloca = |own: &Operand| {
+        own.as_instruction().is_some_and(
+            |own| matches!(function.instructions[own].kind, Kind::Allocate(own) if !own.is_on_heap),
+        )
+    };
+    let uses = function.instructions.iter().positions(|own| {
+        !matches!(own.kind, Kind::LifetimeStart | Kind::LifetimeEnd)
+            && own.operands.iter().any(is_alloca)
+    });
+    let (mut pending, mut reached) =
+        (uses.map(|own| function.block_of(own)).collect_vec(), vec![false; function.blocks.len()]);
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut reached[block], true) {
+            pending.extend(function.blocks[block].exit.successors());
+        }
+    }
+    reached
 }
 
 /// The pointer from which steps that cannot wrap lead to `pointer`, and how far they go at least.

@@ -9,6 +9,7 @@ use super::path::{Cut, Outcome, Path, Step, Waiting};
 use super::prover::Effort;
 use super::source_steps::leads_to;
 use super::{Context, Stop};
+use crate::abi::is_fixed;
 use crate::isa::{Effect, Register};
 
 /// Of each arm of what a `select` has become.
@@ -102,6 +103,7 @@ impl Path {
         let mut go = || {
             path.assume(c, condition)?;
             let Some(next) = next else { return Ok(()) };
+            path.vote_for_places(c);
             if !path.is_memory_in_step(c) {
                 return path.take(c, next);
             }
@@ -155,7 +157,9 @@ impl Path {
         let next = |address: &u64| {
             let own = c.code.get(*address)?;
             match own.effect {
-                Effect::Compute { to, .. } if to != Register::STACK => Some(own.instruction.next()),
+                Effect::Compute { to, .. } if to != Register::STACK && !is_fixed(to) => {
+                    Some(own.instruction.next())
+                }
                 Effect::Jump { link: Register::ZERO, base: Register::ZERO, offset } => {
                     Some(offset as u64)
                 }

@@ -1,30 +1,19 @@
-//! Jumps, calls and the return, with the calling convention.
+//! A call of the machine has to be the one at which the source waits.
 
 use itertools::Itertools;
 use pebble_bits::{Domain, Term};
 use pebble_interp::{Scalar, semantics};
-use pebble_ir::{Callee, Constraints, Exit, Instruction, Kind, Op, Passing, Type};
+use pebble_ir::{Instruction, Kind, Type};
 
 use super::aliasing::Origin;
-use super::frame::Location;
+use super::convention::at_entry;
 use super::path::{Outcome, Path, Step, Waiting};
-use super::prover::Name;
 use super::source::Value;
 use super::{Context, Stop, no_model};
-use crate::abi::{
-    Extension, GLOBAL_POINTER, Piece, Place, STACK_ALIGNMENT, Signature, is_preserved,
-    refuse_unusual,
-};
+use crate::Subject;
+use crate::abi::{Place, STACK_ALIGNMENT, Signature, is_preserved};
 use crate::isa::Register;
-
-/// What the compiler's runtime library does for a machine without the M extension.
-const RUNTIME: [(&str, Op); 5] = [
-    ("@__muldi3", Op::Mul),
-    ("@__udivdi3", Op::UDiv),
-    ("@__divdi3", Op::SDiv),
-    ("@__umoddi3", Op::URem),
-    ("@__moddi3", Op::SRem),
-];
+use crate::library::{self, RUNTIME};
 
 /// A call as the machine has to make it.
 struct Wanted {
@@ -37,169 +26,63 @@ struct Wanted {
     is_tail: bool,
 }
 
-/// What a register holds when the function is entered.
-pub fn at_entry(c: &Context<'_>, register: Register) -> Term {
-    match (register, c.subject.image.address_of(GLOBAL_POINTER)) {
-        (Register::STACK, _) => c.prover.stack(),
-        (Register::GLOBAL, Some(address)) => c.d.number(64, address as i64),
-        _ => c.prover.variable(Name::of_register(register), 64),
-    }
-}
-
-/// The functions of the C library that an instruction may be a call of.
-fn library_names(instruction: &Instruction) -> Option<&'static [&'static str]> {
-    Some(match instruction.kind {
-        Kind::Copy { may_overlap: false, .. } => &["@memcpy"],
-        Kind::Copy { .. } => &["@memmove"],
-        Kind::Fill(_) => &["@memset"],
-        Kind::CompareBytes { orders: true, .. } => &["@memcmp"],
-        Kind::CompareBytes { .. } => &["@bcmp", "@memcmp"],
-        Kind::Allocate(own) if own.is_zeroed => &["@calloc"],
-        Kind::Allocate(_) => &["@malloc"],
-        Kind::Free => &["@free"],
-        _ => return None,
-    })
-}
-
 impl Path {
-    pub fn jump(
-        &mut self,
-        c: &Context<'_>,
-        link: Register,
-        target: Term,
-        next: u64,
-        outcome: &mut Outcome,
-    ) -> Step {
-        let (known, code) = (c.d.known(&target).map(|own| own.low_word() & !1), &c.subject.code);
-        let is_self_call = known == Some(code.start) && matches!(self.waiting, Waiting::Call(_));
-        match (link, known) {
-            (Register::ZERO, Some(address))
-                if code.contains(&address) && !is_self_call && !self.has_read_table =>
-            {
-                self.address = address;
-                Ok(())
-            }
-            (Register::ZERO, _)
-                if self.has_read_table
-                    && known.is_none_or(|own| code.contains(&own))
-                    && self.waiting == Waiting::Branch =>
-            {
-                self.jump_by_table(c, target, outcome)
-            }
-            (Register::ZERO, _) if target == at_entry(c, Register::RETURN_ADDRESS) => {
-                self.leave(c, outcome)
-            }
-            (Register::ZERO, Some(address)) if code.contains(&address) && !is_self_call => {
-                (self.address, self.has_read_table) = (address, false);
-                Ok(())
-            }
-            (Register::ZERO | Register::RETURN_ADDRESS, _) => {
-                let target =
-                    known.map_or(target, |own| c.d.number(64, c.subject.image.callee(own) as i64));
-                self.call(c, target, (link != Register::ZERO).then_some(next), outcome)
-            }
-            _ => Err(no_model(format_args!("a call that links through {link}"))),
-        }
-    }
-
     fn wanted(&self, c: &Context<'_>, instruction: &Instruction) -> Step<Wanted> {
-        let (d, function, plain) = (c.d, c.subject.function, Constraints::default());
+        let (d, Subject { function, image, code, .. }) = (c.d, c.subject);
         let mut arguments: Vec<_> =
             instruction.operands.iter().map(|own| self.read_loosely(c, own)).try_collect()?;
-        let mut types =
-            instruction.operands.iter().map(|own| function.type_of(own).clone()).collect_vec();
-        let (mut result, mut constraints) =
-            (instruction.ty.clone(), &instruction.operand_constraints[..]);
-        let (mut passing, mut returned) =
-            (Passing::default(), constraints.iter().position(|own| own.returned));
-        let (callees, is_tail) = match (&instruction.kind, library_names(instruction)) {
-            (Kind::Call(call), _)
-                if call.callee.is_operand() && arguments.len() == constraints.len() + 1 =>
-            {
-                refuse_unusual(call.texts()).map_err(no_model)?;
-                (passing, _) = (call.passing.0, types.pop());
-                (arguments.pop().into_iter().flatten().collect(), call.is_tail)
+        let signature =
+            Signature::of_call(function, instruction, image.float_bits).map_err(no_model)?;
+        let mut returned = instruction.operand_constraints.iter().position(|own| own.returned);
+        match &instruction.kind {
+            Kind::Call(call) => {
+                let callees = arguments.pop().into_iter().flatten().collect();
+                return Ok(Wanted {
+                    callees,
+                    arguments,
+                    signature,
+                    returned,
+                    is_tail: call.is_tail,
+                });
             }
-            (kind, Some(names)) => {
-                if let Kind::CompareBytes { bytes, .. } = kind {
-                    arguments.push([Scalar::defined(d, d.number(64, *bytes as i64))].into());
-                    types.push(Type::Int(64));
-                } else if let Kind::Copy { .. } | Kind::Fill(_) = kind {
-                    let length = &mut arguments[2][0].bits;
-                    *length = d.resize(length, 64, false);
-                    (types[2], result, returned, constraints) =
-                        (Type::Int(64), types[0].clone(), Some(0), &[]);
-                }
-                let may_call = kind.access().is_none_or(|own| !own.is_inline.0);
-                let addresses = names
-                    .iter()
-                    .filter_map(|own| c.subject.image.address_of(own))
-                    .filter(|own| may_call && *own != c.subject.code.start);
-                (
-                    addresses.map(|own| Scalar::defined(d, d.number(64, own as i64))).collect(),
-                    kind.access().is_none_or(|own| own.is_tail),
-                )
+            Kind::CompareBytes { bytes, .. } => {
+                arguments.push([Scalar::defined(d, d.number(64, *bytes as i64))].into())
             }
-            _ => {
-                return Err(no_model(format_args!(
-                    "`{}` in machine code",
-                    function.instruction_text(instruction)
-                )));
+            Kind::Copy { .. } | Kind::Fill(_) => {
+                (arguments[2][0].bits, returned) =
+                    (d.resize(&arguments[2][0].bits, 64, false), Some(0))
             }
-        };
-        let described = types.iter().zip(constraints.iter().chain(std::iter::repeat(&plain)));
-        let signature = Signature::new(
-            described,
-            (&result, &instruction.constraints),
-            passing,
-            c.subject.image.float_bits,
-        )
-        .map_err(no_model)?;
-        Ok(Wanted { callees, arguments, signature, returned, is_tail })
-    }
-
-    fn expect_piece(
-        &self,
-        c: &Context<'_>,
-        value: &Value,
-        piece: &Piece,
-        what: impl std::fmt::Display,
-    ) -> Step {
-        let (d, lane) = (c.d, value[piece.lane]);
-        let is_whole = piece.extension != Extension::Any;
-        let (location, width) = match piece.place {
-            Place::Register(register) => {
-                (Location::Register(register), if is_whole { 64 } else { piece.bits })
-            }
-            Place::Stack(offset) if is_whole => {
-                (Location::Slot(self.stack_offset(c)? + offset, 8), 64)
-            }
-            Place::Stack(offset) => {
-                (Location::Slot(self.stack_offset(c)? + offset, piece.bits.div_ceil(8)), piece.bits)
-            }
-        };
-        match self.frame.get(d, location).map(|own| d.extract(&own, 0, width)) {
-            Some(found) => {
-                let bits =
-                    piece.extension.of(d, &d.extract(&lane.bits, piece.low, piece.bits), &found);
-                self.expect(c, Scalar { bits, ..lane }, found, what)
-            }
-            None if d.is(&lane.poison, true) => Ok(()),
-            None => Err(self.fail(c, d.bool(false), what)),
+            _ => {}
         }
+        let access = instruction.kind.access();
+        let may_call = access.is_none_or(|own| !own.is_inline.0);
+        let addresses = library::names(instruction).iter().filter_map(|own| image.address_of(own));
+        let addresses = addresses.filter(|own| may_call && *own != code.start);
+        let callees = addresses.map(|own| Scalar::defined(d, d.number(64, own as i64))).collect();
+        Ok(Wanted {
+            callees,
+            arguments,
+            signature,
+            returned,
+            is_tail: access.is_none_or(|own| own.is_tail),
+        })
     }
 
     /// Leaves in the registers what a callee may.
     fn clobber(&mut self, c: &Context<'_>) {
-        for register in Register::all().filter(|own| !is_preserved(*own)) {
-            let anything = self.fresh(c, 64);
-            self.frame.set_register(register, anything);
+        for register in Register::all() {
+            let before = self.frame.register(register);
+            let is_kept = is_preserved(c.d, register, &before, c.subject.image.float_bits);
+            if !c.d.is(&is_kept, true) {
+                let anything = self.fresh(c, 64);
+                self.frame.set_register(register, c.d.choose(&is_kept, &before, &anything));
+            }
         }
     }
 
     /// Whether the call is one of the [`RUNTIME`], which is then done.
     fn call_runtime(&mut self, c: &Context<'_>, target: Term) -> Step<bool> {
-        let is_it = |(name, _): &&(&str, Op)| {
+        let is_it = |(name, _): &&(&str, _)| {
             let is_target = |own: u64| c.d.number(64, own as i64) == target;
             // One that the module names is a function like any other.
             c.subject.image.address_of(name).is_some_and(is_target)
@@ -217,7 +100,7 @@ impl Path {
     }
 
     /// Without an address to come back to, it is a tail call.
-    fn call(
+    pub fn call(
         &mut self,
         c: &Context<'_>,
         target: Term,
@@ -273,14 +156,7 @@ impl Path {
         }
         match back {
             Some(address) => self.address = address,
-            // The callee has returned in its place.
-            None => loop {
-                if self.waiting == Waiting::Return {
-                    return self.leave(c, outcome);
-                } else if !self.catch_up(c)? {
-                    return Err(self.fail(c, never, "that the source returns after this call"));
-                }
-            },
+            None => return self.leave_after_call(c, outcome),
         }
         Ok(())
     }
@@ -337,65 +213,5 @@ impl Path {
             result.into_iter().take(instruction.ty.scalar_count() as usize).collect(),
         )?;
         self.resume(c, index + 1)
-    }
-
-    /// With `is_last`, the function's own objects are gone.
-    fn expect_stores(&self, c: &Context<'_>, is_last: bool) -> Step {
-        if self.awaited().is_some() {
-            return Err(self.fail(
-                c,
-                c.d.bool(false),
-                "that it has made all the source's volatile accesses",
-            ));
-        }
-        match self
-            .due_stores(c)
-            .all(|own| is_last && matches!(own.claims.origin, Origin::Alloca(_)))
-        {
-            true => Ok(()),
-            false => Err(self.fail(c, c.d.bool(false), "that it has done all the source's stores")),
-        }
-    }
-
-    fn expect_restored(&self, c: &Context<'_>) -> Step {
-        Register::all().filter(|own| is_preserved(*own)).try_for_each(|own| {
-            self.expect(
-                c,
-                Scalar::defined(c.d, at_entry(c, own)),
-                self.frame.register(own),
-                format_args!("that {own} is restored"),
-            )
-        })
-    }
-
-    fn leave(&mut self, c: &Context<'_>, outcome: &mut Outcome) -> Step {
-        let (Waiting::Return, Exit::Return(result)) =
-            (self.waiting, &c.subject.function.blocks[self.block].exit)
-        else {
-            return self.urge(c, outcome, "come to its end");
-        };
-        if let Some(result) = result {
-            let value = c
-                .source
-                .constrained(self.read_loosely(c, result)?, &c.subject.function.result_constraints);
-            c.subject.signature.result.iter().try_for_each(|piece| {
-                self.expect_piece(c, &value, piece, "that it returns the source's value")
-            })?;
-        }
-        self.expect_restored(c)?;
-        self.expect_stores(c, true)?;
-        Err(Stop::Done)
-    }
-
-    pub fn trap(&mut self, c: &Context<'_>, outcome: &mut Outcome) -> Step {
-        let is_trap = |index: usize| matches!(&c.subject.function.instructions[index].kind, Kind::Call(call) if call.callee == Callee::Signal && call.promises.no_return);
-        let is_illegal =
-            c.code.get(self.address).is_some_and(|own| own.instruction.row.name == "unimp");
-        match self.waiting {
-            Waiting::Call(index) if is_trap(index) && is_illegal => {
-                self.expect_stores(c, true).and(Err(Stop::Done))
-            }
-            _ => self.urge(c, outcome, "this trap"),
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::Subject;
-use crate::abi::is_preserved;
+use crate::abi::is_saved;
 use crate::isa::{Effect, Instruction, Register};
 
 pub struct Decoded {
@@ -38,7 +38,7 @@ impl Code {
 
     /// Gives whether anything has changed.
     fn spread_liveness(&mut self) -> bool {
-        let preserved = set(Register::all().filter(|own| is_preserved(*own)));
+        let preserved = set(Register::all().filter(|own| is_saved(*own)));
         let arguments = set((10..18).chain(28..32).chain(42..50).map(Register));
         let at_return = preserved | set([1, 10, 11, 42, 43].map(Register));
         // A table may lead anywhere, and a jump out of the function is a call.

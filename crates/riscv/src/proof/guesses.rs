@@ -196,22 +196,21 @@ pub fn new_phis(c: &Context<'_>, path: &Path) -> Vec<(usize, Term, Term)> {
     path.changed.iter().filter_map(phi).sorted().collect()
 }
 
-/// That a place goes in step with a phi, from what both are on the `first` way to a cut and on a `second`.
+/// That a place goes in step with a phi, from what both are on the way to a cut that is being restated and on a `second`.
 pub fn counters(
     c: &Context<'_>,
     location: Location,
-    first: &Arrival,
+    restating: &mut Restating<'_, '_>,
     second: &Arrival,
 ) -> Vec<Content> {
-    let (d, mut contents) = (c.d, Vec::new());
+    let (d, first, mut contents) = (c.d, restating.path, Vec::new());
     let (Some(before), Some(after)) =
-        (first.path.frame.get(d, location), second.path.frame.get(d, location))
+        (first.frame.get(d, location), second.path.frame.get(d, location))
     else {
         return contents;
     };
-    let mut restating = Restating::new(c, &first.path, false);
     for (width, (_, phi, start)) in
-        [location.width(), 32].into_iter().dedup().cartesian_product(new_phis(c, &first.path))
+        [location.width(), 32].into_iter().dedup().cartesian_product(new_phis(c, first))
     {
         let mut guess = || {
             let (next, _) = *second

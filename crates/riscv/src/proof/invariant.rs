@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use super::access::{Access, Place, Role};
-use super::calls::at_entry;
+use super::convention::at_entry;
 use super::frame::{Frame, Location};
 use super::path::{Cut, Path, Step, Waiting};
 use super::prover::{Effort, Name};

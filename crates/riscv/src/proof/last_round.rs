@@ -26,9 +26,9 @@ fn last_count(c: &Context<'_>, id: BlockId) -> Option<(Term, Term)> {
     (stays == id && leaves != id && is_quiet).then_some(())?;
     let bits = |own: &Operand| Some(c.source.operand(own).ok()?.first()?.bits);
     let (tested, limit) = (bits(&test.operands[0])?, bits(&test.operands[1])?);
-    let phis =
-        block.instructions.clone().take_while(|index| function.instructions[*index].is_phi());
-    phis.filter(|index| function.instructions[*index].ty == *function.type_of(&test.operands[0]))
+    function
+        .phis(id)
+        .filter(|index| function.instructions[*index].ty == *function.type_of(&test.operands[0]))
         .find_map(|index| {
             let counter = c.source.values[index][0].bits;
             // An odd step comes to every value.

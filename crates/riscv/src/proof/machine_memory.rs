@@ -5,13 +5,18 @@ use pebble_bits::{Bits, Domain, Term};
 use pebble_interp::Scalar;
 
 use super::access::{Access, Place, Role, joined};
-use super::aliasing::Claims;
+use super::aliasing::{Claims, Origin};
 use super::frame::Location;
 use super::path::{Outcome, Path, Step, Waiting};
 use super::prover::{Effort, Name};
 use super::{Context, Stop};
 
 const MAX_TABLE_ENTRIES: usize = 512;
+
+fn constant(c: &Context<'_>, address: u64, bytes: u32) -> Option<Term> {
+    let value = c.subject.globals.constant(c.subject.image, address, bytes)?;
+    Some(c.d.constant(Bits::new(8 * bytes, value)))
+}
 
 impl Path {
     /// Where it is in the part of the frame that only the machine knows, if it is.
@@ -28,6 +33,26 @@ impl Path {
         Ok(is_private.then_some(Location::Slot(place.offset, place.bytes)))
     }
 
+    /// Whether the source's access at `place` may be to an `alloca` that a signal could overwrite.
+    fn may_lie_below_stack(&self, c: &Context<'_>, place: Place) -> Step<bool> {
+        let stack = self.stack_offset(c)?;
+        let may_be_alloca = |own: &Access| match own.claims.origin {
+            Origin::Alloca(_) => true,
+            Origin::Unknown => c.source.aliasing.may_have_used_alloca[self.block],
+            _ => false,
+        };
+        Ok(match place.base == c.prover.stack() {
+            true => place.offset < stack,
+            false => {
+                c.placement.allocas().any(|(_, own)| own.start < stack)
+                    && self
+                        .accesses
+                        .iter()
+                        .any(|own| own.place.base == place.base && may_be_alloca(own))
+            }
+        })
+    }
+
     /// Gives `attempt` each way to write `place` like an access of the source, until it succeeds.
     fn relocated<T>(
         &mut self,
@@ -35,6 +60,12 @@ impl Path {
         place: Place,
         mut attempt: impl FnMut(&mut Self, Place) -> Step<Option<T>>,
     ) -> Step<Option<T>> {
+        let mut attempt = |path: &mut Self, there: Place| match attempt(path, there)? {
+            Some(_) if path.may_lie_below_stack(c, there)? => {
+                Err(path.fail(c, c.d.bool(false), "that the stack pointer keeps the frame safe"))
+            }
+            found => Ok(found),
+        };
         if let Some(found) = attempt(self, place)? {
             return Ok(Some(found));
         }
@@ -119,10 +150,8 @@ impl Path {
 
     /// Whether it can be read whatever the source does.
     fn is_always_readable(&self, c: &Context<'_>, place: Place) -> bool {
-        let mut accesses =
-            c.subject.function.instructions.iter().filter_map(|own| own.kind.access());
         match c.prover.name(place.base) {
-            _ if accesses.any(|own| own.is_volatile) => false,
+            _ if c.source.has_volatile => false,
             Some(Name::Parameter(index, 0)) => {
                 let bytes = c.subject.function.parameters[index].constraints.dereferenceable;
                 u64::try_from(place.offset)
@@ -137,16 +166,14 @@ impl Path {
 
     /// A load from a table that the compiler has made, at each address that it may have.
     fn table_entry(&mut self, c: &Context<'_>, place: Place) -> Option<Term> {
-        let (d, address, image) = (c.d, place.address(c), c.subject.image);
+        let (d, address) = (c.d, place.address(c));
         let example = c
             .prover
             .value(address, &*c.prover.model(&self.facts, d.bool(true), &[address])?)
             .low_word();
-        image.constant(example, place.bytes).filter(|_| !c.subject.globals.contain(example, 1))?;
+        constant(c, example, place.bytes).filter(|_| !c.subject.globals.contain(example, 1))?;
         let mut entries = c.prover.values(&self.facts, address, MAX_TABLE_ENTRIES)?.into_iter();
-        let entry = |at: u64| {
-            Some(d.constant(Bits::new(8 * place.bytes, image.constant(at, place.bytes)?)))
-        };
+        let entry = |at: u64| constant(c, at, place.bytes);
         let first = entry(entries.next()?)?;
         self.has_read_table = true;
         entries.try_fold(first, |others, at| {
@@ -172,13 +199,12 @@ impl Path {
                 Some(joined(c, bytes.collect::<Option<Vec<_>>>()?))
             }))
         };
-        let constant = || {
-            c.subject
-                .image
-                .constant(d.known(&address)?.low_word(), bytes)
-                .map(|own| d.constant(Bits::new(8 * bytes, own)))
+        let is_stored = |own: &Access| {
+            matches!(own.role, Role::Store(_))
+                && place.each_byte().any(|byte| own.place.index_of(byte).is_some())
         };
-        if let Some(constant) = constant() {
+        let constant = d.known(&address).and_then(|own| constant(c, own.low_word(), bytes));
+        if let Some(constant) = constant.filter(|_| !self.accesses.iter().any(is_stored)) {
             // The source may have read the same, where the IR does not tell its content.
             if let Some(same) = listed(self, place)? {
                 self.assume(c, d.eq(&same, &constant))?;
@@ -243,10 +269,12 @@ impl Path {
             let bits =
                 c.d.extract(&own.value.bits, within.wrapping_mul(8).wrapping_add(done), width);
             done += width;
-            (
-                Scalar { bits, poison: c.d.or(&own.value.poison, &c.d.bool(own.is_loose)) },
-                c.d.extract(&value, done - width, width),
-            )
+            // Loads have been let past a silent store.
+            let is_free = c.d.and(
+                &c.d.or(&own.value.poison, &c.d.bool(own.is_loose)),
+                &c.d.bool(own.silent == 0),
+            );
+            (Scalar { bits, poison: is_free }, c.d.extract(&value, done - width, width))
         };
         stores.chunk_by(PartialEq::eq).map(part).collect()
     }
@@ -317,7 +345,7 @@ impl Path {
         if let Some(slot) = self.slot(c, place)? {
             self.frame.set(slot, value);
             // A volatile store holds all else up, so the votes for its place cannot wait.
-            self.awaited().inspect(|_| self.due_stores(c).for_each(drop));
+            self.awaited().inspect(|_| self.vote_for_places(c));
             return Ok(true);
         }
         match self.relocated(c, place, |path, there| path.perform(c, there, value))? {

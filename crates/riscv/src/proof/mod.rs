@@ -10,9 +10,11 @@ mod aliasing;
 mod branches;
 mod calls;
 mod code;
+mod convention;
 mod frame;
 mod guesses;
 mod invariant;
+mod jumps;
 mod last_round;
 mod machine_memory;
 mod path;
@@ -24,7 +26,7 @@ mod source_memory;
 mod source_steps;
 
 use code::Code;
-use pebble_bits::Bits;
+use pebble_refine::specimen::Suspicion;
 use pebble_solver::Budget;
 use placement::Placement;
 use prover::Prover;
@@ -34,12 +36,12 @@ use crate::{Subject, Words};
 
 /// Each but the last has learned where some object is.
 const MAX_RUNS: usize = 60;
+const OUT_OF_BUDGET: &str = "the solver ran out of time or memory";
 
 #[derive(Clone, Default)]
 pub struct Failure {
     pub reason: String,
-    /// For each parameter, a value with which it may show.
-    pub arguments: Vec<Option<Bits>>,
+    pub suspicion: Suspicion,
 }
 
 /// Why a path does not go on.
@@ -53,7 +55,7 @@ enum Stop {
 
 impl From<String> for Stop {
     fn from(reason: String) -> Self {
-        Self::Failed(Failure { reason, arguments: Vec::new() })
+        Self::Failed(Failure { reason, ..Failure::default() })
     }
 }
 
@@ -82,10 +84,7 @@ pub fn prove(subject: &Subject<'_>, budget: &Budget) -> Result<(), Failure> {
         };
         match run(&placement) {
             _ if budget.is_exhausted() => {
-                return Err(Failure {
-                    reason: "the solver ran out of time or memory".to_owned(),
-                    ..Failure::default()
-                });
+                return Err(Failure { reason: OUT_OF_BUDGET.to_owned(), ..Failure::default() });
             }
             Err(Stop::Learned) => placement.settle(),
             Err(Stop::Failed(failure)) if !placement.guess(code) => return Err(failure),

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use pebble_bits::{Domain, Term};
 use pebble_interp::Scalar;
 use pebble_ir::BlockId;
+use pebble_refine::specimen::Suspicion;
 use rustc_hash::FxHashMap;
 
 use super::access::Access;
@@ -13,6 +14,7 @@ use super::frame::Frame;
 use super::prover::{Effort, Name};
 use super::source::Value;
 use super::{Context, Failure, Stop, no_model};
+use crate::abi::is_fixed;
 use crate::isa::{Computation, Effect, Register};
 
 /// Of the machine, on all ways from one cut.
@@ -126,7 +128,7 @@ impl Path {
         let arguments = variables.iter().map(|own| model.as_ref()?.get(own).cloned()).collect();
         Stop::Failed(Failure {
             reason: format!("not shown at {}: {what}", self.place(c)),
-            arguments,
+            suspicion: Suspicion { arguments, block: Some(self.block) },
         })
     }
 
@@ -171,6 +173,13 @@ impl Path {
 
     /// A signal may overwrite what is below the stack pointer.
     fn write(&mut self, c: &Context<'_>, register: Register, value: Term) -> Step {
+        if is_fixed(register) {
+            return Err(self.fail(
+                c,
+                c.d.bool(false),
+                format_args!("that it leaves {register} alone"),
+            ));
+        }
         let before = (register == Register::STACK).then(|| self.stack_offset(c)).transpose()?;
         self.frame.set_register(register, value);
         let Some(before) = before else { return Ok(()) };

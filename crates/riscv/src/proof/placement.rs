@@ -72,10 +72,8 @@ impl<'f> Placement<'f> {
         });
         let mut named = Vec::new();
         function.operands().for_each(|own| globals_in(own, &mut named));
-        // Only a constant is known by its content, and is as good as any other with that.
-        let is_sought = |name: &&Arc<str>| {
-            globals.get(name).is_some_and(|own| own.address.is_none() && !own.content.is_empty())
-        };
+        let is_sought =
+            |name: &&Arc<str>| globals.get(name).is_some_and(|own| own.is_known_by_content());
         let unnamed = named.into_iter().unique().filter(is_sought).map(|name| {
             let own = &function.module.0.globals[name];
             Placed {

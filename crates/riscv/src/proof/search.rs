@@ -10,7 +10,7 @@ use super::frame::Location;
 use super::guesses::{self, Restating};
 use super::invariant::{Arrival, Content, Invariant};
 use super::path::{Cut, Path, Step};
-use super::{Context, Failure, Stop};
+use super::{Context, Failure, OUT_OF_BUDGET, Stop};
 use crate::isa::Register;
 
 /// Of the other arrivals with which one is compared.
@@ -134,8 +134,8 @@ impl Node {
             if places.is_empty() {
                 continue;
             }
-            let [mut restating, mut lasting] =
-                [true, false].map(|has_phis| Restating::new(c, &arrival.path, has_phis));
+            let (mut restating, mut lasting) = (None, None);
+            let new = |has_phis| move || Restating::new(c, &arrival.path, has_phis);
             let others = self
                 .arrivals
                 .iter()
@@ -144,11 +144,22 @@ impl Node {
                 .take(MAX_PARTNERS);
             for (location, found) in places {
                 let guesses = match round {
-                    Round::Plain => [restating.plain(found), lasting.plain(found)].concat(),
-                    Round::Alike => restating.alike(found),
+                    Round::Plain => [
+                        restating.get_or_insert_with(new(true)).plain(found),
+                        lasting.get_or_insert_with(new(false)).plain(found),
+                    ]
+                    .concat(),
+                    Round::Alike => restating.get_or_insert_with(new(true)).alike(found),
                     Round::Counters => others
                         .clone()
-                        .flat_map(|(_, other)| guesses::counters(c, location, arrival, other))
+                        .flat_map(|(_, other)| {
+                            guesses::counters(
+                                c,
+                                location,
+                                lasting.get_or_insert_with(new(false)),
+                                other,
+                            )
+                        })
                         .collect(),
                 };
                 contents.extend(guesses.into_iter().map(|own| (location, own)));
@@ -171,7 +182,7 @@ pub fn run(c: &Context<'_>) -> Step {
     // In the source's order, so that the ways into a block come before those out of it.
     let mut pending = BTreeSet::from([(None::<Cut>, 0)]);
     while let Some((cut, number)) = pending.pop_first() {
-        c.prover.budget.spend(1).or(Err(Stop::Learned))?;
+        c.prover.budget.spend(1).or(Err(Stop::from(OUT_OF_BUDGET.to_owned())))?;
         let node = &mut nodes[number];
         let start = match cut {
             None => Path::at_entry(c),

@@ -24,6 +24,7 @@ pub struct Source<'a> {
     placement: &'a Placement<'a>,
     pub meaning: RefCell<Meaning<'a, Words>>,
     pub aliasing: Aliasing,
+    pub has_volatile: bool,
     parameters: Vec<Value>,
     /// By instruction.
     pub values: Vec<Value>,
@@ -62,6 +63,11 @@ impl<'a> Source<'a> {
             placement,
             meaning,
             aliasing,
+            has_volatile: function
+                .instructions
+                .iter()
+                .filter_map(|own| own.kind.access())
+                .any(|own| own.is_volatile),
             parameters: Vec::new(),
             values: Vec::new(),
         };

@@ -259,21 +259,27 @@ impl Path {
         self.accesses.iter().position(|own| own.is_awaited)
     }
 
-    /// One to an object that has no place yet is let pass. Slots that hold its value vote for a place.
+    fn unfinished_stores(&self) -> impl Iterator<Item = &Access> {
+        self.accesses.iter().filter(|own| own.unwritten() & !own.silent != 0)
+    }
+
+    /// One to an object that has no place yet is let pass.
     pub fn due_stores(&self, c: &Context<'_>) -> impl Iterator<Item = &Access> {
-        self.accesses.iter().filter(|own| own.unwritten() & !own.silent != 0).filter(|own| {
-            let Some((object, within)) = c.placement.far(own.place.offset) else { return true };
-            for (location, _) in self
-                .frame
-                .contents()
-                .filter(|(_, value)| c.prover.look_alike(*value, own.value.bits))
-            {
-                if let Location::Slot(offset, _) = location {
+        self.unfinished_stores().filter(|own| c.placement.far(own.place.offset).is_none())
+    }
+
+    /// A slot that holds what the source stores to such an object may be its place.
+    pub fn vote_for_places(&self, c: &Context<'_>) {
+        for own in self.unfinished_stores() {
+            let Some((object, within)) = c.placement.far(own.place.offset) else { continue };
+            for (location, value) in self.frame.contents() {
+                if let Location::Slot(offset, _) = location
+                    && c.prover.look_alike(value, own.value.bits)
+                {
                     c.placement.vote(object, offset - within);
                 }
             }
-            false
-        })
+        }
     }
 
     /// The source's loads whose value is still in memory, at the address that their operand now has.

@@ -37,8 +37,16 @@ impl Path {
 
     pub fn is_anything(&self, c: &Context<'_>, operand: &Operand) -> bool {
         let is_such_a_phi = |index: usize| {
-            c.subject.function.instructions[index].is_phi()
-                && c.source.values[index].iter().all(|own| self.anything.contains(&own.bits))
+            let own = &c.subject.function.instructions[index];
+            match only_input(own) {
+                Some(input) => self.is_anything(c, input),
+                None => {
+                    own.is_phi()
+                        && c.source.values[index]
+                            .iter()
+                            .all(|own| self.anything.contains(&own.bits))
+                }
+            }
         };
         is_anything(operand) || operand.as_instruction().is_some_and(is_such_a_phi)
     }
@@ -87,11 +95,8 @@ impl Path {
     pub fn enter(&mut self, c: &Context<'_>, mut next: BlockId) -> Step {
         let function = c.subject.function;
         for _ in 0..MAX_JUMPS {
-            let phis = function.blocks[next]
-                .instructions
-                .clone()
-                .take_while(|index| function.instructions[*index].is_phi());
-            let inputs = phis.map(|index| (index, function.incoming(index, self.block)));
+            let inputs =
+                function.phis(next).map(|index| (index, function.incoming(index, self.block)));
             let values: Vec<_> = inputs
                 .map(|(index, own)| {
                     self.read(c, own).map(|value| (index, value, self.is_anything(c, own)))
@@ -184,6 +189,15 @@ impl Path {
                         };
                         Ok(d.not(&d.any(dividends.iter().zip(&divisors).filter_map(traps))))
                     })?;
+                }
+                if instruction.is_freeze() {
+                    // From now on the choice stands.
+                    for lane in c.source.operand(&operands[0])? {
+                        c.prover
+                            .support(lane.bits)
+                            .iter()
+                            .for_each(|own| _ = self.anything.remove(own));
+                    }
                 }
                 let values: Vec<_> = operands.iter().map(|own| self.read(c, own)).try_collect()?;
                 self.values.insert(index, c.source.compute(instruction, &values));

@@ -110,6 +110,7 @@ impl<'r, 's> Resolver<'r, 's> {
         resolver.sized.retain(|id| !families[resolver.nodes[id.index()].width.index()].is_opaque());
         let rule = Rule {
             spread,
+            numbered: resolver.instructions,
             exposes_instructions: structure::exposes_instructions(
                 &resolver.nodes,
                 root,

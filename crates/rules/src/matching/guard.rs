@@ -25,10 +25,6 @@ impl GrowingGuard {
             let Width::Fixed(bits) = rule.widths[rule.node(*id).width.index()] else { return None };
             Some(Self::Width(registers[id.index()], bits.to_native()))
         });
-        let demands = match &rule.condition {
-            Condition::All(parts) => parts.as_slice(),
-            only => std::slice::from_ref(only),
-        };
         let implied = |demand: &Condition| match demand {
             Condition::IsConstant { node, expected: false } => {
                 Some(Self::NotConstant(registers[node.index()]))
@@ -39,7 +35,7 @@ impl GrowingGuard {
             },
             _ => None,
         };
-        sized.or_else(|| demands.iter().find_map(implied)).unwrap_or(Self::Open)
+        sized.or_else(|| rule.demands().iter().find_map(implied)).unwrap_or(Self::Open)
     }
 }
 

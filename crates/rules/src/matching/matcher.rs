@@ -1,5 +1,5 @@
 //! Walks the decision tree. Its buffers are kept, so a match allocates nothing, unless a constant is
-//! wider than 64 bits.
+//! of floating point or wider than 64 bits.
 
 use std::cell::Cell;
 

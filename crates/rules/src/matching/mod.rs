@@ -14,5 +14,5 @@ pub(crate) mod tree;
 pub use matcher::{Lack, Match, Matcher, Outcome};
 pub use miss::{Distance, Miss, may_miss};
 pub use order::{is_swapped, swap_sets};
-pub use plan::{MAX_STEPS, Step};
+pub use plan::Step;
 pub use subject::Subject;

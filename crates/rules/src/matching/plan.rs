@@ -11,9 +11,6 @@ use super::matched::Matched;
 use crate::evaluate::{Bindings, Evaluation, holds};
 use crate::rule::{Instruction, Kind, MAX_RESULT_NODES, NodeId, is_idle_cast};
 
-/// Each node of a result, and the values that it takes from the pattern.
-pub const MAX_STEPS: usize = 4 * MAX_RESULT_NODES + 1;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step<V> {
     Existing {

@@ -306,7 +306,7 @@ impl<'b> Facts<'b> {
         Ok(power)
     }
 
-    /// By variable, how far each is from being a whole number in the solution at hand: the largest below it.
+    /// For each monomial that is no whole number in the solution at hand, the largest below it.
     pub fn fractions(&self) -> FxHashMap<Monomial, IBig> {
         let fraction = |monomial: &Monomial| {
             let (numerator, denominator) =

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use pebble_prove::cache::digest;
 use rustc_hash::FxHashMap;
 
+const DIGEST_LENGTH: usize = 64;
+
 pub struct Journal {
     entries: FxHashMap<String, String>,
     file: File,
@@ -21,6 +23,15 @@ impl Journal {
         let (mut file, mut bytes) =
             (OpenOptions::new().read(true).append(true).create(true).open(path)?, Vec::new());
         file.read_to_end(&mut bytes)?;
+        let starts_with_digest = |line: &[u8]| {
+            line.iter().take(DIGEST_LENGTH).filter(|own| own.is_ascii_hexdigit()).count()
+                == DIGEST_LENGTH
+        };
+        if !bytes.iter().all(u8::is_ascii_hexdigit)
+            && !bytes.split(|own| *own == b'\n').any(starts_with_digest)
+        {
+            return Err(std::io::Error::other("it is some other file than a cache of the miner"));
+        }
         if bytes.last().is_some_and(|last| *last != b'\n') {
             file.write_all(b"\n")?;
         }

@@ -15,8 +15,9 @@ pub fn rule_file(finds: &[Find], place: impl Fn(&Site) -> String) -> String {
     let mut taken = BTreeSet::new();
     let entry = |(find, rule): (&Find, &Rule)| {
         let ops = rule
-            .numbered_instructions()
-            .into_iter()
+            .numbered
+            .iter()
+            .copied()
             .filter_map(|id| rule.node(id).instruction())
             .map(|instruction| instruction.op.name())
             .join("-");

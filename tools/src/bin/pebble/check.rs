@@ -1,6 +1,7 @@
 //! `pebble check`.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::bail;
@@ -9,6 +10,7 @@ use pebble_ir::{Function, Type};
 use pebble_refine::{Verdict, advice, check, refusal, smt2, width};
 use pebble_solver::Budget;
 use pebble_tools::{error_text, print};
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::batch;
@@ -46,27 +48,39 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     if arguments.emit_smt2 {
         return emit_smt2(arguments, files);
     }
-    batch::run(&arguments.options.output, "pair", &files, |(file, fault), _| {
-        let name = file.display().to_string();
+    let pairs_of = |(file, fault): &(PathBuf, Option<String>)| {
         let pairs = fault.as_ref().map_or_else(|| read_pairs(file), |fault| bail!("{fault}"));
-        let each = pairs.unwrap_or_else(|error| vec![Err(error)]);
-        let examine = |pair: anyhow::Result<[Function; 2]>| {
-            pair.and_then(|pair| examine(arguments, &name, pair))
-                .unwrap_or_else(|error| failure(&name, &error))
-        };
-        each.into_iter().map(examine).collect()
-    })
+        pairs.unwrap_or_else(|error| vec![Err(error)])
+    };
+    let finding = |file: &Path, pair: &anyhow::Result<[Function; 2]>| {
+        let name = file.display().to_string();
+        let found = pair.as_ref().map(|pair| examine(arguments, &name, pair));
+        match found {
+            Ok(found) => found.unwrap_or_else(|error| failure(&name, &error)),
+            Err(error) => failure(&name, error),
+        }
+    };
+    let output = &arguments.options.output;
+    match &files[..] {
+        [only] => {
+            batch::run(output, "pair", &pairs_of(only), |pair, _| vec![finding(&only.0, pair)])
+        }
+        _ => batch::run(output, "pair", &files, |file, _| {
+            pairs_of(file).par_iter().map(|pair| finding(&file.0, pair)).collect()
+        }),
+    }
 }
 
-fn at_chosen_width(
+fn at_chosen_width<'p>(
     arguments: &Arguments,
     file: &str,
-    pair: [Function; 2],
-) -> anyhow::Result<[Function; 2]> {
+    pair: &'p [Function; 2],
+) -> anyhow::Result<Cow<'p, [Function; 2]>> {
     match arguments.width {
         Some(to) if refusal(pair.each_ref()).is_none() => width::at_width(pair.each_ref(), to)
+            .map(Cow::Owned)
             .or_else(|cause| bail!("{file}: cannot restate the pair at width {to}: {cause}")),
-        _ => Ok(pair),
+        _ => Ok(Cow::Borrowed(pair)),
     }
 }
 
@@ -75,10 +89,11 @@ fn emit_smt2(arguments: &Arguments, files: Vec<(PathBuf, Option<String>)>) -> an
     for (file, fault) in files {
         let name = file.display().to_string();
         for pair in fault.map_or_else(|| read_pairs(&file), |fault| bail!(fault))? {
-            let [source, target] = at_chosen_width(arguments, &name, pair?)?;
+            let pair = pair?;
+            let [source, target] = &*at_chosen_width(arguments, &name, &pair)?;
             let script = smt2(
-                &source,
-                &target,
+                source,
+                target,
                 arguments.options.inputs(),
                 &Budget::of_time(arguments.options.timeout()),
             );
@@ -87,6 +102,10 @@ fn emit_smt2(arguments: &Arguments, files: Vec<(PathBuf, Option<String>)>) -> an
     }
     print(scripts.join("(reset)\n").trim_end());
     Ok(0)
+}
+
+pub fn heading(file: &str, source: &Function) -> String {
+    if source.name == "@src" { file.to_owned() } else { format!("{file}: {}", source.name) }
 }
 
 fn failure(file: &str, error: &anyhow::Error) -> Finding {
@@ -101,16 +120,17 @@ fn failure(file: &str, error: &anyhow::Error) -> Finding {
     Finding { warning: None, status: Status::Error, text: error_text(error), json }
 }
 
-fn examine(arguments: &Arguments, file: &str, pair: [Function; 2]) -> anyhow::Result<Finding> {
+fn examine(arguments: &Arguments, file: &str, pair: &[Function; 2]) -> anyhow::Result<Finding> {
     let (start, timeout) = (Instant::now(), arguments.options.timeout());
-    let [source, target] = &at_chosen_width(arguments, file, pair)?;
+    let [source, target] = &*at_chosen_width(arguments, file, pair)?;
     let (budget, inputs) = (&Budget::of_time(timeout), arguments.options.inputs());
     let verdict =
         check(source, target, inputs, &Budget::of_time(timeout.mul_f64(1.0 - FALLBACK_SHARE)));
-    let heading =
-        if source.name == "@src" { file.to_owned() } else { format!("{file}: {}", source.name) };
-    let mut finding =
-        describe(&heading, json!({ "file": file, "function": source.name }), &verdict);
+    let mut finding = describe(
+        &heading(file, source),
+        json!({ "file": file, "function": source.name }),
+        &verdict,
+    );
     let mut add = |key: &str, value: serde_json::Value, line: String| {
         finding.json[key] = value;
         finding.text += &format!("\n  {line}");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, ensure};
 use itertools::Itertools;
 use pebble_ir::Function;
 use pebble_lift::Lifted;
@@ -89,4 +89,9 @@ pub fn mention_optnone(file: &Path, module: &Lifted) {
             file.display()
         ));
     }
+}
+
+pub fn read_image(file: &Path, bytes: &[u8]) -> anyhow::Result<pebble_riscv::Image> {
+    pebble_riscv::Image::read(bytes, pebble_lift::written_global)
+        .with_context(|| file.display().to_string())
 }

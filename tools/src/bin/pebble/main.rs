@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod disassemble;
 mod finding;
 mod inputs;
 mod installation;
@@ -112,7 +113,7 @@ fn dispatch(command: Command) -> anyhow::Result<u8> {
         Command::Opt { arguments } => {
             return Err(opt::with_plugin()?.args(arguments).exec()).context("cannot run opt");
         }
-        Command::Disassemble { file } => return validate::machine::disassemble(&file),
+        Command::Disassemble { file } => return disassemble::run(&file),
         Command::PluginPath => print(installation::plugin()?.display()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

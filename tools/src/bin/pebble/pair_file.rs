@@ -1,6 +1,8 @@
 //! Writes a rule or an instance of it as a file for `pebble check`, Alive2 or a bug report.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::Context;
 use itertools::Itertools;
@@ -18,7 +20,13 @@ pub fn write_pair(
 }
 
 pub fn write(folder: &Path, rule: &Rule, text: &str) -> anyhow::Result<PathBuf> {
-    let path = folder.join(format!("{}-{}.ll", rule.name(), rule.origin.place().line));
+    // Rules of several files may have one name and one line.
+    static WRITTEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let suffixes = [String::new()].into_iter().chain((2..).map(|number| format!(".{number}")));
+    let mut paths = suffixes
+        .map(|own| folder.join(format!("{}-{}{own}.ll", rule.name(), rule.origin.place().line)));
+    let is_new = |path: &PathBuf| WRITTEN.lock().expect("it does not panic").insert(path.clone());
+    let path = paths.find(is_new).expect("the numbers do not end");
     let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text));
     written.with_context(|| format!("cannot write {}", path.display())).map(|()| path)
 }

@@ -10,8 +10,8 @@ use pebble_interp::world::Recipe;
 use pebble_ir::{Instruction, Kind, Op, Operand, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Run;
 use super::body::Inside;
-use super::{Run, phis};
 
 const MAX_WANTED: usize = 48;
 const MAX_DEPTH: u32 = 4;
@@ -20,7 +20,7 @@ const MAX_DEPTH: u32 = 4;
 pub fn instructions(inside: &Inside<'_>, types: &[Type]) -> Vec<usize> {
     let all = &inside.function.instructions;
     let mut depths: FxHashMap<usize, u32> =
-        phis(inside.function, inside.body.header).map(|phi| (phi, 0)).collect();
+        inside.function.phis(inside.body.header).map(|phi| (phi, 0)).collect();
     let mut possible = Vec::new();
     for index in inside.indices().filter(|_| !types.is_empty()) {
         let is_function = match &all[index].kind {
@@ -61,7 +61,7 @@ pub fn values(
 ) -> Vec<Value<Term>> {
     let function = inside.function;
     let mut known: FxHashMap<usize, Value<Term>> =
-        phis(function, inside.body.header).zip(carried.iter().cloned()).collect();
+        function.phis(inside.body.header).zip(carried.iter().cloned()).collect();
     let mut value = |index: &usize| {
         let instruction = &function.instructions[*index];
         let operands = instruction.operands.iter().map(|operand| match inside.defines(operand) {

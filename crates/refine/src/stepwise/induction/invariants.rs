@@ -6,15 +6,15 @@ use pebble_interp::Value;
 use pebble_interp::world::Recipe;
 use pebble_ir::{Flags, Guess, Kind, Op, Operand, Type};
 
+use super::Run;
 use super::body::Inside;
-use super::{Run, phis};
 
 const MAX_BOUNDS: usize = 12;
 
 /// Each with the position of its phi.
 pub fn comparisons(inside: &Inside<'_>) -> impl Iterator<Item = (usize, Guess)> + use<> {
     let (function, header) = (inside.function, inside.body.header);
-    let (all, own) = (&function.instructions, phis(function, header).collect_vec());
+    let (all, own) = (&function.instructions, function.phis(header).collect_vec());
     // A phi, or a phi plus a constant.
     let counter = |operand: &Operand| {
         let made = inside.defines(operand)?;

@@ -21,7 +21,7 @@ use pebble_interp::machine::{Action, Danger, Machine, Sight, State};
 use pebble_interp::memory::Node;
 use pebble_interp::world::{Recipe, Site, Subject};
 use pebble_ir::nest::Loop;
-use pebble_ir::{BlockId, Function, Guess, Operand};
+use pebble_ir::{Guess, Operand};
 use pebble_solver::Simplifier;
 
 use crate::stepwise::Stepper;
@@ -40,13 +40,6 @@ pub struct Head {
     changed: BTreeSet<u32>,
     /// Each guess about a phi, with what would break it and when.
     guesses: Vec<(usize, Guess, Danger<Term>, Term)>,
-}
-
-fn phis(function: &Function, block: BlockId) -> impl Iterator<Item = usize> {
-    function.blocks[block]
-        .instructions
-        .clone()
-        .take_while(|index| function.instructions[*index].is_phi())
 }
 
 impl Stepper<'_, '_> {
@@ -74,7 +67,7 @@ impl Stepper<'_, '_> {
             }
             root
         };
-        phis(inside.function, inside.body.header).zip(values).map(root).collect()
+        inside.function.phis(inside.body.header).zip(values).map(root).collect()
     }
 
     /// Any value that the phi may have.

@@ -1,7 +1,7 @@
 //! Runs the source's loop from a state that stands for every iteration.
 
 use super::body::Inside;
-use super::{Head, Run, early, invariants, phis};
+use super::{Head, Run, early, invariants};
 use crate::claims::World;
 use crate::stepwise::Stepper;
 use crate::stepwise::adopt::one_fault;
@@ -69,7 +69,7 @@ impl Stepper<'_, '_> {
             .iter()
             .any(|block| *block != cut && !machine.frame.pending[*block].is_empty())
         {
-            return Err(Halt::TooLarge("one way into a rotated loop".to_owned()));
+            return Err(Halt::NoModel("several ways into a rotated loop"));
         }
         machine.arrive(cut, self)
     }
@@ -138,7 +138,7 @@ impl Stepper<'_, '_> {
             running: machine.world.guarded(begun.running, d.not(&stops)),
             guard: begun.guard,
         };
-        machine.frame.index = machine.frame.entry_index(body.header);
+        machine.frame.index = machine.frame.function.entry_site(body.header);
         let (mut footprints, may_free) = inside.footprints(machine);
         let memory = &mut machine.state.memory;
         footprints.retain(|footprint| {
@@ -189,7 +189,7 @@ impl Stepper<'_, '_> {
             machine.behavior.events.truncate(events);
         }
         let Some(values) = values else {
-            return Err(Halt::TooLarge("one way into a rotated loop".to_owned()));
+            return Err(Halt::NoModel("several ways into a rotated loop"));
         };
         let assumed = [[begun.guard, machine.state.guard], [begun.running, machine.state.running]]
             .map(|guards| machine.world.fork(guards).1[1]);
@@ -238,7 +238,8 @@ impl Stepper<'_, '_> {
                     .map(|values| Some(values?[position].clone())),
             )
         };
-        let values = phis(function, *cut)
+        let values = function
+            .phis(*cut)
             .chain(ahead.iter().chain(&early).copied())
             .enumerate()
             .map(all)
@@ -259,7 +260,7 @@ impl Stepper<'_, '_> {
     ) -> (Vec<Value<Term>>, Vec<(usize, Guess)>) {
         let (function, mut values, mut guesses) =
             (machine.frame.function, Vec::<Value<Term>>::new(), Vec::new());
-        let indices = phis(function, body.header).collect_vec();
+        let indices = function.phis(body.header).collect_vec();
         for (position, index) in indices.iter().copied().enumerate() {
             let class = |index: &usize| self.plan.classes.get(index);
             let is_equal = |earlier: &usize| {
@@ -312,7 +313,7 @@ impl Stepper<'_, '_> {
         let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         let mut firsts = FxHashMap::default();
         for (position, index) in
-            phis(function, body.header).enumerate().filter(|_| self.plan.daring == Daring::All)
+            function.phis(body.header).enumerate().filter(|_| self.plan.daring == Daring::All)
         {
             let class = self.plan.classes.get(&index).copied();
             let first = *firsts.entry((class, &entering[position])).or_insert(position);

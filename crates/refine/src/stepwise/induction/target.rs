@@ -1,8 +1,7 @@
 //! Runs the target's loop from the source's state, and proves that its phis stay related to the source's.
 
 use super::body::Inside;
-use super::{Head, Run, phis};
-use crate::changes::operands_at;
+use super::{Head, Run};
 use crate::stepwise::Stepper;
 use crate::stepwise::adopt::opposite;
 use crate::stepwise::loops::Relation;
@@ -52,8 +51,9 @@ impl Stepper<'_, '_> {
         let (own, aligned) = (&target.instructions[index], self.pair.alignment().source_of(index));
         // What the twins of its users take in its place.
         let instead = |user: &usize| {
-            let twin = operands_at(source, self.pair.alignment().source_of(*user)?);
-            let position = operands_at(target, *user)
+            let twin = source.operands_at(self.pair.alignment().source_of(*user)?);
+            let position = target
+                .operands_at(*user)
                 .iter()
                 .position(|own| own.as_instruction() == Some(index))?;
             twin.get(position)?.as_instruction()
@@ -132,7 +132,7 @@ impl Stepper<'_, '_> {
         machine.world.leak(&mut machine.state.memory, head.state.memory.leaked().collect_vec());
         let roots = Self::roots(machine, &inside, &entering);
         let mut relations = Vec::new();
-        for (index, value) in phis(function, body.header).zip(&entering) {
+        for (index, value) in function.phis(body.header).zip(&entering) {
             self.prover.budget.spend(1).or(Err(Halt::OutOfBudget))?;
             let candidates = self.relations(head, index);
             let holds = |(effort, relation): &(Effort, Relation)| match Self::related(
@@ -165,9 +165,7 @@ impl Stepper<'_, '_> {
             let leaked = &mut self.plan.changes.entry((Side::Source, header)).or_default().leaked;
             self.plan.has_learned |= own.iter().all(|id| head.state.memory.locals.contains_key(id))
                 && own.iter().filter(|id| leaked.insert(**id)).count() > 0;
-            return Err(Halt::TooLarge(
-                "the objects that the source lets out before a loop".to_owned(),
-            ));
+            return Err(Halt::NoModel("an object that only the target lets out before a loop"));
         }
         let adopted: BTreeSet<u32> = head
             .changed
@@ -200,7 +198,7 @@ impl Stepper<'_, '_> {
                     .and_then(|relation| Self::related(machine, head, source, index, relation, 1))
                     .unwrap_or_else(|| Self::carried(machine, index, root)),
             };
-        let values = itertools::izip!(phis(function, body.header), &entering, &relations, roots)
+        let values = itertools::izip!(function.phis(body.header), &entering, &relations, roots)
             .map(|(index, entering, (relation, _), root)| any(index, entering, *relation, root))
             .collect_vec();
         let mut generic = machine.state.clone();
@@ -218,7 +216,7 @@ impl Stepper<'_, '_> {
         self.learn_changes(machine, body, &generic);
         Self::announce(machine, number, true, &adopted);
         let (head, at, mut broken) = (&self.heads[&number], machine.moment(), Vec::new());
-        for (position, index) in phis(function, body.header).enumerate() {
+        for (position, index) in function.phis(body.header).enumerate() {
             let (Some(relation), has_others) = relations[position] else { continue };
             let expected = if relation == Relation::Constant {
                 Some(entering[position].clone())

@@ -50,9 +50,14 @@ impl<'p> Walks<'p> {
     pub const MANY: usize = 150;
 
     pub fn new(pair: &'p Pair<'p>) -> Self {
-        let (mut oracle, mut sites) =
-            (Oracle::default(), changed_sites(pair.functions(), pair.alignment()));
+        let mut sites = changed_sites(pair.functions(), pair.alignment());
         Rng::with_seed(0).shuffle(&mut sites);
+        Self::through(pair, sites)
+    }
+
+    /// They take the source's `sites` in turn.
+    pub(super) fn through(pair: &'p Pair<'p>, sites: Vec<usize>) -> Self {
+        let mut oracle = Oracle::default();
         let inventor = Inventor::new(pair, &mut oracle);
         Self { pair, map: Map::new(pair.functions()[0]), oracle, inventor, sites }
     }
@@ -62,19 +67,31 @@ impl<'p> Walks<'p> {
         (self.pair.bar_to_refutation().is_none() && !self.sites.is_empty()).then_some(())?;
         budget.share(WORK, |budget| {
             (0..count).take_while(|_| !budget.is_exhausted()).find_map(|_| {
-                self.inventor.seed += 1;
-                let work = FIRST_WORK + MORE_WORK * self.inventor.seed;
-                let has_idle_callees = !self.inventor.seed.is_multiple_of(4)
-                    || limits_callees(self.pair.functions()[0]);
-                let plan = Plan { has_idle_callees, ..Plan::exact(UNROLLING) };
-                let (plan, oracle) = budget.share(work, |part| self.walk(plan, part))?;
-                budget.share(work, |part| run_and_reduce(self.pair, plan, oracle, part))
+                let (plan, oracle) = self.take(&[Side::Source, Side::Target], budget)?;
+                budget.share(self.work(), |part| run_and_reduce(self.pair, plan, oracle, part))
             })
         })
     }
 
-    /// Gives the answers on which the source runs through a change, and to its end.
-    fn walk(&mut self, plan: Plan, budget: &Budget) -> Option<(Plan, Oracle<Term>)> {
+    fn work(&self) -> u64 {
+        FIRST_WORK + MORE_WORK * self.inventor.seed
+    }
+
+    /// Gives the answers on which the source runs through the next site, and to its end.
+    pub(super) fn take(&mut self, sides: &[Side], budget: &Budget) -> Option<(Plan, Oracle<Term>)> {
+        self.inventor.seed += 1;
+        let has_idle_callees =
+            !self.inventor.seed.is_multiple_of(4) || limits_callees(self.pair.functions()[0]);
+        let plan = Plan { has_idle_callees, ..Plan::exact(UNROLLING) };
+        budget.share(self.work(), |part| self.walk(plan, sides, part))
+    }
+
+    fn walk(
+        &mut self,
+        plan: Plan,
+        sides: &[Side],
+        budget: &Budget,
+    ) -> Option<(Plan, Oracle<Term>)> {
         let Self { pair, map, inventor, .. } = self;
         let site = self.sites[inventor.seed as usize % self.sites.len()];
         let (functions, terms) = (pair.functions(), Rc::new(Simplifier::new(budget.deadline())));
@@ -86,7 +103,7 @@ impl<'p> Walks<'p> {
         world.oracle = Oracle { supplier: Some(supplier), ..self.oracle.clone() };
         let route = map.route_through(site, inventor.rng(site));
         let mut walker = Walker::new(pair, route, site, &supply, inventor.seed, budget);
-        for side in [Side::Source, Side::Target] {
+        for &side in sides {
             let mut machine = Machine::new(&mut world, functions[side as usize], side);
             machine.twins = pair.alignment().twins[side as usize].clone();
             machine.pass_unknowns(functions);

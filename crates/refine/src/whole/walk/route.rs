@@ -8,8 +8,6 @@ use pathfinding::directed::dijkstra::dijkstra_all;
 use pebble_ir::{BlockId, Exit, Function, Kind};
 use rustc_hash::FxHashMap;
 
-use crate::changes::{block_at, exit_at, users};
-
 /// A value is followed through this many of its users.
 const MAX_USERS: usize = 6;
 /// After this many branches, a block that has not been reached is given up.
@@ -46,17 +44,8 @@ pub struct Route<'m> {
 
 impl<'f> Map<'f> {
     pub fn new(function: &'f Function) -> Self {
-        let mut predecessors = vec![Vec::new(); function.blocks.len()];
-        for (id, block) in function.blocks.iter().enumerate() {
-            block
-                .exit
-                .successors()
-                .into_iter()
-                .unique()
-                .for_each(|next| predecessors[next].push(id));
-        }
         let costs = vec![COST_OF_BLOCK; function.blocks.len()];
-        Self { function, predecessors, users: users(function), costs }
+        Self { function, predecessors: function.predecessors(), users: function.users(), costs }
     }
 
     /// The walk got stuck in the last of them, perhaps by an earlier choice.
@@ -79,9 +68,9 @@ impl<'f> Map<'f> {
                     .filter(|(_, input)| used.is_none() || input.as_instruction() == used);
                 stops.extend(rng.choice(edges.map(|(from, _)| *from).collect_vec()));
             }
-            stops.push(block_at(function, site));
+            stops.push(function.block_at(site));
             before_users.get_or_insert(stops.len());
-            stops.extend(exit_at(function, site).and_then(|exit| rng.choice(exit.successors())));
+            stops.extend(function.exit_at(site).and_then(|exit| rng.choice(exit.successors())));
             let Some(user) = self.users.get(site).and_then(|users| rng.choice(users)) else {
                 break;
             };

@@ -16,7 +16,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::UNROLLING;
 use super::route::Route;
 use super::supply::{Supply, Wanted};
-use crate::changes::exit_at;
 use crate::pair::Pair;
 
 /// A copy or a fill is kept to this many bytes, if it can be.
@@ -254,14 +253,14 @@ impl Guide<Simplifier> for Walker<'_> {
     ) -> Result<(), Halt> {
         self.budget.spend(3).or(Err(STUCK))?;
         let (d, function, index) = (machine.d, machine.frame.function, machine.frame.index);
-        let (instruction, exit) = (function.instructions.get(index), exit_at(function, index));
+        let (instruction, exit) = (function.instructions.get(index), function.exit_at(index));
         let is_access = instruction.is_some_and(|own| own.kind.access().is_some());
         let is_observed = is_access
             || exit.is_some()
             || instruction.is_some_and(|own| matches!(own.kind, Kind::Call(_)));
         if machine.side == Side::Source {
             self.avoids_trouble(d, &machine.behavior).then_some(()).ok_or(STUCK)?;
-            if let Some(block) = index.checked_sub(machine.frame.entry_index(0)) {
+            if let Some(block) = index.checked_sub(machine.frame.function.entry_site(0)) {
                 self.route.enter(block);
             }
             if is_observed {

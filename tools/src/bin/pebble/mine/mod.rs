@@ -69,6 +69,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
         "{} cannot be both the cache and the output",
         cache.display()
     );
+    output::require_file(&arguments.output)
+        .with_context(|| format!("cannot write {}", arguments.output.display()))?;
     let (mut harvest, mut names) = (Harvest::default(), Vec::new());
     for (file, fault) in arguments.modules.iter().flat_map(|module| ir_files(module)) {
         fault.map_or(Ok(()), |fault| Err(anyhow!(fault)))?;

@@ -18,6 +18,11 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || same_file::is_same_file(a, b).unwrap_or(false)
 }
 
+pub fn require_file(path: &Path) -> anyhow::Result<()> {
+    ensure!(path.is_file() || !path.exists(), "it is not a regular file");
+    Ok(())
+}
+
 /// Whoever reads `path` meanwhile sees the old rules or the new ones. What it held is kept beside it,
 /// unless `journal` knows that as the output of an earlier run.
 pub fn replace(path: &Path, text: &str, journal: &Journal) -> anyhow::Result<()> {
@@ -26,7 +31,6 @@ pub fn replace(path: &Path, text: &str, journal: &Journal) -> anyhow::Result<()>
         std::fs::File::create(path)?;
     }
     let path = &if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
-    ensure!(path.is_file() || !path.exists(), "it is not a regular file");
     let old = if path.exists() { std::fs::read(path)? } else { Vec::new() };
     if !(old.is_empty()
         || old == text.as_bytes()

@@ -38,10 +38,12 @@ pub fn checked(
         };
         json["counterexample"] = counterexample_json(counterexample);
         let mut message = refutation.message.clone();
-        message.notes.extend(folder.map(|folder| match write_pair(folder, rule, pair) {
+        let note = folder.map(|folder| match write_pair(folder, rule, pair) {
             Ok(path) => format!("written to {}", path.display()),
             Err(error) => format!("{error:#}"),
-        }));
+        });
+        note.iter().for_each(|own| json["note"] = own.as_str().into());
+        message.notes.extend(note);
         return failed(Status::Invalid, json, &message);
     }
     if let Some(fault) = check::fault_in_table(table, instances.clone(), proofs) {

@@ -10,7 +10,8 @@ use pebble_synth::generalize::generalize;
 use pebble_tools::print;
 use serde_json::json;
 
-use crate::finding::describe;
+use crate::check::heading;
+use crate::finding::{Status, describe};
 use crate::inputs::read_pairs;
 
 const CHECK_TIME: Duration = Duration::from_secs(10);
@@ -25,23 +26,29 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<u8> {
     let file = arguments.file.display().to_string();
     let stem = arguments.file.file_stem().unwrap_or_default().to_string_lossy();
+    let mut worst = Status::Valid;
     for pair in read_pairs(&arguments.file)? {
         let [source, target] = pair?;
         // A rule that uses a value more often fires only where that is not `undef`.
         let verdict = check(&source, &target, Inputs::NeverUndef, &Budget::of_time(CHECK_TIME));
         if !matches!(verdict, Verdict::Valid(_)) {
-            let finding = describe(&file, json!({}), &verdict);
+            let finding = describe(&heading(&file, &source), json!({}), &verdict);
             pebble_tools::print_error(finding.text);
-            return Ok(finding.status.exit_code());
+            worst = worst.max(finding.status);
+            continue;
         }
         let words = format!("{stem} {}", source.name.replacen("src", "", 1));
         let name = words
             .split(|letter: char| !letter.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty())
             .join("-");
-        let rule =
-            generalize(&source, &target).map_err(|cause| anyhow::anyhow!("{file}: {cause}"))?;
-        print(format!("{} : {rule}", if name.is_empty() { "rule" } else { &name }));
+        match generalize(&source, &target) {
+            Ok(rule) => print(format!("{} : {rule}", if name.is_empty() { "rule" } else { &name })),
+            Err(cause) => {
+                pebble_tools::print_error(format!("error: {}: {cause}", heading(&file, &source)));
+                worst = worst.max(Status::Error);
+            }
+        }
     }
-    Ok(0)
+    Ok(worst.exit_code())
 }

@@ -44,6 +44,8 @@ pub fn suggestions(instances: &[Rule], timeout: Option<Duration>) -> Finding {
                 .chain(conditions.iter().map(ToString::to_string))
                 .collect(),
         )
+    } else if proofs.never_matches() {
+        (Status::Error, vec!["it never matches; `pebble rules check` says why".to_owned()])
     } else if proofs.undecided.is_empty()
         || (rule.origin.is_assumed && proofs.undecided.iter().all(|open| open.is_tested))
     {

@@ -54,7 +54,8 @@ pub fn treatments(
                 (Ir::of(function, Reading::for_rules(function)), side == "@pattern");
             let seen =
                 function.blocks().flat_map(|block| block.instructions()).map(|own| code.see(*own));
-            let applies = probe::applies(&code, seen, (table, instances.clone()), is_pattern);
+            let applies =
+                pebble_export::trial::applies(&code, seen, (table, instances.clone()), is_pattern);
             let text = || quoted.instructions.iter().map(|(text, _)| text.clone()).collect();
             let treatment = found.entry(instances.start).or_default();
             if is_pattern {

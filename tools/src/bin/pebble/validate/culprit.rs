@@ -31,10 +31,10 @@ pub fn source_line(pair: [&Function; 2], found: &Counterexample) -> Option<Strin
     line.or_else(|| pair[0].lines.0.iter().flatten().next()).map(ToString::to_string)
 }
 
-/// Writes the two modules of the step with this number into `folder`.
-pub fn write_pair(step: &Step, number: usize, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+/// Writes the two modules of the step into `folder`.
+pub fn write_pair(step: &Step, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let write = |(side, bitcode): (&str, Vec<u8>)| {
-        let path = folder.join(format!("step-{number}.{side}.ll"));
+        let path = folder.join(format!("step-{}.{side}.ll", step.number));
         let text = pebble_llvm::Module::with_parsed(&step.module, &bitcode, |module| module.text())
             .map_err(|fault| anyhow!(fault))?;
         std::fs::create_dir_all(folder)

@@ -3,21 +3,17 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use itertools::Itertools;
-use pebble_lift::{Lifted, written_global};
-use pebble_riscv::{Globals, Image};
+use pebble_lift::Lifted;
+use pebble_riscv::Globals;
 use pebble_solver::Budget;
-use pebble_tools::print;
 use serde_json::json;
 
 use super::Arguments;
 use crate::batch;
 use crate::finding::describe;
-
-fn read(file: &Path, bytes: &[u8]) -> anyhow::Result<Image> {
-    Image::read(bytes, written_global).with_context(|| file.display().to_string())
-}
+use crate::inputs::read_image;
 
 pub fn compare(
     source: &Path,
@@ -25,7 +21,7 @@ pub fn compare(
     (file, bytes): (&Path, &[u8]),
     arguments: &Arguments,
 ) -> anyhow::Result<u8> {
-    let image = read(file, bytes)?;
+    let image = read_image(file, bytes)?;
     ensure!(!module.functions.is_empty(), "{} defines no function", source.display());
     let pointers = module.functions.iter().flat_map(|own| own.types()).filter_map(|ty| ty.space());
     ensure!(
@@ -45,23 +41,4 @@ pub fn compare(
         finding.json["seconds"] = start.elapsed().as_secs_f64().into();
         vec![finding]
     })
-}
-
-/// All its code, as an assembler reads it.
-pub fn disassemble(file: &Path) -> anyhow::Result<u8> {
-    let image = read(
-        file,
-        &std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?,
-    )?;
-    for section in image.sections().filter(|own| own.is_code) {
-        let mut address = section.start;
-        while address < section.start + section.size {
-            let instruction = image
-                .instruction(address)
-                .map_err(|what| anyhow::anyhow!("there is no model of {what}"))?;
-            print(instruction);
-            address = instruction.next();
-        }
-    }
-    Ok(0)
 }

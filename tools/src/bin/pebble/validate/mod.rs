@@ -1,7 +1,7 @@
 //! `pebble validate`.
 
 mod culprit;
-pub mod machine;
+mod machine;
 mod modules;
 mod recording;
 mod steps;

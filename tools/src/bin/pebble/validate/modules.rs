@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
@@ -36,6 +36,11 @@ pub fn compare(before: &Path, after: &Path, arguments: &Arguments) -> anyhow::Re
     if Image::is_elf(&second) {
         return machine::compare(before, &old, (after, &second), arguments);
     }
+    ensure!(
+        after.extension().is_none_or(|own| own != "s"),
+        "{} is assembly; give the object that an assembler makes of it",
+        after.display()
+    );
     report(before, [old, parse(after, &second)?], arguments)
 }
 
@@ -45,9 +50,13 @@ pub fn after_passes(inputs: &[PathBuf], passes: &str, arguments: &Arguments) -> 
     {
         return report(file, optimized(file, passes)?, arguments);
     }
+    let met = Mutex::new(HashSet::new());
     let examine = |file: &Path, fault: &Option<String>| {
         fault.clone().map_or(Ok(()), |fault| Err(anyhow::Error::msg(fault)))?;
         let modules = optimized(file, passes)?;
+        let wanted =
+            modules[0].functions.iter().map(|own| &own.name).filter(|own| arguments.wants(own));
+        met.lock().expect("it does not panic").extend(wanted.cloned());
         let of_file = |item: &Item<'_>| {
             let mut finding = item.examine(&modules[0], arguments);
             finding.text.insert_str(0, &format!("{}: ", file.display()));
@@ -57,16 +66,17 @@ pub fn after_passes(inputs: &[PathBuf], passes: &str, arguments: &Arguments) -> 
         anyhow::Ok(items(file, &modules, arguments)?.par_iter().map(of_file).collect())
     };
     let files = inputs.iter().flat_map(|input| ir_files(input)).collect_vec();
-    let is_met = AtomicBool::new(false);
     let status = batch::run(&arguments.options.output, "function", &files, |(file, fault), _| {
-        let findings: Vec<_> = examine(file, fault).unwrap_or_else(|error| {
+        examine(file, fault).unwrap_or_else(|error| {
             let json = json!({ "file": file.to_string_lossy(), "function": null });
             vec![Finding::of_error(error_text(&error.context(file.display().to_string())), json)]
-        });
-        is_met.fetch_or(!findings.is_empty(), Ordering::Relaxed);
-        findings
+        })
     })?;
-    ensure!(is_met.into_inner(), "no file defines a function that is asked for");
+    let met = met.into_inner().expect("it does not panic");
+    if let Some(name) = arguments.functions.iter().find(|own| !met.contains(*own)) {
+        bail!("no file defines a function {name}");
+    }
+    ensure!(status != 0 || !met.is_empty(), "no file defines a function");
     Ok(status)
 }
 

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use pebble_llvm::pass::RECORDING_VARIABLE;
 use serde::Deserialize;
 
-use crate::installation;
+use crate::{installation, opt};
 
 /// One pass's change to one function, as crates/llvm/cpp/record.cpp writes it.
 #[derive(Deserialize)]
@@ -32,6 +32,9 @@ pub struct Step {
     defined_callees: Vec<String>,
     #[serde(skip)]
     excerpts: PathBuf,
+    /// Among all steps of the command, from 1.
+    #[serde(skip)]
+    pub number: usize,
 }
 
 impl Step {
@@ -63,7 +66,7 @@ impl Step {
 fn with_plugin(words: &[OsString]) -> anyhow::Result<Command> {
     let name = Path::new(&words[0]).file_name().unwrap_or_default().to_string_lossy();
     let (mut command, plugin) = (Command::new(&words[0]), installation::plugin()?);
-    let loading = |option: &str| OsString::from_iter([option.as_ref(), plugin.as_os_str()]);
+    let loading = |option: &str| opt::option(option, &plugin);
     if name.contains("clang") {
         // It may only link or assemble, and have -Werror.
         command.arg("--start-no-unused-arguments").arg(loading("-fpass-plugin="));
@@ -96,7 +99,7 @@ pub fn record(
         let excerpts = list.with_extension("bc");
         for line in BufReader::new(File::open(list)?).lines() {
             let step = serde_json::from_str(&line?).context("the list of steps is damaged")?;
-            steps.push(Step { excerpts: excerpts.clone(), ..step });
+            steps.push(Step { excerpts: excerpts.clone(), number: steps.len() + 1, ..step });
         }
     }
     Ok((status, steps))

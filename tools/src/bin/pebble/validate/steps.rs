@@ -79,9 +79,9 @@ fn examine_all(steps: &[Step], arguments: &Arguments) -> anyhow::Result<Vec<Find
     let finding = |(index, (step, original)): (usize, (&Step, usize))| {
         let (found, seconds) = &found[&original];
         let name = step.function();
-        let heading = format!("step {}, `{}` on {name} in {}", index + 1, step.pass, step.module);
+        let heading = format!("step {}, `{}` on {name} in {}", step.number, step.pass, step.module);
         let json = json!({
-            "step": index + 1,
+            "step": step.number,
             "pass": step.pass,
             "function": name.trim_start_matches('@'),
             "file": step.module,
@@ -161,15 +161,14 @@ fn add_pairs(
 ) -> anyhow::Result<()> {
     let wanted =
         [Status::Invalid, if folder.is_some() { Status::Unknown } else { Status::Invalid }];
-    let numbered = steps.iter().zip(findings).zip(1..);
-    for ((step, finding), number) in
-        numbered.filter(|((_, found), _)| wanted.contains(&found.status))
+    for (step, finding) in
+        steps.iter().zip(findings).filter(|(_, found)| wanted.contains(&found.status))
     {
         let folder = match &mut folder {
             Some(given) => given,
             none => none.insert(tempfile::Builder::new().prefix("pebble-").tempdir()?.keep()),
         };
-        let files = culprit::write_pair(step, number, folder)?;
+        let files = culprit::write_pair(step, folder)?;
         let files = files.iter().map(|file| file.to_string_lossy().into_owned()).collect_vec();
         let function = step.function();
         let words = ["pebble", "validate", "--function", &function, &files[0], &files[1]];

@@ -1,18 +1,18 @@
 //! Scalar expressions with concrete constants, outside any function: what rules are tried on, and made from.
 
+mod lower;
+mod text;
+
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use pebble_analysis::{Class, Seen, Source, special};
 use pebble_bits::Bits;
-use pebble_ir::{
-    Constant, Content, Flags, Float, Form, Function, Instruction, Kind, Op, Operand, Parameter,
-    Sort, Type,
-};
+use pebble_ir::{Flags, Op, Sort};
 use pebble_rules::matching::Step;
 use pebble_rules::rule::is_idle_cast;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+pub use text::{head_text, number_text};
 
 /// An expression is always greater than its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -151,7 +151,8 @@ impl Dag {
                 Step::Existing { value, .. } => *value,
                 Step::Constant(sort, value) => self.constant(*sort, value.clone()),
                 Step::Instruction { op, flags, sort, operands, .. } => self.instruction(
-                    *op,
+                    // In the IR that is a branch again, with its ways swapped.
+                    if *op == Op::BrNot { Op::Br } else { *op },
                     *flags,
                     *sort,
                     operands[..op.arity()].iter().map(|step| made[usize::from(*step)]),
@@ -175,107 +176,5 @@ impl Dag {
             }
         }
         replaced.get(&root).copied().unwrap_or(root)
-    }
-
-    /// `root` as a function of all the inputs that there are, and the operand for each of its expressions.
-    pub fn function(&self, name: &str, root: Id) -> (Function, FxHashMap<Id, Operand>) {
-        let (mut parameters, mut instructions, mut operands) =
-            (Vec::new(), Vec::new(), FxHashMap::default());
-        for (id, expression) in (0..).map(Id).zip(&self.expressions) {
-            if let Expression::Input { name, sort } = expression {
-                operands.insert(id, Operand::Parameter(parameters.len()));
-                // A rule's names hold no quote or backslash.
-                parameters.push(Parameter::new(
-                    if name.is_ascii() { format!("%{name}") } else { format!("%\"{name}\"") },
-                    sort.ty(),
-                ));
-            }
-        }
-        for id in self.cone(root) {
-            let mut emit = |ty: Type, kind: Kind, operands: Vec<Operand>| {
-                instructions.push(Instruction::new(
-                    format!("%.{}", instructions.len()),
-                    ty,
-                    kind,
-                    operands,
-                ));
-                Operand::Instruction(instructions.len() - 1)
-            };
-            let operand = match self.get(id) {
-                Expression::Input { .. } => continue,
-                Expression::Constant(sort, value) => {
-                    let content = value.clone().map_or(Content::Poison, Content::Bits);
-                    Operand::Constant(Constant { ty: sort.ty(), content }.into())
-                }
-                Expression::Instruction { op, flags, sort, operands: ids } => {
-                    let taken = ids.iter().map(|id| operands[id].clone()).collect();
-                    match (op.form(), op.overflow_pair()) {
-                        (Form::OverflowField(field), Some(ops)) => {
-                            let pair = emit(
-                                Type::with_overflow(self.width(ids[0])),
-                                Kind::WithOverflow(ops),
-                                taken,
-                            );
-                            emit(sort.ty(), Kind::Extract(field as usize), vec![pair])
-                        }
-                        _ => emit(sort.ty(), kind_of(*op, *flags), taken),
-                    }
-                }
-            };
-            operands.insert(id, operand);
-        }
-        let mut function =
-            Function::straight_line(name, parameters, instructions, operands[&root].clone());
-        for (id, operand) in &operands {
-            let Expression::Instruction { op, flags, .. } = self.get(*id) else { continue };
-            if let Some(index) = operand.as_instruction().filter(|_| !op.is_on_integers()) {
-                function.instructions[index].text.0 =
-                    function.operation_text(&function.instructions[index], *op, *flags);
-            }
-        }
-        (function, operands)
-    }
-
-    /// In the syntax of rules, down to `depth` instructions.
-    pub fn text(&self, id: Id, depth: usize) -> String {
-        match self.get(id) {
-            Expression::Input { name, .. } => name.clone(),
-            Expression::Constant(_, None) => "poison".to_owned(),
-            Expression::Constant(sort, Some(value)) => number_text(*sort, value),
-            Expression::Instruction { .. } if depth == 0 => "…".to_owned(),
-            Expression::Instruction { op, flags, operands, .. } => {
-                format!(
-                    "({} {})",
-                    head_text(*op, *flags, ""),
-                    operands.iter().map(|operand| self.text(*operand, depth - 1)).format(" ")
-                )
-            }
-        }
-    }
-}
-
-fn kind_of(op: Op, flags: Flags) -> Kind {
-    match op.float() {
-        Some(op) => Kind::Float(Float { op, flags, denormals: Default::default() }),
-        None if op.is_on_integers() => Kind::Op(op, flags),
-        None => Kind::Bitcast,
-    }
-}
-
-pub fn number_text(sort: Sort, value: &Bits) -> String {
-    sort.format().map_or_else(
-        || value.to_string(),
-        |format| pebble_interp::float::text::written(format, value),
-    )
-}
-
-/// What stands between an instruction's parenthesis and its operands. `width` is empty, or like `:W`.
-pub fn head_text(op: Op, flags: Flags, width: &str) -> String {
-    let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
-    match op.form() {
-        Form::Comparison if op.relations().is_some() => format!("fcmp{flags} {}", op.spelling()),
-        Form::Comparison => format!("icmp{flags} {}", op.spelling()),
-        Form::Instruction => format!("{}{width}{flags}", op.spelling()),
-        _ => format!("{op}{width}{flags}"),
     }
 }

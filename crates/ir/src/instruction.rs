@@ -199,8 +199,8 @@ pub struct Call {
     pub is_speculatable: bool,
     /// It touches no stack memory of its caller.
     pub is_tail: bool,
-    /// It starts or ends a lifetime, in a form that has no model.
-    pub is_marker: bool,
+    /// The name of its callee, if that is an intrinsic. The signature has it too.
+    pub intrinsic: Option<Arc<str>>,
     /// From `!tbaa`, as a function of the C library has for `errno`. It is in the signature too.
     pub tag: Option<Arc<TypeTag>>,
     pub aftermath: Option<Aftermath>,
@@ -289,7 +289,7 @@ impl Call {
             is_direct: false,
             is_speculatable: false,
             is_tail: false,
-            is_marker: false,
+            intrinsic: None,
             tag: None,
             aftermath: None,
             passing: Default::default(),
@@ -359,6 +359,11 @@ impl Instruction {
             }
             kind => *kind == Kind::Landing,
         }
+    }
+
+    /// Whether it is a call without a model of an intrinsic whose name starts with `stem`.
+    pub fn calls_intrinsic(&self, stem: &str) -> bool {
+        matches!(&self.kind, Kind::Call(call) if call.intrinsic.as_deref().is_some_and(|own| own.starts_with(stem)))
     }
 
     pub fn is_phi(&self) -> bool {

@@ -170,7 +170,10 @@ impl<'m> Body<'_, 'm> {
         }
         let mut call: Call = self.opaque(*source, name, signature, promises);
         (call.is_direct, call.is_tail, call.tag) = (is_direct, source.is_tail(), tag);
-        call.is_marker = callee.name().starts_with(b"llvm.lifetime.");
+        call.intrinsic = callee
+            .name()
+            .starts_with(b"llvm.")
+            .then(|| String::from_utf8_lossy(&callee.name()).into());
         call.passing.0 = source.passing();
         call.declared.0 = declared.iter().map(|attribute| attribute.text.to_string()).collect();
         let aftermaths = [

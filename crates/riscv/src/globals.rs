@@ -2,27 +2,31 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use memchr::memmem;
-use pebble_interp::world::parts_in;
-use pebble_ir::{Constant, Content, Module, Type};
-use rustc_hash::FxHashMap;
+use pebble_ir::{Content, Module};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Image;
+use crate::contents::Reader;
 
-/// A function that names a larger constant is not proved.
+/// A function that can get at larger data is not proved.
 const MAX_CONTENT_BYTES: u64 = 1 << 24;
 
 pub struct Global {
     /// `None` if the file does not tell.
     pub address: Option<u64>,
     pub bytes: u64,
-    /// Of a constant. Padding is left open, and so is an address unless it is that of a symbol.
+    /// At the start. Padding is left open, and so is an address that the file does not tell.
     pub content: Vec<Option<u8>>,
     /// `None` unless the module defines it as data.
     definition: Option<Definition>,
+    /// The globals in its content.
+    named: Vec<Arc<str>>,
+    /// Whether it may lie at its address.
+    is_right: OnceLock<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +36,9 @@ struct Definition {
     /// Neither the linker nor the loader may put another in its place.
     is_final: bool,
     has_own_address: bool,
-    /// All of a constant that is not left open is in its content.
+    /// It is a variable that starts with zeros, and needs no content.
+    is_blank: bool,
+    /// All that is not left open is in its content.
     is_read: bool,
 }
 
@@ -49,13 +55,16 @@ pub struct Globals {
 impl Globals {
     pub fn new(module: &Module, image: &Image) -> Self {
         let placed = |(name, own): (&Arc<str>, &pebble_ir::Global)| {
-            let (mut content, is_final) =
-                (Vec::new(), own.initializer.is_some() || own.is_only_version);
-            let is_read = !(own.is_constant && is_final)
+            let (mut reader, mut content) = (Reader { image, named: Vec::new() }, Vec::new());
+            let is_final = own.initializer.is_some() || own.is_only_version;
+            let is_blank = !own.is_constant
+                && own.initializer.as_ref().is_some_and(|own| own.content == Content::Zero);
+            let is_read = !is_final
+                || is_blank
                 || own.initializer.as_ref().is_some_and(|initializer| {
                     own.bytes <= MAX_CONTENT_BYTES && {
                         content.resize(own.bytes as usize, None);
-                        read(initializer, image, &mut content)
+                        reader.read(initializer, &mut content)
                     }
                 });
             let pebble_ir::Global { is_constant, has_own_address, .. } = *own;
@@ -65,10 +74,17 @@ impl Globals {
                     is_constant,
                     is_final,
                     has_own_address,
+                    is_blank,
                     is_read,
                 });
-            let mut global =
-                Global { address: image.address_of(name), bytes: own.bytes, content, definition };
+            let mut global = Global {
+                address: image.address_of(name),
+                bytes: own.bytes,
+                content,
+                definition,
+                named: reader.named,
+                is_right: OnceLock::new(),
+            };
             // A linker drops the names of private globals.
             if global.is_known_by_content() {
                 let sections = image.sections().filter(|own| !own.is_writable && !own.is_code);
@@ -95,8 +111,32 @@ impl Globals {
         Self { extents: extents.into_iter().sorted().collect(), defined, replaceable, by_name }
     }
 
-    /// Whether the file has the global at `address` as the module defines it, and apart from those that it has to be.
-    pub(crate) fn has_at(&self, name: &str, address: u64, image: &Image) -> bool {
+    /// One that the file does not have as the module defines it: of the global at `address`, and all that it leads to.
+    pub(crate) fn first_wrong<'g>(
+        &'g self,
+        name: &'g str,
+        address: u64,
+        image: &Image,
+    ) -> Option<&'g str> {
+        let (mut pending, mut seen) = (vec![(name, address)], FxHashSet::from_iter([name]));
+        while let Some((name, address)) = pending.pop() {
+            let Some(own) = self.get(name) else { continue };
+            let check = || self.has_at(name, address, image);
+            if !(if own.address == Some(address) {
+                *own.is_right.get_or_init(check)
+            } else {
+                check()
+            }) {
+                return Some(name);
+            }
+            let new = own.named.iter().filter(|own| seen.insert(own));
+            pending.extend(new.filter_map(|own| Some((&**own, self.get(own)?.address?))));
+        }
+        None
+    }
+
+    /// Also apart from those that it has to be.
+    fn has_at(&self, name: &str, address: u64, image: &Image) -> bool {
         let Some((own, Some(definition))) =
             self.get(name).filter(|own| own.bytes > 0).map(|own| (own, own.definition))
         else {
@@ -144,7 +184,7 @@ impl Global {
     pub fn is_known_by_content(&self) -> bool {
         self.address.is_none()
             && !self.content.is_empty()
-            && self.definition.is_some_and(|own| !own.has_own_address)
+            && self.definition.is_some_and(|own| own.is_constant && !own.has_own_address)
     }
 
     fn may_lie_at(&self, address: u64, image: &Image) -> bool {
@@ -164,38 +204,13 @@ impl Global {
             && address.is_multiple_of(own.align)
             && self.bytes <= section.start + section.size - address
             && suits_section
+            && (!own.is_blank
+                || section
+                    .bytes
+                    .iter()
+                    .skip((address - section.start) as usize)
+                    .take(self.bytes as usize)
+                    .all(|own| *own == 0))
             && (0..).zip(&self.content).all(has_content)
     }
-}
-
-/// Writes the bytes of a constant. False if some part of it has a layout that is not known.
-fn read(constant: &Constant, image: &Image, content: &mut [Option<u8>]) -> bool {
-    let mut is_read = true;
-    parts_in(constant, 0, &(0..content.len() as u64), &mut |offset, part| {
-        let place = &mut content[offset as usize..][..part.ty.bytes() as usize];
-        let lane_bytes = part.ty.lane_bits().div_ceil(8).max(1) as usize;
-        let is_packed = matches!(part.ty, Type::Vector { .. }) && part.ty.lane_bits() % 8 != 0;
-        let write = |lane: &mut [Option<u8>], words: &[u64]| {
-            lane.iter_mut()
-                .zip(words.iter().flat_map(|own| own.to_le_bytes()))
-                .for_each(|(byte, own)| *byte = Some(own))
-        };
-        match &part.content {
-            Content::Undef | Content::Poison | Content::Expression(_) => {}
-            Content::Zero => place.fill(Some(0)),
-            _ if is_packed => is_read = false,
-            Content::Bits(bits) => {
-                place.chunks_mut(lane_bytes).for_each(|lane| write(lane, &bits.to_words()))
-            }
-            Content::Parts(lanes) => {
-                is_read &= lanes
-                    .iter()
-                    .zip(place.chunks_mut(lane_bytes))
-                    .all(|(own, lane)| read(own, image, lane))
-            }
-            Content::Global(name) => write(place, image.address_of(name).as_slice()),
-            _ => is_read = false,
-        }
-    });
-    is_read
 }

@@ -4,10 +4,12 @@
 //! branch where the values are. `refute` looks for a run in which they differ.
 
 mod abi;
+mod contents;
 mod globals;
 mod image;
 pub mod isa;
 mod library;
+mod lowering;
 mod meaning;
 mod proof;
 mod refute;
@@ -16,6 +18,7 @@ mod words;
 
 pub use globals::Globals;
 pub use image::{Error, Image};
+use lowering::Lowered;
 use pebble_ir::Function;
 use pebble_refine::Verdict;
 use pebble_solver::{Budget, Method};
@@ -37,8 +40,17 @@ pub fn validate(function: &Function, image: &Image, globals: &Globals, budget: &
         Ok(signature) => signature,
         Err(what) => return Verdict::Unsupported(what),
     };
-    let subject = Subject { function, image, globals, code, signature };
-    match budget.fraction(PROOF, |part| proof::prove(&subject, part)) {
+    let subject =
+        Subject { function, image, globals, code, signature: &signature, save_area: None };
+    let lowered = lowering::lowered(function, &signature, image.float_bits);
+    let plain = lowered.as_ref().map(|Lowered { function, signature, save_area }| Subject {
+        function,
+        signature,
+        save_area: *save_area,
+        code: subject.code.clone(),
+        ..subject
+    });
+    match budget.fraction(PROOF, |part| proof::prove(plain.as_ref().unwrap_or(&subject), part)) {
         Ok(()) => Verdict::Valid(Method::Regions),
         Err(failure) => match refute::counterexample(&subject, &failure.suspicion, budget) {
             Some(found) => Verdict::Invalid(Method::Testing, Box::new(found)),
@@ -53,5 +65,7 @@ struct Subject<'a> {
     image: &'a Image,
     globals: &'a Globals,
     code: std::ops::Range<u64>,
-    signature: abi::Signature,
+    signature: &'a abi::Signature,
+    /// As in [`Lowered`].
+    save_area: Option<i64>,
 }

@@ -1,6 +1,6 @@
 //! The instructions that are functions of their operands, on a machine where a pointer is just its address.
 
-use pebble_bits::{Bits, Domain};
+use pebble_bits::{Bits, Concrete, Domain};
 use pebble_interp::float::{CHOICES, FUSING_CHOICE, PREFERRING_CHOICE};
 use pebble_interp::pointer::{self, Stride};
 use pebble_interp::world::Settings;
@@ -29,6 +29,14 @@ pub fn is_pure(instruction: &Instruction) -> bool {
         Kind::Address(..) => instruction.ty.lanes().is_none(),
         Kind::PointerToInt { .. } | Kind::IntToPointer | Kind::MaskPointer => true,
         _ => false,
+    }
+}
+
+impl Meaning<'static, Concrete> {
+    /// Outside any function.
+    pub fn on_numbers() -> Self {
+        let nothing = Operand::integer(Bits::bool(false));
+        Self::new(&Concrete, &Function::straight_line("", Vec::new(), Vec::new(), nothing))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Runs machine code on numbers.
 
 use pebble_bits::{Bits, Concrete};
-use pebble_ir::{Function, Operand};
 
 use crate::Image;
 use crate::isa::{Effect, Instruction, Register};
@@ -41,13 +40,7 @@ pub struct Simulator<'i> {
 
 impl<'i> Simulator<'i> {
     pub fn new(image: &'i Image, next: u64) -> Self {
-        let nothing = Function::straight_line(
-            "",
-            Vec::new(),
-            Vec::new(),
-            Operand::integer(Bits::bool(false)),
-        );
-        let (meaning, registers) = (Meaning::new(&Concrete, &nothing), [0; Register::COUNT]);
+        let (meaning, registers) = (Meaning::on_numbers(), [0; Register::COUNT]);
         Self { image, meaning, registers, next }
     }
 

@@ -79,8 +79,7 @@ fn has_unseen_lifetime(function: &Function) -> bool {
     function.instructions.iter().any(|own| match &own.kind {
         Kind::LifetimeStart | Kind::LifetimeEnd => (own.operands[0].as_instruction())
             .is_some_and(|object| !matches!(function.instructions[object].kind, Kind::Allocate(_))),
-        Kind::Call(call) => call.is_marker,
-        _ => false,
+        _ => own.calls_intrinsic("llvm.lifetime."),
     })
 }
 

@@ -61,6 +61,7 @@ pub struct Image {
     foreign: Range<u64>,
     /// How wide a floating-point argument may be to go into a floating-point register.
     pub(crate) float_bits: u32,
+    has_fixed_addresses: bool,
     /// An extension that gives other meanings to the encodings of F and D.
     rival_extension: Option<&'static str>,
 }
@@ -180,6 +181,7 @@ impl Image {
             unrelocated: BTreeMap::new(),
             foreign: layout.foreign.values().min().map_or(0..0, |first| *first..layout.end + GAP),
             float_bits: [0, 32, 64, 128][(e_flags & elf::EF_RISCV_FLOAT_ABI) as usize >> 1],
+            has_fixed_addresses: file.kind() == ObjectKind::Executable,
             rival_extension: RIVAL_EXTENSIONS.into_iter().find(is_listed),
         };
         for section in file.sections().filter(|own| own.size() > 0) {
@@ -258,6 +260,11 @@ impl Image {
     /// Of the symbol, if the file defines it.
     pub(crate) fn size_of(&self, name: &str) -> u64 {
         self.symbol(name).map_or(0, |own| own.size)
+    }
+
+    /// Whether a stub may stand for the function there, when its address is taken.
+    pub(crate) fn may_be_stubbed(&self, address: u64) -> bool {
+        self.has_fixed_addresses && self.is_foreign(address)
     }
 
     pub(crate) fn is_stub(&self, address: u64) -> bool {

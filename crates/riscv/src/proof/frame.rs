@@ -1,6 +1,6 @@
 //! The machine's registers, and the stack slots that are no object of the source.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pebble_bits::{Domain, Term};
 
@@ -25,6 +25,8 @@ pub struct Frame {
     registers: [Term; Register::COUNT],
     /// No two overlap.
     slots: BTreeMap<i64, (u32, Term)>,
+    /// Since the last [`Self::mark`].
+    changed: BTreeSet<Location>,
 }
 
 impl Frame {
@@ -32,7 +34,19 @@ impl Frame {
         let register = |index: usize| {
             if index == 0 { d.number(64, 0) } else { content(Register(index as u8)) }
         };
-        Self { registers: std::array::from_fn(register), slots: BTreeMap::new() }
+        Self {
+            registers: std::array::from_fn(register),
+            slots: BTreeMap::new(),
+            changed: BTreeSet::new(),
+        }
+    }
+
+    pub fn mark(&mut self) {
+        self.changed.clear();
+    }
+
+    pub fn has_changed(&self, location: Location) -> bool {
+        self.changed.contains(&location)
     }
 
     pub fn register(&self, register: Register) -> Term {
@@ -44,6 +58,7 @@ impl Frame {
     }
 
     pub fn set(&mut self, location: Location, value: Term) {
+        self.changed.insert(location);
         match location {
             Location::Register(Register::ZERO) => {}
             Location::Register(register) => self.registers[register.index()] = value,

@@ -62,6 +62,10 @@ pub struct Invariant {
 pub struct Arrival {
     /// The number of the node that it has started from.
     pub origin: usize,
+    /// The step of the search that has made it.
+    pub time: usize,
+    /// It comes from a later cut, and so round a loop.
+    is_back: bool,
     pub path: Path,
     /// The facts about the source's state that need no proof.
     pub known: Vec<Term>,
@@ -70,7 +74,7 @@ pub struct Arrival {
 }
 
 impl Arrival {
-    pub fn new(c: &Context<'_>, origin: usize, path: Path) -> Self {
+    pub fn new(c: &Context<'_>, origin: usize, time: usize, is_back: bool, path: Path) -> Self {
         let lasting = path
             .lessons
             .iter()
@@ -81,7 +85,29 @@ impl Arrival {
         let known =
             lasting.chain(path.facts.iter().filter(is_lasting).copied()).unique().collect_vec();
         let loads = path.available_loads(c).collect();
-        Self { origin, known_set: known.iter().copied().collect(), known, loads, path }
+        Self {
+            origin,
+            time,
+            is_back,
+            known_set: known.iter().copied().collect(),
+            known,
+            loads,
+            path,
+        }
+    }
+
+    /// Whether it only brings back round a loop what was known of the place, which says nothing against a new guess.
+    pub fn hands_back(&self, c: &Context<'_>, location: Location) -> bool {
+        let is_as_before = |own: &Term| {
+            self.path.keeps(c, *own) || c.prover.name(*own) == Some(Name::Open(location))
+        };
+        self.is_back
+            && !self.path.frame.has_changed(location)
+            && self
+                .path
+                .frame
+                .get(c.d, location)
+                .is_none_or(|own| c.prover.support(own).iter().all(is_as_before))
     }
 
     /// The source's state at the end. A phi that is `undef` takes what the first place that is said to hold it has.
@@ -100,7 +126,13 @@ impl Arrival {
     }
 
     /// Drops from `invariant` what is not shown here. Only the `guesses` among its facts are worth a question to the solver.
-    pub fn weaken(&self, c: &Context<'_>, invariant: &mut Invariant, guesses: &FxHashSet<Term>) {
+    pub fn weaken(
+        &self,
+        c: &Context<'_>,
+        invariant: &mut Invariant,
+        guesses: &FxHashSet<Term>,
+        is_spared: impl Fn(Location) -> bool,
+    ) {
         let path = &self.path;
         invariant.anything.retain(|own| path.anything.contains(own));
         invariant.has_lost_objects |= path.has_lost_objects;
@@ -118,6 +150,9 @@ impl Arrival {
                     && path.proves(c, c.prover.substitute(*fact, state), Effort::Guess))
         });
         invariant.contents.retain(|location, all| {
+            if is_spared(*location) {
+                return true;
+            }
             let Some(found) = path.frame.get(c.d, *location) else { return false };
             all.retain(|own| {
                 let [value, unless] =
@@ -211,6 +246,7 @@ impl Path {
             path.frame.set(*location, term);
             others.iter().try_for_each(|own| path.assume(c, own.is_in(c, term)))?;
         }
+        path.frame.mark();
         for index in &invariant.loads {
             let (load, bits) =
                 (&c.subject.function.instructions[*index], c.source.values[*index][0].bits);

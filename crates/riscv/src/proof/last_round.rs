@@ -2,7 +2,7 @@
 //! would come to an address that wraps, and so have undefined behavior, if the two tests could differ.
 
 use pebble_bits::{Binary, Bits, Domain, Term};
-use pebble_ir::{AddressStep, BlockId, Exit, Kind, Op, Operand};
+use pebble_ir::{AddressStep, BlockId, Exit, Function, Kind, Op, Operand, Type};
 
 use super::Context;
 use super::prover::Name;
@@ -49,22 +49,31 @@ fn is_from_outside(c: &Context<'_>, id: BlockId, term: Term) -> bool {
 
 /// That no offset of an access wraps in the last round, in terms of the source's state.
 pub fn facts(c: &Context<'_>, id: BlockId) -> Vec<Term> {
-    let (d, function) = (c.d, c.subject.function);
+    let function = c.subject.function;
     let Some(last) = last_count(c, id) else { return Vec::new() };
     let fact = |pointer: &Operand| {
-        let address = &function.instructions[pointer.as_instruction()?];
-        let Kind::Address(steps, wrap) = &address.kind else { return None };
-        let (AddressStep::Scaled(scale), true) = (steps.last()?, wrap.inbounds || wrap.nusw) else {
-            return None;
-        };
-        let index = c.source.operand(address.operands.last()?).ok()?.first()?.bits;
+        let (index, scale) = scaled_index(function, pointer)?;
+        let index = c.source.operand(index).ok()?.first()?.bits;
         let index = c.prover.substitute(index, &mut [last].into_iter().collect());
-        (d.width(&index) == 64 && is_from_outside(c, id, index)).then(|| {
-            d.not(&d.binary(Binary::SMulOverflow, &index, &d.constant(Bits::new(64, *scale))))
-        })
+        is_from_outside(c, id, index).then(|| has_no_wrap(c, index, scale))
     };
     let accesses = function.instructions[function.blocks[id].instructions.clone()]
         .iter()
         .filter(|own| own.kind.access().is_some());
     accesses.filter_map(|own| fact(own.operands.last()?)).collect()
+}
+
+/// The index and the scale of the last step to `pointer`, if that is poison where their product wraps.
+pub fn scaled_index<'f>(function: &'f Function, pointer: &Operand) -> Option<(&'f Operand, u64)> {
+    let address = &function.instructions[pointer.as_instruction()?];
+    let (Kind::Address(steps, wrap), index) = (&address.kind, address.operands.last()?) else {
+        return None;
+    };
+    let AddressStep::Scaled(scale @ 2..) = steps.last()? else { return None };
+    ((wrap.inbounds || wrap.nusw) && *function.type_of(index) == Type::Int(64))
+        .then_some((index, *scale))
+}
+
+pub fn has_no_wrap(c: &Context<'_>, index: Term, scale: u64) -> Term {
+    c.d.not(&c.d.binary(Binary::SMulOverflow, &index, &c.d.constant(Bits::new(64, scale))))
 }

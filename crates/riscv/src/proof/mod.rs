@@ -20,6 +20,7 @@ mod machine_memory;
 mod path;
 mod placement;
 mod prover;
+mod quotients;
 mod search;
 mod source;
 mod source_memory;

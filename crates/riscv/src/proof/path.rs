@@ -221,7 +221,9 @@ impl Path {
         };
         let next = decoded.instruction.next();
         match &decoded.effect {
-            Effect::Compute { to, value } => self.write(c, *to, self.compute(c, value))?,
+            Effect::Compute { to, value } => {
+                self.write(c, *to, self.with_quotient(c, self.compute(c, value)))?
+            }
             Effect::Load { to, base, offset, bytes, value } => {
                 let Some(loaded) = self.load(c, self.sum(c, *base, *offset), *bytes, outcome)?
                 else {

@@ -55,7 +55,7 @@ fn globals_in<'o>(operand: &'o Operand, found: &mut Vec<&'o Arc<str>>) {
 }
 
 impl<'f> Placement<'f> {
-    pub fn new(Subject { function, globals, .. }: &Subject<'f>) -> Self {
+    pub fn new(Subject { function, globals, save_area, .. }: &Subject<'f>) -> Self {
         let in_entry = function.blocks[0].instructions.clone().filter_map(|index| {
             let own = &function.instructions[index];
             let Kind::Allocate(allocation) = own.kind else { return None };
@@ -66,7 +66,7 @@ impl<'f> Placement<'f> {
                 object: Object::Alloca(index),
                 bytes: bytes as i64,
                 align: allocation.align as i64,
-                place: None,
+                place: save_area.filter(|_| index == 0),
             };
             (!allocation.is_on_heap && bytes <= MAX_BYTES).then_some(object)
         });

@@ -15,6 +15,7 @@ use crate::isa::Register;
 
 const WORK_FOR_GUESS: u64 = 60 * Budget::WORK_PER_MILLISECOND;
 const SAMPLES: usize = 3;
+const LARGE_SAMPLES: usize = 6;
 
 /// What a variable stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,8 +69,8 @@ pub struct Prover<'a> {
     names: RefCell<FxHashMap<Term, Name>>,
     supports: RefCell<FxHashMap<Term, Rc<[Term]>>>,
     answers: RefCell<FxHashMap<Term, Answer>>,
-    /// The values of terms where all variables are zero, and where they are small numbers.
-    samples: RefCell<[Assignment; SAMPLES]>,
+    /// The values of terms where all variables are zero, where they are small numbers, and where they are any.
+    samples: RefCell<[Assignment; SAMPLES + LARGE_SAMPLES]>,
 }
 
 impl<'a> Prover<'a> {
@@ -107,6 +108,9 @@ impl<'a> Prover<'a> {
     fn sample(&self, term: Term, which: usize) -> Bits {
         let (graph, values) = (self.d.graph(), &mut self.samples.borrow_mut()[which]);
         let draw = |own: Term| match graph.width(&own) {
+            width if which >= SAMPLES => {
+                Bits::new(width, Rng::with_seed((own.index() * 16 + which) as u64).u64(..))
+            }
             width @ 2.. if which > 0 => Bits::new(
                 width,
                 Rng::with_seed((own.index() * SAMPLES + which) as u64)
@@ -122,6 +126,11 @@ impl<'a> Prover<'a> {
     pub fn look_alike(&self, a: Term, b: Term) -> bool {
         self.d.width(&a) == self.d.width(&b)
             && (1..SAMPLES).all(|which| self.sample(a, which) == self.sample(b, which))
+    }
+
+    pub fn look_alike_on_large(&self, a: Term, b: Term) -> bool {
+        (SAMPLES..SAMPLES + LARGE_SAMPLES)
+            .all(|which| self.sample(a, which) == self.sample(b, which))
     }
 
     /// Whether the two are equal, whatever the facts.

@@ -34,6 +34,8 @@ struct Node {
     /// Those of its facts that are worth a proof.
     guesses: FxHashSet<Term>,
     tried: FxHashSet<(Location, Content)>,
+    /// The places with a guess that is newer than some way back round a loop, each with the time of that.
+    spared: FxHashMap<Location, usize>,
     successors: BTreeSet<usize>,
     failure: Option<Failure>,
 }
@@ -50,9 +52,13 @@ impl Node {
         c: &Context<'_>,
         invariant: &mut Invariant,
         contents: Vec<(Location, Content)>,
+        now: usize,
     ) -> bool {
         let new = contents.into_iter().filter(|own| self.tried.insert(*own)).collect_vec();
         for (location, content) in &new {
+            if self.arrivals.iter().any(|own| own.hands_back(c, *location)) {
+                self.spared.insert(*location, now);
+            }
             let all = invariant.contents.entry(*location).or_default();
             all.push(*content);
             all.sort_by_key(|own| {
@@ -70,7 +76,13 @@ impl Node {
     fn weaken(&self, c: &Context<'_>, invariant: &mut Invariant) {
         loop {
             let before = invariant.clone();
-            self.arrivals.iter().for_each(|own| own.weaken(c, invariant, &self.guesses));
+            for own in &self.arrivals {
+                let is_spared = |place| {
+                    self.spared.get(&place).is_some_and(|time| own.time < *time)
+                        && own.hands_back(c, place)
+                };
+                own.weaken(c, invariant, &self.guesses, is_spared);
+            }
             if *invariant == before || self.arrivals.iter().all(|own| own.path.anything.is_empty())
             {
                 return;
@@ -79,7 +91,7 @@ impl Node {
     }
 
     /// The strongest that is found to hold of all arrivals.
-    fn inferred(&mut self, c: &Context<'_>) -> Invariant {
+    fn inferred(&mut self, c: &Context<'_>, now: usize) -> Invariant {
         let mut invariant = self.invariant.clone().unwrap_or_else(|| {
             let first = &self.arrivals[0];
             let guessed = guesses::facts(c, &first.path);
@@ -95,7 +107,7 @@ impl Node {
         self.weaken(c, &mut invariant);
         for round in [Round::Plain, Round::Alike, Round::Counters] {
             let contents = self.guessed(c, &invariant, round);
-            if self.propose(c, &mut invariant, contents) {
+            if self.propose(c, &mut invariant, contents, now) {
                 self.weaken(c, &mut invariant);
             }
         }
@@ -122,8 +134,9 @@ impl Node {
         };
         // Nothing is known of it on some way here.
         let is_hopeless = |location: Location| {
-            self.arrivals.iter().any(|Arrival { path, .. }| {
+            self.arrivals.iter().any(|arrival @ Arrival { path, .. }| {
                 path.anything.is_empty()
+                    && !arrival.hands_back(c, location)
                     && path.frame.get(c.d, location).is_none_or(|own| path.is_blank(c, own))
             })
         };
@@ -181,7 +194,17 @@ pub fn run(c: &Context<'_>) -> Step {
     let (mut nodes, mut numbers) = (vec![Node::default()], FxHashMap::<Cut, usize>::default());
     // In the source's order, so that the ways into a block come before those out of it.
     let mut pending = BTreeSet::from([(None::<Cut>, 0)]);
-    while let Some((cut, number)) = pending.pop_first() {
+    for now in 0.. {
+        // In the end no arrival is spared.
+        if pending.is_empty() {
+            for (number, node) in
+                nodes.iter_mut().enumerate().filter(|(_, own)| !own.spared.is_empty())
+            {
+                node.spared.clear();
+                pending.insert((node.cut, number));
+            }
+        }
+        let Some((cut, number)) = pending.pop_first() else { break };
         c.prover.budget.spend(1).or(Err(Stop::from(OUT_OF_BUDGET.to_owned())))?;
         let node = &mut nodes[number];
         let start = match cut {
@@ -191,7 +214,7 @@ pub fn run(c: &Context<'_>) -> Step {
                 Err(Stop::Done)
             }
             Some(cut) => {
-                let invariant = node.inferred(c);
+                let invariant = node.inferred(c, now);
                 if node.invariant.as_ref() == Some(&invariant) {
                     continue;
                 }
@@ -210,12 +233,13 @@ pub fn run(c: &Context<'_>) -> Step {
             nodes[successor].arrivals.retain(|own| own.origin != number);
             pending.insert((nodes[successor].cut, successor));
         }
+        let start = cut;
         for (cut, path) in arrivals {
             let successor = *numbers.entry(cut).or_insert_with(|| {
                 nodes.push(Node { cut: Some(cut), ..Node::default() });
                 nodes.len() - 1
             });
-            nodes[successor].arrivals.push(Arrival::new(c, number, path));
+            nodes[successor].arrivals.push(Arrival::new(c, number, now, start >= Some(cut), path));
             nodes[number].successors.insert(successor);
             pending.insert((Some(cut), successor));
         }

@@ -3,11 +3,13 @@
 //! In SSA form that is its value wherever it can be used, so only those three are the source's state.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use pebble_bits::{Domain, Term};
 use pebble_interp::{Scalar, constrained};
 use pebble_ir::{Constant, Constraints, Content, Function, Instruction, Operand, Type};
+use rustc_hash::FxHashSet;
 
 use super::aliasing::Aliasing;
 use super::placement::{Object, Placement};
@@ -25,6 +27,10 @@ pub struct Source<'a> {
     pub meaning: RefCell<Meaning<'a, Words>>,
     pub aliasing: Aliasing,
     pub has_volatile: bool,
+    /// The instructions that divide by a constant.
+    pub divisions: Vec<usize>,
+    /// The globals that the file is known to have.
+    checked: RefCell<FxHashSet<Arc<str>>>,
     parameters: Vec<Value>,
     /// By instruction.
     pub values: Vec<Value>,
@@ -68,6 +74,15 @@ impl<'a> Source<'a> {
                 .iter()
                 .filter_map(|own| own.kind.access())
                 .any(|own| own.is_volatile),
+            divisions: function
+                .instructions
+                .iter()
+                .positions(|own| {
+                    own.op().is_some_and(|(op, _)| op.is_division())
+                        && own.operands[1].as_integer().is_some()
+                })
+                .collect(),
+            checked: RefCell::default(),
             parameters: Vec::new(),
             values: Vec::new(),
         };
@@ -166,7 +181,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub fn global(&self, name: &std::sync::Arc<str>) -> Result<Term, Stop> {
+    pub fn global(&self, name: &Arc<str>) -> Result<Term, Stop> {
         let (d, Subject { globals, image, .. }) = (self.prover.d, self.subject);
         let found = self.placement.address(self.prover, &Object::Global(name.clone()));
         let named = || Some(d.number(64, globals.get(name)?.address? as i64));
@@ -185,9 +200,13 @@ impl<'a> Source<'a> {
             .known(&address)
             .map(|own| own.low_word())
             .filter(|own| self.placement.far(*own as i64).is_none());
-        match place.is_none_or(|own| globals.has_at(name, own, image)) {
-            true => Ok(address),
-            false => Err(format!("the file does not have {name} as the module defines it").into()),
+        let wrong = place
+            .filter(|_| !self.checked.borrow().contains(name))
+            .and_then(|own| globals.first_wrong(name, own, image));
+        if let Some(wrong) = wrong {
+            return Err(format!("the file does not have {wrong} as the module defines it").into());
         }
+        self.checked.borrow_mut().insert(name.clone());
+        Ok(address)
     }
 }

@@ -1,7 +1,7 @@
 //! The source runs ahead of the machine, and lists its accesses.
 
 use itertools::Itertools;
-use pebble_bits::{Bits, Domain, Term};
+use pebble_bits::{Binary, Bits, Domain, Node, Term};
 use pebble_interp::Scalar;
 use pebble_ir::{Instruction, Kind, Operand, Type};
 
@@ -9,7 +9,7 @@ use super::access::{Access, Place, Role, all_bytes, joined};
 use super::aliasing::{Claims, Origin, least_offset};
 use super::frame::Location;
 use super::path::{Path, Step};
-use super::{Context, no_model};
+use super::{Context, last_round, no_model};
 
 /// A longer copy has to be a call.
 const MAX_EXPANDED_BYTES: u64 = 512;
@@ -129,10 +129,23 @@ impl Path {
         }
     }
 
+    /// That the pointer is no poison. Of an index that is carried round a loop, it is worth knowing that it does not wrap.
+    fn learn_accessible(&mut self, c: &Context<'_>, pointer: &Operand) -> Step {
+        if let Some((index, scale)) = last_round::scaled_index(c.subject.function, pointer)
+            && matches!(
+                c.d.graph().node(c.source.operand(index)?[0].bits),
+                Node::Variable | Node::Binary(Binary::Add, ..)
+            )
+        {
+            self.learn(c, |read| Ok(last_round::has_no_wrap(c, read(index)?[0].bits, scale)))?;
+        }
+        self.learn_proper(c, pointer)
+    }
+
     pub fn source_load(&mut self, c: &Context<'_>, index: usize) -> Step {
         let (d, instruction) = (c.d, &c.subject.function.instructions[index]);
         let (pointer, width) = (&instruction.operands[0], instruction.ty.lane_bits());
-        self.learn_proper(c, pointer)?;
+        self.learn_accessible(c, pointer)?;
         let (address, claims) =
             (self.read(c, pointer)?[0].bits, self.claims(c, instruction, pointer)?);
         let whole = Some(index)
@@ -174,7 +187,7 @@ impl Path {
 
     pub fn source_store(&mut self, c: &Context<'_>, instruction: &Instruction) -> Step {
         let (d, [stored, pointer]) = (c.d, [0, 1].map(|index| &instruction.operands[index]));
-        self.learn_proper(c, pointer)?;
+        self.learn_accessible(c, pointer)?;
         let (address, claims) =
             (self.read(c, pointer)?[0].bits, self.claims(c, instruction, pointer)?);
         let (first, is_loose) = (self.accesses.len(), self.is_anything(c, stored));
@@ -197,9 +210,40 @@ impl Path {
         Ok(())
     }
 
-    /// Takes a copy or a fill for its loads and stores. False unless its length is a small constant.
+    /// Of all results with the right sign, it takes −1, 0 or 1, and for `bcmp` 0 or 1.
+    fn expand_comparison(
+        &mut self,
+        c: &Context<'_>,
+        index: usize,
+        bytes: u64,
+        orders: bool,
+    ) -> Step {
+        let (d, instruction) = (c.d, &c.subject.function.instructions[index]);
+        let mut sides = [Vec::new(), Vec::new()];
+        for (pointer, side) in instruction.operands.iter().zip(&mut sides) {
+            let claims = self.claims(c, instruction, pointer)?;
+            for place in chunks(c, self.read(c, pointer)?[0].bits, bytes) {
+                side.push(self.content(c, place, &claims, None)?.bits);
+            }
+        }
+        let number = |value| d.number(instruction.ty.lane_bits(), value);
+        let first_on_top = |word: &Term| {
+            joined(c, (0..d.width(word) / 8).rev().map(|byte| d.extract(word, 8 * byte, 8)))
+        };
+        let bits = sides[0].iter().zip(&sides[1]).rev().fold(number(0), |rest, (left, right)| {
+            let is_less = d.and(&d.bool(orders), &d.ult(&first_on_top(left), &first_on_top(right)));
+            d.choose(&d.eq(left, right), &rest, &d.choose(&is_less, &number(-1), &number(1)))
+        });
+        self.define(c, index, [Scalar::defined(d, bits)].into())?;
+        self.resume(c, index + 1)
+    }
+
+    /// Takes a copy, a fill or a comparison for its loads and stores. False unless its length is a small constant.
     pub fn expand_transfer(&mut self, c: &Context<'_>, index: usize) -> Step<bool> {
         let (instruction, number) = (&c.subject.function.instructions[index], self.accesses.len());
+        if let Kind::CompareBytes { bytes, orders, .. } = instruction.kind {
+            return self.expand_comparison(c, index, bytes, orders).map(|()| true);
+        }
         let [to, from, length] = [0, 1, 2].map(|index| &instruction.operands[index]);
         let Some(bytes) =
             length.as_integer().and_then(Bits::to_u64).filter(|own| *own <= MAX_EXPANDED_BYTES)

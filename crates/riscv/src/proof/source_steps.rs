@@ -226,7 +226,9 @@ impl Path {
                 self.source_store(c, instruction)?;
                 return Ok(access.is_volatile.then_some(Waiting::Store(index)));
             }
-            Kind::Copy { .. } | Kind::Fill(_) => return Ok(Some(Waiting::Transfer(index))),
+            Kind::Copy { .. } | Kind::Fill(_) | Kind::CompareBytes { .. } => {
+                return Ok(Some(Waiting::Transfer(index)));
+            }
             Kind::Call(call)
                 if call.callee == Callee::Hint || instruction.scopes.declared.is_some() => {}
             Kind::Call(call) if call.callee == Callee::Opaque => {

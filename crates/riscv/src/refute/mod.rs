@@ -19,6 +19,8 @@ use crate::Subject;
 
 /// Of the runs on one specimen. Each but the last has found where some object is.
 const MAX_RUNS: usize = 12;
+/// With a larger one, the stack might overflow.
+const MAX_OBJECT_BYTES: u64 = 1 << 20;
 
 /// Why a trial does not go on.
 enum Halt {
@@ -86,7 +88,9 @@ fn named_places(
     let mut places = Vec::new();
     for object in run.objects.iter().filter(|own| !own.is_placed) {
         let Some((name, Class::Global { .. })) = &object.known else {
-            image.is_clear(&object.extent).then_some(())?;
+            (image.is_clear(&object.extent)
+                && object.extent.end - object.extent.start <= MAX_OBJECT_BYTES)
+                .then_some(())?;
             continue;
         };
         let global = globals.get(name)?;

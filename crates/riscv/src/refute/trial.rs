@@ -116,7 +116,7 @@ impl<'e, 'd> Trial<'e, 'd> {
         let start = object.extent.start.wrapping_add(found.wrapping_sub(wanted));
         let fits = match object.known.as_ref()? {
             (_, Class::Stack) => (STACK.start..=STACK_TOP).contains(&start),
-            (name, Class::Global { .. }) => globals.has_at(name, start, image),
+            (name, Class::Global { .. }) => globals.first_wrong(name, start, image).is_none(),
             _ => false,
         };
         fits.then(|| Halt::Found(vec![(object.clone(), start)]))

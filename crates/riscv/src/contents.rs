@@ -54,7 +54,7 @@ impl Reader<'_> {
             let is_packed = matches!(part.ty, Type::Vector { .. }) && part.ty.lane_bits() % 8 != 0;
             let write = |lane: &mut [Option<u8>], words: &[u64]| {
                 lane.iter_mut()
-                    .zip(words.iter().flat_map(|own| own.to_le_bytes()))
+                    .zip(words.iter().flat_map(|own| own.to_le_bytes()).chain(std::iter::repeat(0)))
                     .for_each(|(byte, own)| *byte = Some(own))
             };
             match &part.content {

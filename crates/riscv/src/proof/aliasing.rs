@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pebble_ir::{AddressStep, Content, Function, Kind, Operand, TypeTag};
+use pebble_ir::{AddressStep, Content, Function, Instruction, Kind, Operand, TypeTag};
 
 use super::Stop;
 use super::access::Place;
@@ -26,6 +26,8 @@ pub enum Origin {
         index: usize,
         is_exclusive: bool,
     },
+    /// Anything but an `alloca`.
+    Outside,
     #[default]
     Unknown,
 }
@@ -48,7 +50,8 @@ impl Claims {
         use Origin::*;
         let by_origin = match (&self.origin, &other.origin) {
             (Global { is_constant: true, .. }, _) | (_, Global { is_constant: true, .. }) => true,
-            (Unknown, _) | (_, Unknown) => false,
+            (Outside, Alloca(_)) | (Alloca(_), Outside) => true,
+            (Unknown | Outside, _) | (_, Unknown | Outside) => false,
             (a, b) if a == b => false,
             (Alloca(_) | Heap(_) | Parameter { is_exclusive: true, .. }, _)
             | (_, Alloca(_) | Heap(_) | Parameter { is_exclusive: true, .. }) => true,
@@ -63,8 +66,7 @@ impl Claims {
 pub struct Aliasing {
     /// The `alloca`s that share memory with another.
     pub shared: BTreeSet<usize>,
-    /// By block: whether a pointer of unknown origin may be to an `alloca` there.
-    pub may_have_used_alloca: Vec<bool>,
+    is_after_escape: Vec<bool>,
 }
 
 impl Aliasing {
@@ -94,7 +96,7 @@ impl Aliasing {
                 shared.extend([*first, *second]);
             }
         }
-        Ok(Self { shared, may_have_used_alloca: after_use_of_alloca(function) })
+        Ok(Self { shared, is_after_escape: after_escape(function) })
     }
 
     pub fn origin<'f>(&self, function: &'f Function, mut pointer: &'f Operand) -> Origin {
@@ -115,12 +117,12 @@ impl Aliasing {
                         .globals
                         .get(name)
                         .filter(|own| own.has_own_address || own.is_constant);
-                    return own.map_or(Origin::Unknown, |own| Origin::Global {
+                    return own.map_or(Origin::Outside, |own| Origin::Global {
                         name: name.clone(),
                         is_constant: own.is_constant,
                     });
                 }
-                _ => return Origin::Unknown,
+                _ => return Origin::Outside,
             };
             match (&instruction.kind, pointer.as_instruction()) {
                 (Kind::Address(..), _) => pointer = &instruction.operands[0],
@@ -134,28 +136,46 @@ impl Aliasing {
                             .unwrap_or(index),
                     );
                 }
-                _ => return Origin::Unknown,
+                (_, Some(index)) if self.is_after_escape[index] => return Origin::Unknown,
+                _ => return Origin::Outside,
             }
         }
     }
 }
 
-fn after_use_of_alloca(function: &Function) -> Vec<bool> {
-    let is_alloca = |own: &Operand| {
-        own.as_instruction().is_some_and(
-            |own| matches!(function.instructions[own].kind, Kind::Allocate(own) if !own.is_on_heap),
-        )
-    };
-    let uses = function.instructions.iter().positions(|own| {
-        !matches!(own.kind, Kind::LifetimeStart | Kind::LifetimeEnd)
-            && own.operands.iter().any(is_alloca)
-    });
-    let (mut pending, mut reached) =
-        (uses.map(|own| function.block_of(own)).collect_vec(), vec![false; function.blocks.len()]);
-    while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut reached[block], true) {
-            pending.extend(function.blocks[block].exit.successors());
+/// By instruction: whether the address of an `alloca` may have been used for more than an access by then.
+fn after_escape(function: &Function) -> Vec<bool> {
+    let (mut is_own, mut pending) = (vec![false; function.instructions.len()], Vec::new());
+    for (index, own) in function.instructions.iter().enumerate() {
+        let mut uses = own
+            .operands
+            .iter()
+            .positions(|own| own.as_instruction().is_some_and(|own| is_own[own]));
+        match &own.kind {
+            Kind::Allocate(own) => is_own[index] = !own.is_on_heap,
+            Kind::Address(..) if own.ty.lanes().is_none() => is_own[index] = uses.next().is_some(),
+            Kind::Load(_) | Kind::LifetimeStart | Kind::LifetimeEnd | Kind::Phi(_) => {}
+            Kind::Store(_) if uses.clone().all(|place| place == 1) => {}
+            _ => pending.extend(uses.next().map(|_| index)),
         }
+    }
+    // A phi may have an operand from further on.
+    let takes_one = |own: &Instruction| {
+        own.is_phi()
+            && own.operands.iter().any(|own| own.as_instruction().is_some_and(|own| is_own[own]))
+    };
+    pending.extend(function.instructions.iter().positions(takes_one));
+    let mut pending =
+        pending.into_iter().map(|index| (function.block_of(index), index)).collect_vec();
+    let (mut reached, mut entered) = (vec![false; is_own.len()], BTreeSet::new());
+    while let Some((block, from)) = pending.pop() {
+        reached[from..function.blocks[block].instructions.end].fill(true);
+        let new = function.blocks[block]
+            .exit
+            .successors()
+            .into_iter()
+            .filter(|next| entered.insert(*next));
+        pending.extend(new.map(|next| (next, function.blocks[next].instructions.start)));
     }
     reached
 }

@@ -102,7 +102,10 @@ impl Path {
         let mut path = Path { address, has_read_table: false, urged: 0, ..self.clone() };
         let mut go = || {
             path.assume(c, condition)?;
-            let Some(next) = next else { return Ok(()) };
+            let Some(next) = next else {
+                path.own_conditions.push(condition);
+                return Ok(());
+            };
             path.vote_for_places(c);
             if !path.is_memory_in_step(c) {
                 return path.take(c, next);

@@ -283,6 +283,7 @@ pub fn facts(c: &Context<'_>, path: &Path) -> Vec<Term> {
     let (d, instructions) = (c.d, &c.subject.function.instructions);
     let mut restating = Restating::new(c, path, false);
     let mut facts = in_step(c, path, &mut restating);
+    facts.extend(path.own_conditions.iter().filter_map(|own| restating.restated(*own)));
     for (index, phi, value) in
         new_phis(c, path).into_iter().filter(|(_, phi, _)| !path.anything.contains(phi))
     {

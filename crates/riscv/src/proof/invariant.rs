@@ -177,6 +177,7 @@ impl Path {
             anything,
             facts,
             lessons,
+            own_conditions: Vec::new(),
             accesses,
             address,
             frame,

@@ -36,11 +36,8 @@ impl Path {
     /// Whether the source's access at `place` may be to an `alloca` that a signal could overwrite.
     fn may_lie_below_stack(&self, c: &Context<'_>, place: Place) -> Step<bool> {
         let stack = self.stack_offset(c)?;
-        let may_be_alloca = |own: &Access| match own.claims.origin {
-            Origin::Alloca(_) => true,
-            Origin::Unknown => c.source.aliasing.may_have_used_alloca[self.block],
-            _ => false,
-        };
+        let may_be_alloca =
+            |own: &Access| matches!(own.claims.origin, Origin::Alloca(_) | Origin::Unknown);
         Ok(match place.base == c.prover.stack() {
             true => place.offset < stack,
             false => {
@@ -206,7 +203,16 @@ impl Path {
         let constant = d.known(&address).and_then(|own| constant(c, own.low_word(), bytes));
         if let Some(constant) = constant.filter(|_| !self.accesses.iter().any(is_stored)) {
             // The source may have read the same, where the IR does not tell its content.
-            if let Some(same) = listed(self, place)? {
+            let is_from_constant = |own: &Access| {
+                matches!(own.claims.origin, Origin::Global { is_constant: true, .. })
+            };
+            let same = match self.accesses.iter().any(is_from_constant)
+                && c.subject.globals.contain(place.offset as u64, 1)
+            {
+                true => self.relocated(c, place, listed)?,
+                false => listed(self, place)?,
+            };
+            if let Some(same) = same {
                 self.assume(c, d.eq(&same, &constant))?;
             }
             self.has_read_table |= !c.subject.globals.contain(place.offset as u64, 1);

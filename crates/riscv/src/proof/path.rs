@@ -56,6 +56,8 @@ pub struct Path {
     pub facts: Vec<Term>,
     /// Facts in terms of the source's state at some time.
     pub lessons: Vec<(Term, usize)>,
+    /// Of the machine's branches that the source does not have.
+    pub own_conditions: Vec<Term>,
     /// The source's, in its order.
     pub accesses: Vec<Access>,
     pub address: u64,

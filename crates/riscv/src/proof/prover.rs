@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use pebble_bits::{Assignment, Bits, Concrete, Domain, Node, Term, Terms};
+use pebble_bits::{Assignment, Binary, Bits, Concrete, Domain, Node, Term, Terms};
 use pebble_solver::{Budget, solve};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -193,6 +193,28 @@ impl<'a> Prover<'a> {
         answer
     }
 
+    /// `claim` without the variables that some fact equates with a sum, if it has any.
+    fn with_definitions(&self, facts: &[Term], claim: Term) -> Option<Term> {
+        let graph = self.d.graph();
+        let (mut plainer, mut gone) = (claim, Vec::new());
+        for fact in facts {
+            let Node::Binary(Binary::Eq, a, b) = graph.node(*fact) else { continue };
+            for (variable, sum) in [(a, b), (b, a)] {
+                if matches!(
+                    (graph.node(variable), graph.node(sum)),
+                    (Node::Variable, Node::Binary(Binary::Add | Binary::Sub, ..))
+                ) && self.support(plainer).contains(&variable)
+                    && !self.support(sum).iter().any(|own| *own == variable || gone.contains(own))
+                {
+                    plainer =
+                        self.substitute(plainer, &mut [(variable, sum)].into_iter().collect());
+                    gone.push(variable);
+                }
+            }
+        }
+        (plainer != claim).then_some(plainer)
+    }
+
     /// Whether `claim` follows from `facts`.
     pub fn proves(&self, facts: &[Term], claim: Term, effort: Effort) -> bool {
         let graph = self.d.graph();
@@ -203,6 +225,12 @@ impl<'a> Prover<'a> {
         let is_likely = (0..SAMPLES).all(|which| self.sample(claim, which).is_one());
         if is_likely && matches!(self.answer(fails, Effort::Guess), Answer::Never) {
             return true;
+        }
+        if let Some(plainer) = self.with_definitions(facts, claim) {
+            let goal = graph.and(&self.d.not(&plainer), &self.relevant(facts, &[plainer], 0));
+            if matches!(self.answer(goal, Effort::Guess), Answer::Never) {
+                return true;
+            }
         }
         let hops: &[usize] = if effort == Effort::Full { &[0, 1, 3] } else { &[1] };
         let goals = hops

@@ -129,7 +129,13 @@ impl Node {
                 let is_simple = c.prover.is_variable(best.value)
                     || c.d.known(&best.value).is_some()
                     || location == Location::Register(Register::STACK);
-                !best.is_exact(c, location) || (seeks_phi && !is_simple)
+                let has_double = || {
+                    invariant
+                        .contents
+                        .iter()
+                        .any(|(other, all)| *other != location && all[0].value == best.value)
+                };
+                !best.is_exact(c, location) || (seeks_phi && (!is_simple || has_double()))
             })
         };
         // Nothing is known of it on some way here.

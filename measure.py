@@ -118,7 +118,9 @@ SUITES: dict[str, tuple[str, Callable[[Job], None]]] = {
     ),
     "machine": (
         "pebble validate on the RV64 code of each --program in C, and of the sources in --pairs",
-        lambda job: machine.measure(job.setup, job.named_programs, job.options.pairs, job.options.timeout, job.report),
+        lambda job: machine.measure(
+            job.setup, job.named_programs, job.options.pairs, job.options.timeout, job.report
+        ),
     ),
     "machine-mutants": (
         "pebble validate on mutants of RV64 code: of each --program, or else of corpus/machine.c",

@@ -66,6 +66,12 @@ def require_same_behavior(program: Program, original: Path, rewritten: list[Path
             raise MeasurementError(f"{module} prints\n{output}instead of\n{expected}")
 
 
+def compiled(module: Path, level: str = "-O2") -> Path:
+    output = module.with_suffix(".o")
+    run([llvm("llc"), level, "-filetype=obj", "-relocation-model=pic", module, "-o", output])
+    return output
+
+
 def code_bytes(compiled: Path) -> int:
     sections = run([llvm("llvm-size"), "-A", compiled]).stdout
     return sum(map(int, re.findall(r"(?m)^\.text\S* +(\d+)", sections)))

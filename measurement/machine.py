@@ -96,9 +96,13 @@ def row(setup: Setup, name: str, modules: list[Path], options: list[str]) -> lis
     return [name, decoded, *(counts[verdict] for verdict in VERDICTS), share, seconds]
 
 
-def measure(setup: Setup, programs: list[Program], pairs: Path | None, seconds: float | None, report: Report) -> None:
+def measure(
+    setup: Setup, programs: list[Program], pairs: Path | None, seconds: float | None, report: Report
+) -> None:
     options = [f"--timeout={seconds}"] if seconds else []
     rows = [row(setup, pairs.name, [sources_of(setup, pairs)], options)] if pairs else []
-    rows += [row(setup, own.name, with_functions(modules_of(setup, own)), options) for own in programs]
+    rows += [
+        row(setup, own.name, with_functions(modules_of(setup, own)), options) for own in programs
+    ]
     header = ["functions of", "instructions", *VERDICTS, "proved", "s"]
     report.table("Machine code by verdict", header, rows)

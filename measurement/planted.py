@@ -53,14 +53,9 @@ class Host:
         weak.write_text(
             replaceable(run([llvm("llvm-dis"), self.module, "-o", "-"]).stdout), "utf-8"
         )
-        self.object = self.compiled(weak, "-O2")
+        self.object = builds.compiled(weak, "-O2")
         self.expected = run([self.binary([self.object])])
         self.functions = self.executed_functions(weak)
-
-    def compiled(self, module: Path, level: str) -> Path:
-        compiled = module.with_suffix(".o")
-        run([llvm("llc"), level, "-relocation-model=pic", "-filetype=obj", module, "-o", compiled])
-        return compiled
 
     def binary(self, objects: list[Path]) -> Path:
         binary = objects[0].with_suffix(".exe")
@@ -82,7 +77,7 @@ class Host:
         traced = self.folder / "traced.ll"
         puts = "" if "@puts(" in text else "declare i32 @puts(ptr)"
         traced.write_text("\n".join([text, *texts, puts, ANNOUNCE]), "utf-8")
-        printed = run([self.binary([self.compiled(traced, "-O0")])]).stdout
+        printed = run([self.binary([builds.compiled(traced, "-O0")])]).stdout
         return [names[int(number) - 1] for number in re.findall(r"#(\d{5})#", printed)]
 
     def plant(self, number: int) -> Outcome | None:
@@ -102,7 +97,7 @@ class Host:
         (finding,) = self.setup.findings("validate", *limits, before, after)
         alone = after.with_suffix(".bc")
         run([llvm("llvm-extract"), f"--func={function}", after, "-o", alone])
-        compiled = self.compiled(alone, "-O0")
+        compiled = builds.compiled(alone, "-O0")
         binary = self.binary([compiled, self.object])
         seconds = 1 + PATIENCE * self.expected.milliseconds / 1000
         ran = run(["timeout", str(seconds), binary], ANY_ENDING)

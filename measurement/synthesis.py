@@ -12,7 +12,7 @@ from .processes import (
     run,
 )
 from .report import Cell, Report
-from .toolchain import ROOT, Setup, llvm
+from .toolchain import ROOT, Setup
 
 
 def measure_tricks(setup: Setup, report: Report) -> None:
@@ -65,7 +65,7 @@ def measure_missed(setup: Setup, programs: list[Program], report: Report) -> Non
         modules = [builds.linked_module(setup, program, flags) for flags in flavors]
         builds.require_same_behavior(program, modules[0], modules[1:])
         before, after = (setup.instructions(module) for module in modules)
-        objects = in_parallel(compiled, modules)
+        objects = in_parallel(builds.compiled, modules)
         old_size, new_size = map(builds.code_bytes, objects)
         old_count, new_count = in_parallel(partial(instructions_executed, program), objects)
         pairs = [(before, after), (old_size, new_size), (old_count, new_count)]
@@ -78,12 +78,6 @@ def measure_missed(setup: Setup, programs: list[Program], report: Report) -> Non
     measures = ["IR instructions", "bytes of code", "instructions executed"]
     header = ["program", *(cell for name in measures for cell in (name, "with `missed`"))]
     report.table("clang -O2 with the plugin", header, rows)
-
-
-def compiled(module: Path) -> Path:
-    output = module.with_suffix(".o")
-    run([llvm("llc"), "-O2", "-filetype=obj", "-relocation-model=pic", module, "-o", output])
-    return output
 
 
 def instructions_executed(program: Program, code: Path) -> int:

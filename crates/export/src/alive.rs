@@ -68,8 +68,7 @@ fn weakest_cases<'r>(plain: &Case<'r>, goal: Goal<'r>) -> Result<Vec<Case<'r>>, 
     }
     let mut found = Vec::<(Vec<_>, String, Case<'r>)>::new();
     for set in read.into_iter().powerset() {
-        let demanded = rule.nodes.iter().map(|node| node.instruction().map(|own| own.flags.get()));
-        let flags = demanded.map(Option::unwrap_or_default).collect();
+        let flags = rule.written_flags();
         let mut case = Case { constants: vec![None; rule.nodes.len()], flags, ..plain.clone() };
         for (id, flag) in set.iter().copied().chain(goal.map(|(id, own)| (id, own.flag))) {
             case.flags[id.index()] |= flag;

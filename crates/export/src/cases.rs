@@ -116,8 +116,7 @@ impl Written<'_> {
 
 /// `None` if the atoms contradict each other, or want a constant for a variable.
 fn flags_for(rule: &Rule, atoms: &[&Condition], failing: Option<&Condition>) -> Option<Vec<Flags>> {
-    let demanded = rule.nodes.iter().map(|node| node.instruction().map(|own| own.flags.get()));
-    let mut flags = demanded.map(Option::unwrap_or_default).collect_vec();
+    let mut flags = rule.written_flags();
     let broken = failing.into_iter().flat_map(Condition::atoms).map(|atom| (atom, false));
     for (atom, truth) in atoms.iter().map(|atom| (*atom, true)).chain(broken) {
         match atom {

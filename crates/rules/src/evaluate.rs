@@ -110,8 +110,8 @@ impl<'b, B: Bindings> Evaluation<'b, B> {
                     self.bindings.sort(*id).layout().map_or(0, |layout| layout.fraction + 1);
                 return self.number(d.literal(width, digits.into()));
             }
-            (Formula::LongLiteral(low, high), _) => {
-                let value = i128::from(high.to_native()) << 64 | i128::from(low.to_native());
+            (Formula::LongLiteral(..), _) => {
+                let value = expr.formula.integer().unwrap_or_default();
                 return self.number(d.literal(width, value));
             }
             (Formula::Function(function, _), _) => function.apply(d, sort_of(0), arguments, width),

@@ -83,9 +83,8 @@ impl Rule {
             ),
         };
         match &expr.formula {
-            Formula::Literal(value) => value.to_string(),
-            Formula::LongLiteral(low, high) => {
-                (i128::from(high.to_native()) << 64 | i128::from(low.to_native())).to_string()
+            Formula::Literal(_) | Formula::LongLiteral(..) => {
+                expr.formula.integer().unwrap_or_default().to_string()
             }
             Formula::Real(_) => (expr.formula.real(Format::Quad))
                 .map_or_else(String::new, |bits| text::written(Format::Quad, &bits)),

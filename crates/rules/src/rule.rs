@@ -179,6 +179,18 @@ impl Instruction {
 }
 
 impl Formula {
+    /// Of a literal that is an integer.
+    #[inline]
+    pub fn integer(&self) -> Option<i128> {
+        match self {
+            Self::Literal(value) => Some(value.to_native().into()),
+            Self::LongLiteral(low, high) => {
+                Some(i128::from(high.to_native()) << 64 | i128::from(low.to_native()))
+            }
+            _ => None,
+        }
+    }
+
     pub fn arguments(&self) -> &[Expr] {
         match self {
             Self::Operation(_, arguments) | Self::Function(_, arguments) => arguments,
@@ -328,6 +340,14 @@ impl Rule {
 
     pub fn place_of(&self, id: NodeId) -> Place<'_> {
         self.origin.place().moved(self.node(id).span.get())
+    }
+
+    /// By node, those that are written on it.
+    pub fn written_flags(&self) -> Vec<Flags> {
+        self.nodes
+            .iter()
+            .map(|node| node.instruction().map(|own| own.flags.get()).unwrap_or_default())
+            .collect()
     }
 
     /// Each flag that the pattern does not demand, with the number of its instruction.

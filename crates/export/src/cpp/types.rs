@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pebble_ir::{Family, Format, Op, Shape, Sort};
-use pebble_prove::proof::Widths;
+use pebble_prove::proof::{STANDARD_WIDTHS, Widths};
 use pebble_rules::rule::{Kind, Node, NodeId, Rule, Width, WidthId, is_idle_cast};
 
 use super::{Fold, Helper, spelling};
@@ -212,9 +212,11 @@ impl Fold<'_> {
             });
             if rule.family(id) == Family::Integer && !is_for_all_widths {
                 let width = self.width(rule.node(id).width);
-                tests.push(format!(
-                    "{width} <= 8 || {width} == 16 || {width} == 32 || {width} == 64"
-                ));
+                let small =
+                    (1..).zip(STANDARD_WIDTHS).take_while(|(next, own)| next == own).count();
+                let others =
+                    STANDARD_WIDTHS[small..].iter().map(|own| format!(" || {width} == {own}"));
+                tests.push(format!("{width} <= {small}{}", others.format("")));
             }
         }
         let is_offset = |(id, _): &(NodeId, &Node)| {

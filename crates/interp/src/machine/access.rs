@@ -220,8 +220,8 @@ impl<D: Domain> Machine<'_, '_, D> {
                     &instruction.ty,
                     access.tag.as_ref(),
                 );
-                // A pointer that is read as a number may be made a pointer again.
-                if instruction.ty.space().is_none() {
+                // A pointer that is read as a number may be made a pointer again, and a device sees what it gives.
+                if instruction.ty.space().is_none() || is_event {
                     for id in self.world.private_among(&self.state.memory, &operands[0]) {
                         self.world.leak_held(&mut self.state.memory, id);
                     }
@@ -237,10 +237,6 @@ impl<D: Domain> Machine<'_, '_, D> {
                 if !is_event {
                     return held;
                 }
-                self.world
-                    .private_among(&self.state.memory, &operands[0])
-                    .into_iter()
-                    .for_each(|id| self.world.leak_held(&mut self.state.memory, id));
                 ("load", &instruction.ty)
             }
             Kind::Store(access) => {

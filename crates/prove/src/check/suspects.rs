@@ -19,13 +19,7 @@ const MAX_TURNS: usize = 6;
 
 /// The narrowest first.
 pub fn suspects(rule: &Rule) -> Vec<Widths> {
-    let numbers = rule.expressions().filter_map(|expr| match expr.formula {
-        Formula::Literal(value) => Some(i128::from(value.to_native())),
-        Formula::LongLiteral(low, high) => {
-            Some(i128::from(high.to_native()) << 64 | i128::from(low.to_native()))
-        }
-        _ => None,
-    });
+    let numbers = rule.expressions().filter_map(|expr| expr.formula.integer());
     let named = numbers
         .flat_map(|value| [u32::try_from(value.unsigned_abs()).unwrap_or(0), bits_of(value)]);
     let near = named

@@ -4,14 +4,15 @@ mod all_widths;
 mod choices;
 mod containers;
 pub mod encoding;
+mod instance;
 mod pointers;
 mod refutation;
 mod twins;
 mod widths;
 
 pub use all_widths::{holds_for_all_widths, is_open_to_all_widths};
+pub(crate) use instance::instantiate;
 pub use refutation::Refutation;
-pub(crate) use refutation::instantiate;
 pub(crate) use twins::Twins;
 pub use widths::{STANDARD_WIDTHS, Widths, is_standard};
 
@@ -171,7 +172,7 @@ pub fn undecided(rule: &Rule, widths: &Widths, is_tested: bool) -> Diagnostic {
 
 /// One instance of the rule as `@src` and `@tgt`, if it is on numbers and applies at `widths`.
 pub fn example(rule: &Rule, widths: &Widths) -> Option<[Function; 2]> {
-    refutation::is_on_numbers(rule).then_some(())?;
+    instance::is_on_numbers(rule).then_some(())?;
     let encoding = Encoding::new(rule, widths);
     let models = solver::sample_models(
         &encoding.graph,
@@ -180,5 +181,5 @@ pub fn example(rule: &Rule, widths: &Widths) -> Option<[Function; 2]> {
         1,
         &Budget::of_work(WORK),
     );
-    Some(refutation::functions(&encoding, models.first()?).pair)
+    Some(instance::functions(&encoding, models.first()?).pair)
 }

@@ -23,6 +23,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type World<'d> = pebble_interp::World<'d, Simplifier>;
 
+pub fn has_same_shape(old: &Value<Term>, new: &Value<Term>, d: &Simplifier) -> bool {
+    let shape = |lane: &Lane<Term>| (d.width(&lane.bits), lane.provenance.is_some());
+    old.iter().map(shape).eq(new.iter().map(shape))
+}
+
 /// The terms beneath `roots`, the nearest first, but none beneath one that `is_leaf`.
 pub fn nearest<'g, F: Fn(Term) -> bool>(
     graph: &'g Graph,
@@ -395,13 +400,7 @@ impl<'j, 'd> Judge<'j, 'd> {
     ) -> Result<Vec<Fault>, Exhausted> {
         let d = self.world.d;
         let is_alike = |old: &&Event<Term>| {
-            let fits = |(old, new): (&Value<Term>, &Value<Term>)| {
-                old.len() == new.len()
-                    && old.iter().zip(new.iter()).all(|(old, new)| {
-                        (d.width(&old.bits), old.provenance.is_some())
-                            == (d.width(&new.bits), new.provenance.is_some())
-                    })
-            };
+            let fits = |(old, new)| has_same_shape(old, new, d);
             event.action.follows_from(&old.action)
                 && old.inputs.len() == event.inputs.len()
                 && old.inputs.iter().zip(&event.inputs).all(fits)

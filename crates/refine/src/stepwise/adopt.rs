@@ -17,14 +17,9 @@ use pebble_solver::{Diagram, Simplifier};
 use super::paths::Case;
 use super::prover::{Effort, Prover};
 use super::snapshots::Snapshot;
-use crate::claims::{self, Behaviors, Claim, Fault, World};
+use crate::claims::{self, Behaviors, Claim, Fault, World, has_same_shape};
 
 type Run<'r, 'm, 'd> = &'r mut Machine<'m, 'd, Simplifier>;
-
-pub fn has_same_shape(old: &Value<Term>, new: &Value<Term>, d: &Simplifier) -> bool {
-    let shape = |lane: &pebble_interp::Lane<Term>| (d.width(&lane.bits), lane.provenance.is_some());
-    old.iter().map(shape).eq(new.iter().map(shape))
-}
 
 /// Whether the two compute without an effect, and the target's is another operation or claims more.
 fn is_changed_computation([old, new]: [&Instruction; 2]) -> bool {

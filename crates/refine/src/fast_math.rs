@@ -2,7 +2,10 @@
 //! a refutation if the source has one, and of a proof if the target has one in a new place.
 
 use itertools::Itertools;
-use pebble_ir::{Constant, Content, Flag, Flags, FloatOp, Function, Instruction, Kind, Operand};
+use pebble_ir::{
+    Call, Constant, Content, Effects, Exit, Flag, Flags, FloatOp, Function, Instruction, Kind,
+    Operand, Promises, Touch,
+};
 
 use crate::align::Alignment;
 use crate::verdict::Open;
@@ -75,35 +78,101 @@ pub fn bar_to_proof(source: &Function, target: &Function) -> Option<String> {
     added.or_else(|| of_instructions.chain(of_exits).find_map(newly_used))
 }
 
-/// For each such flag of the target, the two functions with poison in the place of each operation that has it. If these
-/// refine too, nothing that the target shows depends on the flag unless it did in the source.
+/// Whether poison in the results at `indices` could be undefined behavior, were nothing `noundef`.
+fn may_trap_on(function: &Function, indices: &[usize]) -> bool {
+    let (users, all) = (function.users(), &function.instructions);
+    let (mut pending, mut seen) = (indices.to_vec(), vec![false; all.len()]);
+    while let Some(site) = pending.pop() {
+        let Some(own) = all.get(site) else {
+            if matches!(function.exit_at(site), Some(Exit::Return(_))) {
+                continue;
+            }
+            return true;
+        };
+        if std::mem::replace(&mut seen[site], true) {
+            continue;
+        }
+        match &own.kind {
+            _ if own.ty.scalars().iter().any(|ty| ty.space().is_some())
+                && !matches!(own.kind, Kind::Call(_)) =>
+            {
+                return true;
+            }
+            Kind::Op(op, _) if op.is_division() => return true,
+            // A callee's result does not depend on it, in the model.
+            Kind::Call(call) if call.promises.effects.any().contains(Touch::Write) => continue,
+            Kind::Store(_) => pending
+                .extend(all.iter().positions(|own| {
+                    matches!(own.kind, Kind::Load(_) | Kind::CompareBytes { .. })
+                })),
+            Kind::Assume | Kind::Copy { .. } | Kind::Fill(_) => return true,
+            _ => {}
+        }
+        pending.extend(&users[site]);
+    }
+    false
+}
+
+/// With the operations at `indices` as poison, or else as unknown functions of their operands.
+fn marked(function: &Function, indices: &[usize], as_poison: bool) -> Function {
+    let mut function = function.clone();
+    for index in indices {
+        let own = &mut function.instructions[*index];
+        let Some(float) = own.float() else { continue };
+        let (kind, operands) = if as_poison {
+            (
+                Kind::Same,
+                vec![Operand::Constant(
+                    Constant { ty: own.ty.clone(), content: Content::Poison }.into(),
+                )],
+            )
+        } else {
+            let promises = Promises {
+                effects: Effects::NONE,
+                no_unwind: true,
+                will_return: true,
+                no_free: true,
+                ..Promises::default()
+            };
+            let call =
+                Call::opaque(own.name.clone(), vec![format!("{float:?} {}", own.ty)], promises);
+            (Kind::Call(Call { is_speculatable: true, ..call }.into()), own.operands.clone())
+        };
+        *own = Instruction::new(&own.name, own.ty.clone(), kind, operands);
+    }
+    if as_poison {
+        let all = function
+            .instructions
+            .iter_mut()
+            .flat_map(|own| own.operand_constraints.iter_mut().chain([&mut own.constraints]));
+        all.chain([&mut function.result_constraints]).for_each(|own| own.noundef = false);
+    }
+    function
+}
+
+/// For each such flag of the target, the two functions with the operations that have it [`marked`]. If these refine too,
+/// nothing that the target shows depends on the flag unless it did in the source.
 pub fn traced([source, target]: [&Function; 2]) -> impl Iterator<Item = (Flag, [Function; 2])> {
     let flags: Flags =
         target.instructions.iter().filter(|own| is_rewritable(own)).map(unmodelled_flags).collect();
     let having = move |flag: Flag| {
-        let in_source = |own: &Instruction| {
-            own.float().map_or(own.unmodelled_flags, |float| float.flags).contains(flag)
-        };
-        let in_target = |own: &Instruction| unmodelled_flags(own).contains(flag);
-        let old = source.instructions.iter().positions(in_source).collect_vec();
-        (flag, [old, target.instructions.iter().positions(in_target).collect_vec()])
+        let has_it =
+            |own: &Instruction| own.float().is_some_and(|float| float.flags.contains(flag));
+        let is_loose = |own: &Instruction| has_it(own) && is_rewritable(own);
+        (
+            flag,
+            [
+                source.instructions.iter().positions(has_it).collect_vec(),
+                target.instructions.iter().positions(is_loose).collect_vec(),
+            ],
+        )
     };
-    let poisoned = |function: &Function, indices: Vec<usize>| {
-        let mut function = function.clone();
-        for index in indices {
-            let own = &mut function.instructions[index];
-            if own.float().is_some() {
-                let poison = Constant { ty: own.ty.clone(), content: Content::Poison };
-                *own = Instruction::new(
-                    &own.name,
-                    own.ty.clone(),
-                    Kind::Same,
-                    vec![Operand::Constant(poison.into())],
-                );
-            }
-        }
-        function
-    };
-    let distinct = flags.into_iter().map(having).unique_by(|(_, indices)| indices.clone());
-    distinct.map(move |(flag, [old, new])| (flag, [poisoned(source, old), poisoned(target, new)]))
+    flags.into_iter().map(having).unique_by(|(_, indices)| indices.clone()).map(
+        move |(flag, [mut old, new])| {
+            // Poison lets the operations change, but a source that is undefined would allow anything.
+            let as_poison = !may_trap_on(source, &old);
+            old.retain(|own| as_poison || is_rewritable(&source.instructions[*own]));
+            (flag, [marked(source, &old, as_poison), marked(target, &new, as_poison)])
+        },
+    )
 }

@@ -10,7 +10,7 @@ use pebble_ir::{Content, Module};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Image;
-use crate::contents::Reader;
+use crate::contents::{Contents, Link, Placed};
 
 /// A function that can get at larger data is not proved.
 const MAX_CONTENT_BYTES: u64 = 1 << 24;
@@ -19,14 +19,13 @@ pub struct Global {
     /// `None` if the file does not tell.
     pub address: Option<u64>,
     pub bytes: u64,
-    /// At the start. Padding is left open, and so is an address that the file does not tell.
+    /// At the start, as in [`Contents`].
     pub content: Vec<Option<u8>>,
     /// `None` unless the module defines it as data.
     definition: Option<Definition>,
-    /// The globals in its content.
-    named: Vec<Arc<str>>,
-    /// Whether it may lie at its address.
-    is_right: OnceLock<bool>,
+    links: Vec<Link>,
+    /// What it leads to, if it may lie at its address.
+    targets: OnceLock<Option<Vec<Placed>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,18 +54,15 @@ pub struct Globals {
 impl Globals {
     pub fn new(module: &Module, image: &Image) -> Self {
         let placed = |(name, own): (&Arc<str>, &pebble_ir::Global)| {
-            let (mut reader, mut content) = (Reader { image, named: Vec::new() }, Vec::new());
             let is_final = own.initializer.is_some() || own.is_only_version;
             let is_blank = !own.is_constant
                 && own.initializer.as_ref().is_some_and(|own| own.content == Content::Zero);
-            let is_read = !is_final
-                || is_blank
-                || own.initializer.as_ref().is_some_and(|initializer| {
-                    own.bytes <= MAX_CONTENT_BYTES && {
-                        content.resize(own.bytes as usize, None);
-                        reader.read(initializer, &mut content)
-                    }
-                });
+            let initializer =
+                own.initializer.as_ref().filter(|_| !is_blank && own.bytes <= MAX_CONTENT_BYTES);
+            let contents =
+                initializer.and_then(|initializer| Contents::of(initializer, own.bytes, image));
+            let is_read = !is_final || is_blank || contents.is_some();
+            let Contents { bytes: content, links } = contents.unwrap_or_default();
             let pebble_ir::Global { is_constant, has_own_address, .. } = *own;
             let definition =
                 (own.is_variable && (is_final || own.is_exported)).then_some(Definition {
@@ -82,8 +78,8 @@ impl Globals {
                 bytes: own.bytes,
                 content,
                 definition,
-                named: reader.named,
-                is_right: OnceLock::new(),
+                links,
+                targets: OnceLock::new(),
             };
             // A linker drops the names of private globals.
             if global.is_known_by_content() {
@@ -112,27 +108,49 @@ impl Globals {
     }
 
     /// One that the file does not have as the module defines it: of the global at `address`, and all that it leads to.
-    pub(crate) fn first_wrong<'g>(
-        &'g self,
-        name: &'g str,
+    pub(crate) fn first_wrong(
+        &self,
+        name: &Arc<str>,
         address: u64,
         image: &Image,
-    ) -> Option<&'g str> {
-        let (mut pending, mut seen) = (vec![(name, address)], FxHashSet::from_iter([name]));
-        while let Some((name, address)) = pending.pop() {
-            let Some(own) = self.get(name) else { continue };
-            let check = || self.has_at(name, address, image);
-            if !(if own.address == Some(address) {
-                *own.is_right.get_or_init(check)
+    ) -> Option<Arc<str>> {
+        let (mut pending, mut seen) = (vec![(name.clone(), address)], FxHashSet::default());
+        while let Some(placed) = pending.pop() {
+            let Some(own) = self.get(&placed.0).filter(|_| seen.insert(placed.clone())) else {
+                continue;
+            };
+            let find = || self.targets(own, &placed, image);
+            match if own.address == Some(placed.1) {
+                own.targets.get_or_init(find).clone()
             } else {
-                check()
-            }) {
-                return Some(name);
+                find()
+            } {
+                Some(targets) => pending.extend(targets),
+                None => return Some(placed.0),
             }
-            let new = own.named.iter().filter(|own| seen.insert(own));
-            pending.extend(new.filter_map(|own| Some((&**own, self.get(own)?.address?))));
         }
         None
+    }
+
+    /// `None` unless the file has the global there.
+    fn targets(
+        &self,
+        own: &Global,
+        placed @ (name, address): &Placed,
+        image: &Image,
+    ) -> Option<Vec<Placed>> {
+        let is_there = match image.address_of(name) {
+            Some(named) => named == *address || named == image.callee(*address),
+            None => own.is_any_copy_enough(),
+        };
+        (is_there && self.has_at(name, *address, image)).then_some(())?;
+        Some(
+            own.links
+                .iter()
+                .map(|link| link.targets(placed, image))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        )
     }
 
     /// Also apart from those that it has to be.
@@ -155,7 +173,11 @@ impl Globals {
                 && !self.by_name[other].definition.is_some_and(may_share)
         };
         // The linker has yet to make room for a common symbol.
-        (!definition.is_final && image.is_foreign(address))
+        let has_room = || {
+            address.is_multiple_of(definition.align)
+                && !(1..own.bytes).contains(&image.size_of(name))
+        };
+        (!definition.is_final && image.is_foreign(address) && has_room())
             || (own.may_lie_at(address, image) && !self.defined.iter().any(is_in_the_way))
     }
 
@@ -182,8 +204,11 @@ impl Globals {
 impl Global {
     /// Whether it has no name in the file, and any constant with its content will do.
     pub fn is_known_by_content(&self) -> bool {
-        self.address.is_none()
-            && !self.content.is_empty()
+        self.address.is_none() && self.is_any_copy_enough()
+    }
+
+    fn is_any_copy_enough(&self) -> bool {
+        !self.content.is_empty()
             && self.definition.is_some_and(|own| own.is_constant && !own.has_own_address)
     }
 
@@ -204,13 +229,7 @@ impl Global {
             && address.is_multiple_of(own.align)
             && self.bytes <= section.start + section.size - address
             && suits_section
-            && (!own.is_blank
-                || section
-                    .bytes
-                    .iter()
-                    .skip((address - section.start) as usize)
-                    .take(self.bytes as usize)
-                    .all(|own| *own == 0))
+            && (!own.is_blank || image.is_zero(address..address + self.bytes))
             && (0..).zip(&self.content).all(has_content)
     }
 }

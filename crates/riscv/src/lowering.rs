@@ -8,6 +8,11 @@ use pebble_ir::{
 
 use crate::abi::{Place, Signature};
 
+const START: &str = "llvm.va_start.";
+const COPY: &str = "llvm.va_copy.";
+const END: &str = "llvm.va_end.";
+const RELATIVE: &str = "llvm.load.relative.";
+
 pub struct Lowered {
     pub function: Function,
     pub signature: Signature,
@@ -42,14 +47,14 @@ fn access() -> Access {
 /// `None` if it has no such intrinsic.
 pub fn lowered(function: &Function, signature: &Signature, float_bits: u32) -> Option<Lowered> {
     let is_lowered = |own: &&Instruction| {
-        own.calls_intrinsic("llvm.va_") || own.calls_intrinsic("llvm.load.relative.")
+        [START, COPY, END, RELATIVE].iter().any(|stem| own.calls_intrinsic(stem))
     };
     let pointer =
         function.type_of(&function.instructions.iter().find(is_lowered)?.operands[0]).clone();
     let (mut function, mut draft) = (function.clone(), Draft::of(function));
     let (mut writer, mut save_area, mut area) =
         (Writer { draft: &mut draft, made: Vec::new() }, None, None);
-    if function.instructions.iter().any(|own| own.calls_intrinsic("llvm.va_start")) {
+    if function.instructions.iter().any(|own| own.calls_intrinsic(START)) {
         (function.calling_convention == 0).then_some(())?;
         let is_integer =
             |own: &&crate::abi::Piece| matches!(own.place, Place::Register(own) if !own.is_float());
@@ -78,15 +83,15 @@ pub fn lowered(function: &Function, signature: &Signature, float_bits: u32) -> O
         for index in block.instructions.clone() {
             let (own, operands) =
                 (&function.instructions[index], &function.instructions[index].operands);
-            let plain = if own.calls_intrinsic("llvm.va_start") {
+            let plain = if own.calls_intrinsic(START) {
                 Some((Kind::Store(access()), vec![area.clone()?, operands[0].clone()]))
-            } else if own.calls_intrinsic("llvm.va_copy") {
+            } else if own.calls_intrinsic(COPY) {
                 let next =
                     writer.add(pointer.clone(), Kind::Load(access()), vec![operands[1].clone()]);
                 Some((Kind::Store(access()), vec![next, operands[0].clone()]))
-            } else if own.calls_intrinsic("llvm.va_end") {
+            } else if own.calls_intrinsic(END) {
                 Some((Kind::Assume, Vec::new()))
-            } else if own.calls_intrinsic("llvm.load.relative.") {
+            } else if own.calls_intrinsic(RELATIVE) {
                 let entry = writer.moved(&pointer, &operands[0], operands[1].clone());
                 let distance = writer.add(Type::Int(32), Kind::Load(access()), vec![entry]);
                 // The result points into another object.

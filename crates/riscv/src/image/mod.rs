@@ -98,10 +98,8 @@ impl Layout {
             .sections()
             .filter(|own| has_flag(own, elf::SHF_ALLOC) && !has_flag(own, elf::SHF_TLS))
         {
-            // It is no more aligned than it asks to be.
-            let align = section.align().clamp(2, 1 << 20);
             let start = match file.kind() {
-                ObjectKind::Relocatable => (layout.end + GAP).next_multiple_of(2 * align) + align,
+                ObjectKind::Relocatable => barely_aligned(layout.end + GAP, section.align().max(2)),
                 _ => section.address().wrapping_add(bias),
             };
             let end = start.checked_add(section.size()).filter(|end| *end < 1 << 39);
@@ -115,7 +113,11 @@ impl Layout {
             .chain(file.dynamic_symbols())
             .filter(|own| own.is_undefined() || own.is_common())
         {
-            let address = layout.end.next_multiple_of(64) + ROOM_FOR_SYMBOL;
+            let mut address = layout.end.next_multiple_of(64) + ROOM_FOR_SYMBOL;
+            if symbol.is_common() {
+                // Its value is its alignment.
+                address = barely_aligned(address, symbol.address().max(1));
+            }
             layout.end = layout.end.max(
                 *layout
                     .foreign
@@ -138,6 +140,12 @@ impl Layout {
             None => Some(symbol.address()),
         }
     }
+}
+
+/// From `address` on, and no more aligned than is asked for.
+fn barely_aligned(address: u64, align: u64) -> u64 {
+    let align = align.min(1 << 20);
+    address.next_multiple_of(2 * align) + align
 }
 
 fn unversioned(name: &[u8]) -> &[u8] {
@@ -292,7 +300,17 @@ impl Image {
             .then(|| section.bytes.get((address - section.start) as usize).copied().unwrap_or(0))
     }
 
-    fn word(&self, address: u64, bytes: u32) -> Option<u64> {
+    /// Of some bytes in one section.
+    pub(crate) fn is_zero(&self, addresses: Range<u64>) -> bool {
+        let bytes = self
+            .section_at(addresses.start)
+            .into_iter()
+            .flat_map(|own| own.bytes.iter().skip((addresses.start - own.start) as usize));
+        bytes.take((addresses.end - addresses.start) as usize).all(|own| *own == 0)
+            && self.unrelocated.range(addresses).next().is_none()
+    }
+
+    pub(crate) fn word(&self, address: u64, bytes: u32) -> Option<u64> {
         (0..u64::from(bytes)).rev().try_fold(0, |high, index| {
             Some(high << 8 | u64::from(self.byte(address.checked_add(index)?)?))
         })

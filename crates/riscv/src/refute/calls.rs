@@ -146,7 +146,9 @@ impl<'e> Trial<'e, '_> {
                 Reason::Undefined,
                 "it calls with a misaligned stack".to_owned(),
             ));
-        } else if self.memory.past + 1 == self.memory.stages.len() {
+        } else if self.memory.past + 1 == self.memory.stages.len()
+            || self.memory.shows_unplaced_object()
+        {
             return Err(Halt::Unclear);
         }
         self.memory.end_stage(self.on_stack(signature.stack_bytes));

@@ -70,6 +70,16 @@ impl<'e, 'd> Environment<'e, 'd> {
         all.filter(|own| self.run.object_at(*own).is_some()).sorted().dedup().collect()
     }
 
+    /// Whether the callee can get at an `alloca` of which it is not known where the code has it.
+    pub fn shows_unplaced_object(&self) -> bool {
+        let mut unplaced = self
+            .run
+            .objects
+            .iter()
+            .filter(|own| !own.is_placed && matches!(own.known, Some((_, Class::Stack))));
+        unplaced.any(|own| self.run.is_shown(&self.stages[self.past], own.extent.start))
+    }
+
     /// Does what the callee does, which also has the stack up to `stack`.
     pub fn end_stage(&mut self, stack: u64) {
         let stages = self.stages.clone();

@@ -114,9 +114,20 @@ impl<'e, 'd> Trial<'e, 'd> {
         let object =
             self.memory.run.objects.iter().find(|own| own.number == object && !own.is_placed)?;
         let start = object.extent.start.wrapping_add(found.wrapping_sub(wanted));
+        if let Some((name, Class::Global { .. })) = &object.known
+            && let Some(named) = globals.get(name)?.address
+        {
+            return Some(Halt::Found(vec![(object.clone(), named)]));
+        }
         let fits = match object.known.as_ref()? {
             (_, Class::Stack) => (STACK.start..=STACK_TOP).contains(&start),
-            (name, Class::Global { .. }) => globals.first_wrong(name, start, image).is_none(),
+            (name, Class::Global { .. }) if globals.first_wrong(name, start, image).is_none() => {
+                true
+            }
+            // A linker may have dropped its name.
+            (name, Class::Global { .. }) if !globals.get(name)?.is_known_by_content() => {
+                return Some(Halt::Unclear);
+            }
             _ => false,
         };
         fits.then(|| Halt::Found(vec![(object.clone(), start)]))

@@ -123,17 +123,12 @@ impl Specimen<'_> {
         let mut query = budget
             .share(work, |part| Query::new(&terms, self.pair, self.plan, oracle, part))
             .ok()?;
-        // So the objects keep their numbers.
-        self.oracle.numbers = query.world.oracle.numbers.clone();
         terms.is(&query.certainties().1, true).then_some(())?;
-        let mut run = Run::new(self.pair.functions()[0], query)?;
-        for (number, extent, _) in &self.moved {
-            if let Some(object) = run.objects.iter_mut().find(|own| own.number == *number) {
-                // The place may be less aligned than the object.
-                (object.extent.start == extent.start).then_some(())?;
-                object.is_placed = true;
-            }
-        }
-        judge(&mut run)
+        let places = self.moved.iter().map(|(number, extent, _)| (*number, extent.start)).collect();
+        let mut run = Run::new(self.pair.functions()[0], query, places)?;
+        let judgement = judge(&mut run);
+        // So the objects keep their numbers.
+        self.oracle.numbers = run.world.oracle.numbers;
+        judgement
     }
 }

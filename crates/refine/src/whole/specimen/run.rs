@@ -59,7 +59,9 @@ pub struct Run<'d> {
     pub arguments: Vec<Value<Bits>>,
     pub stages: std::rc::Rc<[Stage]>,
     pub objects: Vec<Object>,
-    world: World<'d>,
+    pub(super) world: World<'d>,
+    /// Where each object that was moved has to be.
+    places: Vec<(u32, u64)>,
 }
 
 fn in_numbers(d: &Simplifier, value: &Value<Term>) -> Value<Bits> {
@@ -77,7 +79,7 @@ fn stages(function: &Function, query: &Query<'_>) -> Option<Vec<Stage>> {
     let number = |word: &Term| Some(d.known(word)?.low_word());
     let has_dead_memory = function.unmodelled.iter().any(|own| own.bearing == Bearing::OnContents);
     let (mut stages, mut accesses, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    let mut start = query.memory.clone();
+    let (mut start, mut before) = (query.memory.clone(), &query.memory);
     for step in &query.steps[0] {
         let (index, is_running) = (step.at.site.index, number(&step.at.reached)? == 1);
         let kind = &function.instructions[index].kind;
@@ -88,6 +90,13 @@ fn stages(function: &Function, query: &Query<'_>) -> Option<Vec<Stage>> {
             (bytes <= MAX_ACCESS_BYTES).then_some(())?;
             accesses.push((address..address.checked_add(bytes)?, touch.is_write));
         }
+        // Code generators take a pointer from an earlier lifetime to be of no use.
+        let is_revived = *kind == Kind::LifetimeStart
+            && step.operands[0][0].provenance.iter().filter_map(|own| number(&own.object)).any(
+                |id| before.locals.get(&(id as u32)).is_some_and(|own| own.contents.is_none()),
+            );
+        (!is_revived || query.world.settings.has_idle_callees).then_some(())?;
+        before = &step.memory;
         let invocation = || Invocation {
             index,
             operands: step.operands.iter().map(|own| in_numbers(d, own)).collect(),
@@ -119,20 +128,13 @@ fn stages(function: &Function, query: &Query<'_>) -> Option<Vec<Stage>> {
 }
 
 impl<'d> Run<'d> {
-    pub(super) fn new(function: &Function, query: Query<'d>) -> Option<Self> {
-        let (d, stages) = (query.world.d, stages(function, &query)?.into());
-        let object = |(object, ends): (Term, [Term; 2])| {
-            let [number, start, end] = [object, ends[0], ends[1]].map(|own| d.known(&own));
-            let number = number?.low_word() as u32;
-            let known = query.world.object(number).map(|own| (own.name.clone(), own.class.clone()));
-            Some(Object {
-                number,
-                known,
-                extent: start?.low_word()..end?.low_word(),
-                is_placed: false,
-            })
-        };
-        let objects = query.extents().into_iter().map(object).collect::<Option<_>>()?;
+    pub(super) fn new(
+        function: &Function,
+        query: Query<'d>,
+        places: Vec<(u32, u64)>,
+    ) -> Option<Self> {
+        let (d, stages, extents) =
+            (query.world.d, stages(function, &query)?.into(), query.extents());
         let mut world = query.world;
         let mut argument = |index: usize, lane: u32, width: u32| {
             let bits =
@@ -144,7 +146,27 @@ impl<'d> Run<'d> {
                 (0..).zip(own.ty.scalars()).map(|(lane, ty)| argument(index, lane, ty.lane_bits()));
             lanes.collect::<Lanes<_>>().into()
         });
-        Some(Self { arguments: arguments.collect_vec(), stages, objects, world })
+        let mut run =
+            Self { arguments: arguments.collect_vec(), stages, objects: Vec::new(), world, places };
+        for (object, ends) in extents {
+            run.add_object(d.known(&object)?.low_word() as u32, ends)?;
+        }
+        Some(run)
+    }
+
+    fn add_object(&mut self, number: u32, ends: [Term; 2]) -> Option<()> {
+        let [start, end] = ends.map(|own| Some(self.world.d.known(&own)?.low_word()));
+        let place = self.places.iter().find(|own| own.0 == number).map(|own| own.1);
+        // The place may be less aligned than the object.
+        (place.is_none() || place == start).then_some(())?;
+        let known = self.world.object(number).map(|own| (own.name.clone(), own.class.clone()));
+        self.objects.push(Object {
+            number,
+            known,
+            extent: start?..end?,
+            is_placed: place.is_some(),
+        });
+        Some(())
     }
 
     pub fn object_at(&self, address: u64) -> Option<&Object> {
@@ -165,6 +187,13 @@ impl<'d> Run<'d> {
             in_numbers(d, &self.world.read_along(&route, &place, &Shape::Cells(grain), None));
         let byte = cells[0].value()?.extract(8 * (address % grain) as u32, 8);
         let pointee = cells[0].provenance.as_ref().map_or(0, |own| own.object.low_word() as u32);
+        // A global that only a constant names comes to be when that is read.
+        let is_new = self.objects.iter().all(|own| own.number != pointee);
+        if let Some([start, size]) =
+            self.world.object(pointee).and_then(|own| own.extent).filter(|_| is_new)
+        {
+            self.add_object(pointee, [start, d.add(&start, &size)])?;
+        }
         Some((byte.low_word() as u8, pointee))
     }
 

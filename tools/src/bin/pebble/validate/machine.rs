@@ -15,6 +15,13 @@ use crate::batch;
 use crate::finding::describe;
 use crate::inputs::read_image;
 
+/// As `llc` reads a module that has none.
+pub fn with_layout(file: &Path, module: &[u8]) -> anyhow::Result<Vec<u8>> {
+    const LAYOUT: &str = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
+    let text = pebble_lift::with_parsed(&file.display().to_string(), module, |own| own.text())?;
+    Ok(format!("target datalayout = \"{LAYOUT}\"\n{text}").into_bytes())
+}
+
 pub fn compare(
     source: &Path,
     module: &Lifted,

@@ -34,6 +34,11 @@ pub fn compare(before: &Path, after: &Path, arguments: &Arguments) -> anyhow::Re
     );
     let old = parse(before, &first)?;
     if Image::is_elf(&second) {
+        let old = if old.data_layout.is_empty() {
+            parse(before, &machine::with_layout(before, &first)?)?
+        } else {
+            old
+        };
         return machine::compare(before, &old, (after, &second), arguments);
     }
     ensure!(

@@ -1,7 +1,8 @@
 //! Plays the callees of a trial.
 
+use pebble_bits::Bits;
 use pebble_interp::Value;
-use pebble_ir::{Callee, Instruction, Kind};
+use pebble_ir::{Callee, Instruction, Kind, Touch};
 use pebble_refine::Reason;
 use pebble_refine::specimen::{Ending, Invocation};
 
@@ -36,12 +37,17 @@ impl<'e> Trial<'e, '_> {
         }
     }
 
-    pub fn may_trap(&self) -> bool {
+    /// Whether the call that is due may have become something else, such as a trap.
+    pub fn may_do_without_call(&self) -> bool {
         self.due().is_some_and(|own| plain_callee(own).is_none())
     }
 
     pub fn missed_call(&self, what: &str) -> Halt {
-        if self.may_trap() { Halt::Unclear } else { Halt::Fault(Reason::Call, what.to_owned()) }
+        if self.may_do_without_call() {
+            Halt::Unclear
+        } else {
+            Halt::Fault(Reason::Call, what.to_owned())
+        }
     }
 
     fn is_callee(&self, invocation: &Invocation, target: u64) -> bool {
@@ -71,7 +77,7 @@ impl<'e> Trial<'e, '_> {
 
     fn come_back(
         &mut self,
-        result: &Value<pebble_bits::Bits>,
+        result: &Value<Bits>,
         signature: Option<&Signature>,
     ) -> Result<(), Halt> {
         for own in Register::all().filter(|own| *own != Register::RETURN_ADDRESS) {
@@ -86,7 +92,7 @@ impl<'e> Trial<'e, '_> {
     pub fn call(&mut self) -> Result<(), Halt> {
         let (stages, past) = (self.memory.stages.clone(), self.memory.past);
         let target = self.subject.image.callee(self.machine.next);
-        let mut others = stages[past]
+        let others = stages[past]
             .others
             .iter()
             .enumerate()
@@ -94,35 +100,35 @@ impl<'e> Trial<'e, '_> {
             .collect::<Vec<_>>();
         match &stages[past].ending {
             Ending::Call(due) if self.is_callee(due, target) => {
-                let is_certain = others.is_empty() && !self.may_trap();
+                let is_certain = others.is_empty() && !self.may_do_without_call();
                 match self.end_stage(due) {
                     Err(Halt::Fault(..)) if !is_certain => Err(Halt::Unclear),
                     result => result,
                 }
             }
             _ if others.is_empty() => self.call_unasked(target),
-            _ => {
-                others.retain(|(place, _)| !self.allocated.contains(&(past, *place)));
-                let fitting =
-                    others.into_iter().find_map(|(place, own)| match self.hand_over(own) {
-                        Err(Halt::Fault(..)) => None,
-                        signature => Some((place, own, signature)),
-                    });
-                let (place, own, signature) = fitting.ok_or(Halt::Unclear)?;
-                if let Kind::Allocate(allocation) = self.instruction(own).kind {
-                    self.allocated.push((past, place));
-                    let object = self.memory.run.object_at(own.result[0].bits.low_word());
-                    let extent =
-                        object.map(|own| own.extent.clone()).filter(|_| allocation.is_zeroed);
-                    extent
-                        .into_iter()
-                        .try_for_each(|own| self.fill(own.start, 0, own.end - own.start))?;
-                } else if self.reads_other_memory(own) {
-                    return Err(Halt::Unclear);
-                }
-                self.come_back(&own.result, Some(&signature?))
-            }
+            _ => self.call_one_of(others),
         }
+    }
+
+    /// Of the stage's allocations and calls that write nothing, each with its place among them.
+    fn call_one_of(&mut self, mut others: Vec<(usize, &Invocation)>) -> Result<(), Halt> {
+        let past = self.memory.past;
+        others.retain(|(place, _)| !self.allocated.contains(&(past, *place)));
+        let fitting = others.into_iter().find_map(|(place, own)| match self.hand_over(own) {
+            Err(Halt::Fault(..)) => None,
+            signature => Some((place, own, signature)),
+        });
+        let (place, own, signature) = fitting.ok_or(Halt::Unclear)?;
+        if let Kind::Allocate(allocation) = self.instruction(own).kind {
+            self.allocated.push((past, place));
+            let object = self.memory.run.object_at(own.result[0].bits.low_word());
+            let extent = object.map(|own| own.extent.clone()).filter(|_| allocation.is_zeroed);
+            extent.into_iter().try_for_each(|own| self.fill(own.start, 0, own.end - own.start))?;
+        } else if self.reads_other_memory(own) {
+            return Err(Halt::Unclear);
+        }
+        self.come_back(&own.result, Some(&signature?))
     }
 
     /// Whether the source makes this call twice in the stage, with two results.
@@ -172,7 +178,10 @@ impl<'e> Trial<'e, '_> {
             let bytes = bytes.collect::<Result<Vec<_>, _>>()?;
             self.memory.store(to, &bytes)?;
         } else if !is_named("@free") {
-            let writes = |own: &&Instruction| matches!(&own.kind, Kind::Call(call) if call.promises.effects.any().contains(pebble_ir::Touch::Write));
+            let writes = |own: &&Instruction| match &own.kind {
+                Kind::Call(call) => call.promises.effects.any().contains(Touch::Write),
+                _ => false,
+            };
             let callee = function
                 .instructions
                 .iter()

@@ -4,6 +4,7 @@
 //! on the same. Where it has an `alloca`, it shows when it first hands that over, and both start again with it there.
 
 mod calls;
+mod comparison;
 mod environment;
 mod report;
 mod trial;

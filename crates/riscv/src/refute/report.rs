@@ -9,6 +9,7 @@ use pebble_ir::{Kind, Type};
 use pebble_refine::specimen::{Ending, Invocation};
 use pebble_refine::{Counterexample, Reason, Trace};
 
+use super::comparison::object_of;
 use super::trial::{Step, Trial};
 
 /// Of a longer path, the first and the last half of this many are shown.
@@ -33,12 +34,7 @@ impl Trial<'_, '_> {
     }
 
     fn text(&self, value: &Value<Bits>, ty: &Type) -> String {
-        value.text(ty, &|own| {
-            self.pointer_text(
-                own.provenance.as_ref().map_or(0, |own| own.object.low_word() as u32),
-                own.bits.low_word(),
-            )
-        })
+        value.text(ty, &|own| self.pointer_text(object_of(own), own.bits.low_word()))
     }
 
     fn call_text(&self, call: &Invocation) -> String {

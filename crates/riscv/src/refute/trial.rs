@@ -1,16 +1,15 @@
-//! Runs the code, and compares what it hands over with what the source does.
+//! Runs the code on a specimen.
 
 use fastrand::Rng;
 use itertools::Itertools;
 use pebble_bits::{Bits, Concrete};
 use pebble_interp::Value;
-use pebble_interp::world::Class;
 use pebble_refine::Reason;
-use pebble_refine::specimen::{Ending, Run};
+use pebble_refine::specimen::Run;
 use pebble_solver::Budget;
 
 use super::Halt;
-use super::environment::{Environment, STACK, STACK_TOP};
+use super::environment::{Environment, STACK_TOP};
 use crate::abi::{GLOBAL_POINTER, Piece, Place, is_preserved};
 use crate::isa::{Effect, Instruction, Register};
 use crate::{Memory, Simulator, Stop, Subject};
@@ -32,7 +31,7 @@ pub struct Trial<'e, 'd> {
     pub steps: Vec<Step>,
     /// The allocations that the machine has made too, by their stage and their place in it.
     pub allocated: Vec<(usize, usize)>,
-    entry: [u64; Register::COUNT],
+    pub entry: [u64; Register::COUNT],
     pub rng: Rng,
 }
 
@@ -105,123 +104,6 @@ impl<'e, 'd> Trial<'e, 'd> {
         self.register(Register::STACK).wrapping_add_signed(offset)
     }
 
-    /// Why it may be right that the machine has `found` for `wanted`, which points into `object`.
-    fn excuse(&self, object: u32, wanted: u64, found: u64) -> Option<Halt> {
-        let Subject { image, globals, .. } = self.subject;
-        if image.is_stub(found) {
-            return Some(Halt::Unclear);
-        }
-        let object =
-            self.memory.run.objects.iter().find(|own| own.number == object && !own.is_placed)?;
-        let start = object.extent.start.wrapping_add(found.wrapping_sub(wanted));
-        if let Some((name, Class::Global { .. })) = &object.known
-            && let Some(named) = globals.get(name)?.address
-        {
-            return Some(Halt::Found(vec![(object.clone(), named)]));
-        }
-        let fits = match object.known.as_ref()? {
-            (_, Class::Stack) => (STACK.start..=STACK_TOP).contains(&start),
-            (name, Class::Global { .. }) if globals.first_wrong(name, start, image).is_none() => {
-                true
-            }
-            // A linker may have dropped its name.
-            (name, Class::Global { .. }) if !globals.get(name)?.is_known_by_content() => {
-                return Some(Halt::Unclear);
-            }
-            _ => false,
-        };
-        fits.then(|| Halt::Found(vec![(object.clone(), start)]))
-    }
-
-    pub fn expect(
-        &mut self,
-        value: &Value<Bits>,
-        pieces: &[Piece],
-        reason: Reason,
-    ) -> Result<(), Halt> {
-        for piece in pieces {
-            let Some(bits) = value[piece.lane].value() else { continue };
-            let (place, found) = match piece.place {
-                Place::Register(register) => (register.to_string(), self.register(register)),
-                Place::Stack(offset) => {
-                    (format!("{offset}(sp)"), self.memory.load(self.on_stack(offset), 8)?)
-                }
-            };
-            let wanted = piece
-                .extension
-                .of(&Concrete, &bits.extract(piece.low, piece.bits), &Bits::new(64, found))
-                .low_word();
-            if found != wanted {
-                let object = value[piece.lane]
-                    .provenance
-                    .as_ref()
-                    .map_or(0, |own| own.object.low_word() as u32);
-                let fault = || {
-                    Halt::Fault(
-                        reason,
-                        format!(
-                            "{place} = {found:#x}, where {} is due",
-                            self.pointer_text(object, wanted)
-                        ),
-                    )
-                };
-                return Err(self.excuse(object, wanted, found).unwrap_or_else(fault));
-            }
-        }
-        Ok(())
-    }
-
-    /// As the stage ends.
-    pub fn expect_memory(&mut self) -> Result<(), Halt> {
-        let (stages, mut fault) = (self.memory.stages.clone(), Ok(()));
-        let stage = &stages[self.memory.past];
-        for address in self.memory.changed() {
-            let object = self.memory.run.object_at(address).expect("only objects change");
-            let is_elsewhere = !object.is_placed && matches!(object.known, Some((_, Class::Stack)));
-            let due = self.memory.run.due_byte(stage, address).filter(|_| !is_elsewhere);
-            let found = self.memory.read(address)?;
-            let Some((wanted, pointee)) = due.filter(|(wanted, _)| *wanted != found) else {
-                continue;
-            };
-            if pointee != 0 {
-                let word = address & !7;
-                let bytes = (word..word + 8)
-                    .map(|at| self.memory.run.due_byte(stage, at).filter(|own| own.1 == pointee));
-                let bytes = bytes
-                    .map(|own| Some(own?.0))
-                    .collect::<Option<Vec<_>>>()
-                    .ok_or(Halt::Unclear)?;
-                let pointers = (
-                    u64::from_le_bytes(bytes.try_into().expect("they are eight")),
-                    self.memory.load(word, 8)?,
-                );
-                self.excuse(pointee, pointers.0, pointers.1).map_or(Ok(()), Err)?;
-            }
-            let what = format!(
-                "the byte at {} is {found:#x}, where {wanted:#x} is due",
-                self.address_text(address)
-            );
-            fault = fault.and(Err(Halt::Fault(Reason::Memory, what)));
-        }
-        fault
-    }
-
-    fn leave(&mut self) -> Result<(), Halt> {
-        let stages = self.memory.stages.clone();
-        let Ending::Return(result) = &stages[self.memory.past].ending else {
-            return Err(self.missed_call("it returns"));
-        };
-        self.expect(result, &self.subject.signature.result, Reason::Value)?;
-        self.expect_memory()?;
-        let lost = Register::all().find(|own| {
-            self.is_kept(*own, self.entry[own.index()])
-                && self.register(*own) != self.entry[own.index()]
-        });
-        Err(lost.map_or(Halt::Unclear, |own| {
-            Halt::Fault(Reason::Undefined, format!("it does not restore {own}"))
-        }))
-    }
-
     fn step(&mut self) -> Result<(), Halt> {
         let (Subject { code, image, .. }, address, before) =
             (self.subject, self.machine.next, self.machine.registers);
@@ -245,7 +127,7 @@ impl<'e, 'd> Trial<'e, 'd> {
         };
         self.steps.push(Step { instruction, offset: address - code.start, values });
         match result {
-            Err(Stop::Trap) if self.may_trap() => return Err(Halt::Unclear),
+            Err(Stop::Trap) if self.may_do_without_call() => return Err(Halt::Unclear),
             result => result?,
         };
         self.memory.forget_below(self.register(Register::STACK));

@@ -337,3 +337,21 @@ define void @overwritten_after_a_writer(ptr %p) {
   store i8 2, ptr %p
   ret void
 }
+
+; CHECK: @dead_call_deleted: valid
+define void @dead_call_deleted(i8 %x) mustprogress {
+  call i8 @counter(i8 %x)
+  %is = icmp ult i8 %x, 0
+  br i1 %is, label %never, label %done
+never:
+  «call i8 @twice(i8 %x)¦»
+  br label %done
+done:
+  ret void
+}
+
+; CHECK: @live_call_deleted: unknown: {{.*}}they differ once the callees are put in place
+define void @live_call_deleted(i8 %x) {
+  «call i8 @twice(i8 %x)¦»
+  ret void
+}

@@ -107,6 +107,10 @@ pub fn check_in_module(
             verdict => return verdict,
         }
     }
+    // A call may also be gone because it was dead.
+    if let proved @ Verdict::Valid(_) = check(source) {
+        return proved;
+    }
     let differs = "they differ once the callees are put in place, but those may be undefined there";
     Verdict::Unknown(failure.unwrap_or_else(|| Open::Suspicious(differs.to_owned()).to_string()))
 }
